@@ -1,0 +1,22 @@
+import type { Suite } from "../measure.js";
+import { ask, idle, roundTrip } from "./calls.js";
+import { spsc } from "./spsc.js";
+import { tell } from "./tell.js";
+
+export const suites: Record<string, Suite> = {
+  ask: ask("order", "echo an order of 10 fields, 256 in flight"),
+  "ask-mixed": ask("mixed", "echo six shapes with non-ASCII text, 256 in flight"),
+  "ask-number": ask("number", "echo a number, 256 in flight"),
+  "ask-text": ask("text", "echo 1 KiB of text, 256 in flight"),
+  "ask-rich": ask("rich", "echo a Map, a Date and an Error, 256 in flight"),
+  "ask-64k": ask("bytes64k", "echo 64 KiB of bytes, 16 in flight"),
+  "ask-8m": ask("bytes8m", "echo 8 MiB of bytes, 4 in flight"),
+  "ask-1m-text": ask("text1m", "echo 1 MiB of text, 4 in flight"),
+  "ask-rows": ask("rows", "echo 10,000 orders, 4 in flight"),
+  tell: tell("order", "orders, one way"),
+  "tell-mixed": tell("mixed", "six shapes with non-ASCII text, one way"),
+  "round-trip": roundTrip,
+  spsc: spsc(1),
+  "spsc-batch": spsc(256),
+  idle,
+};

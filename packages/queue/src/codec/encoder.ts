@@ -1,0 +1,233 @@
+import { types } from "node:util";
+import { RingstageError } from "../errors.js";
+import type { Payload } from "../memory/view.js";
+import { errorFields } from "./error-fields.js";
+import { type KeyPath, KeyTrie } from "./key-trie.js";
+import { Seen } from "./seen.js";
+import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
+import { type Extension, Item, Tag, VIEW_TYPES } from "./tags.js";
+import { assertOrdinary, IN_ARGS_ONLY, uncloneable } from "./uncloneable.js";
+import { type SizeLimit, Writer } from "./writer.js";
+
+/** Well within the stack of the thread that decodes. */
+const MAX_DEPTH = 1500;
+
+const { isProxy } = types;
+const { hasOwnProperty: hasOwn } = Object.prototype;
+const TYPED_ARRAY = Object.getPrototypeOf(Uint8Array.prototype);
+
+/** Turns a value into words, by the rules of structuredClone. */
+export class Encoder {
+  readonly #out: Writer;
+  readonly #seen = new Seen();
+  readonly #trie: KeyTrie;
+  #extension: Extension | undefined;
+  #repeats = false;
+  #busy = false;
+
+  /** With no shape table, the words are complete in themselves. */
+  constructor(limit: SizeLimit, shapes?: ShapeTable) {
+    this.#out = new Writer(limit);
+    this.#trie = new KeyTrie(shapes);
+  }
+
+  /** The payload is good until the next call, and only while the value's buffers stay unchanged. */
+  encode(value: unknown, extension?: Extension): Payload {
+    const out = this.#out;
+    // A getter in the value is sending a message of its own.
+    if (this.#busy) return new Encoder(out.limit, this.#trie.table).encode(value, extension);
+    out.reset();
+    if (typeof value === "object" && value !== null) this.#graph(value, extension);
+    else this.#value(value, 0);
+    out.checkSize();
+    return out;
+  }
+
+  #graph(value: object, extension: Extension | undefined): void {
+    this.#busy = true;
+    this.#repeats = false;
+    this.#extension = extension;
+    try {
+      this.#object(value, 0);
+      if (this.#repeats) this.#out.words[0] |= Item.Repeats;
+    } catch (error) {
+      throw error instanceof RingstageError
+        ? error
+        : uncloneable("A value that threw when read", undefined, error);
+    } finally {
+      this.#seen.truncate(0);
+      this.#busy = false;
+    }
+  }
+
+  #value(value: unknown, depth: number): void {
+    const out = this.#out;
+    if (typeof value === "string") out.string(value);
+    else if (typeof value === "number") out.number(value);
+    else if (typeof value === "boolean") out.word(value ? Tag.True : Tag.False);
+    else if (value === null) out.word(Tag.Null);
+    else if (typeof value === "object") this.#object(value, depth + 1);
+    else if (value === undefined) out.word(Tag.Undefined);
+    else if (typeof value === "bigint") {
+      out.word(Tag.BigInt | ((value < 0n ? 1 : 0) << Item.CountShift));
+      out.string((value < 0n ? -value : value).toString(16));
+    } else
+      throw uncloneable(
+        typeof value === "function" ? `The function ${value.name || "(anonymous)"}` : "A symbol",
+      );
+  }
+
+  #object(value: object, depth: number): void {
+    const earlier = this.#seen.meet(value);
+    if (earlier >= 0) {
+      this.#repeats = true;
+      this.#out.item(Tag.Again, earlier);
+      return;
+    }
+    if (depth > MAX_DEPTH) throw uncloneable(`A value nested more than ${MAX_DEPTH} deep`, "flatten it");
+    if (isProxy(value)) throw uncloneable("A Proxy");
+    if (Array.isArray(value)) {
+      this.#array(value, depth);
+      return;
+    }
+    const prototype = Object.getPrototypeOf(value);
+    if (prototype === Object.prototype || prototype === null || !this.#special(value, prototype, depth)) {
+      this.#record(value as Record<string, unknown>, depth);
+    }
+  }
+
+  #record(value: Record<string, unknown>, depth: number): void {
+    const out = this.#out;
+    const start = out.at;
+    out.word(0);
+    out.word(0);
+    const valuesAt = out.length;
+    let path: KeyPath = this.#trie.root;
+    let keys: string[] | undefined;
+    // V8 reads a for-in's own keys and values straight from the object's map.
+    for (const key in value) {
+      if (!hasOwn.call(value, key)) continue;
+      if (keys === undefined) {
+        const next: KeyPath | undefined =
+          path.recent?.key === key ? path.recent : this.#trie.follow(path, key);
+        if (next === undefined) keys = path.keys();
+        else path = next;
+      }
+      keys?.push(key);
+      this.#value(value[key], depth);
+    }
+    const shape = keys === undefined ? this.#trie.shapeOf(path) : NO_SHAPE;
+    if (shape !== NO_SHAPE) {
+      out.words[start] = Tag.Shaped | (shape << Item.CountShift);
+      return;
+    }
+    keys ??= path.keys();
+    if (keys.length >= Item.LongCount)
+      throw uncloneable(`An object with ${keys.length} properties`, "use a Map");
+    out.words[start] = Tag.Keyed | (keys.length << Item.CountShift);
+    out.words[start + 1] = out.length - valuesAt;
+    for (const key of keys) out.string(key);
+  }
+
+  #array(value: unknown[], depth: number): void {
+    const out = this.#out;
+    const { length } = value;
+    // There is no cheaper way to notice named properties. Keys are quicker only while V8 has them cached.
+    const present = (length <= 8 ? Object.keys(value) : Object.values(value)).length;
+    if (present < length) {
+      out.item(Tag.Sparse, length);
+      this.#properties(value, Object.keys(value), depth);
+      return;
+    }
+    const start = out.at;
+    out.item(Tag.Array, length);
+    let elements = length;
+    for (let i = 0; i < length; i++) {
+      const element = value[i];
+      if (element !== undefined || i in value) this.#value(element, depth);
+      else {
+        out.word(Tag.Hole);
+        elements--;
+      }
+    }
+    if (present === elements) return;
+    out.words[start] += Tag.ArrayPlus - Tag.Array;
+    this.#properties(value, Object.keys(value).slice(elements), depth);
+  }
+
+  #properties(value: object, keys: string[], depth: number): void {
+    this.#out.word(keys.length);
+    for (const key of keys) {
+      this.#out.string(key);
+      this.#value(Reflect.get(value, key), depth);
+    }
+  }
+
+  /** False for an instance of an ordinary class, which is copied as a plain object. */
+  #special(value: object, prototype: object, depth: number): boolean {
+    const out = this.#out;
+    const packed = this.#extension?.pack(value);
+    if (packed !== undefined) this.#list(Tag.Extension, 0, [packed], depth);
+    else if (ArrayBuffer.isView(value)) this.#view(value, depth);
+    else if (types.isDate(value)) this.#list(Tag.Date, 0, [Date.prototype.getTime.call(value)], depth);
+    else if (types.isMap(value)) {
+      const entries: unknown[] = [];
+      Map.prototype.forEach.call(value, (entry, key) => entries.push(key, entry));
+      this.#list(Tag.Map, entries.length / 2, entries, depth);
+    } else if (types.isSet(value)) {
+      const members = [...Set.prototype.values.call(value)];
+      this.#list(Tag.Set, members.length, members, depth);
+    } else if (value instanceof Error || types.isNativeError(value)) this.#error(value, depth);
+    else if (types.isRegExp(value)) this.#list(Tag.RegExp, 0, [value.source, value.flags], depth);
+    else if (types.isBoxedPrimitive(value)) this.#list(Tag.Boxed, 0, [value.valueOf()], depth);
+    else if (types.isSharedArrayBuffer(value)) throw uncloneable("A SharedArrayBuffer", IN_ARGS_ONLY);
+    else if (types.isArrayBuffer(value)) {
+      out.bytes(Tag.ArrayBuffer, new Uint8Array(value));
+      out.number(value.resizable ? value.maxByteLength : -1);
+    } else {
+      assertOrdinary(value, prototype);
+      return false;
+    }
+    return true;
+  }
+
+  #list(tag: Tag, count: number, values: unknown[], depth: number): void {
+    this.#out.item(tag, count);
+    for (const value of values) this.#value(value, depth);
+  }
+
+  #view(value: ArrayBufferView, depth: number): void {
+    // A small Buffer is a slice of a pool, and the rest of the pool is not the sender's to send.
+    if (Buffer.isBuffer(value) && !types.isSharedArrayBuffer(value.buffer)) {
+      this.#out.bytes(Tag.Buffer, value);
+      return;
+    }
+    const type: string = Reflect.get(TYPED_ARRAY, Symbol.toStringTag, value) ?? "DataView";
+    const length = type === "DataView" ? value.byteLength : (value as Uint8Array).length;
+    const index = Buffer.isBuffer(value) ? VIEW_TYPES.length : VIEW_TYPES.indexOf(type);
+    this.#list(Tag.View, index, [value.buffer, value.byteOffset, length], depth);
+  }
+
+  #error(error: Error, depth: number): void {
+    const out = this.#out;
+    out.word(Tag.Error);
+    out.string(String(error.name));
+    const countAt = out.at;
+    out.word(0);
+    for (const [key, enumerable] of errorFields(error)) {
+      const { at } = out;
+      const { count } = this.#seen;
+      try {
+        out.word(enumerable ? Tag.True : Tag.False);
+        out.string(key);
+        this.#value(Reflect.get(error, key), depth);
+        out.words[countAt]++;
+      } catch (problem) {
+        if (problem instanceof RingstageError && problem.code === "ERR_TOO_LARGE") throw problem;
+        // structuredClone leaves out every such field, so one that holds a socket must not fail the send.
+        out.truncate(at);
+        this.#seen.truncate(count);
+      }
+    }
+  }
+}

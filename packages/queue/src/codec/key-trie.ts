@@ -1,0 +1,61 @@
+import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
+
+const MAX_NODES = 32_768;
+const MAX_KEYS = 256;
+const MAX_KEY_LENGTH = 128;
+
+/** The keys of an object so far. */
+export class KeyPath {
+  shape = NO_SHAPE;
+  sightings = 0;
+  /** The branch taken last. It is nearly always taken next. */
+  recent: KeyPath | undefined = undefined;
+  branches: Map<string, KeyPath> | undefined = undefined;
+  readonly depth: number;
+
+  constructor(
+    readonly key: string | undefined,
+    readonly parent: KeyPath | undefined,
+  ) {
+    this.depth = parent === undefined ? 0 : parent.depth + 1;
+  }
+
+  keys(): string[] {
+    const keys: string[] = [];
+    for (let path: KeyPath = this; path.parent !== undefined; path = path.parent)
+      keys.push(path.key as string);
+    return keys.reverse();
+  }
+}
+
+/** Finds an object's shape during the one pass that writes its values. */
+export class KeyTrie {
+  root = new KeyPath(undefined, undefined);
+  #nodes = 0;
+
+  constructor(readonly table: ShapeTable | undefined) {}
+
+  /** Undefined once the object looks like a dictionary and not a record. */
+  follow(path: KeyPath, key: string): KeyPath | undefined {
+    let next = path.branches?.get(key);
+    if (next === undefined) {
+      if (this.table === undefined || path.depth === MAX_KEYS || key.length > MAX_KEY_LENGTH)
+        return undefined;
+      if (++this.#nodes > MAX_NODES) {
+        this.root = new KeyPath(undefined, undefined);
+        this.#nodes = 0;
+      }
+      next = new KeyPath(key, path);
+      path.branches = (path.branches ?? new Map()).set(key, next);
+    }
+    path.recent = next;
+    return next;
+  }
+
+  /** Keys that come only once or twice, as ids do, never take up room in the shared table. */
+  shapeOf(path: KeyPath): number {
+    if (path.shape === NO_SHAPE && ++path.sightings === 3)
+      path.shape = this.table?.intern(path.keys()) ?? NO_SHAPE;
+    return path.shape;
+  }
+}

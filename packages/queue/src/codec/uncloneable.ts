@@ -1,0 +1,35 @@
+import { RingstageError } from "../errors.js";
+
+export function uncloneable(
+  what: string,
+  remedy = "send plain data in its place",
+  cause?: unknown,
+): RingstageError {
+  const message = `${what} cannot be copied to another thread; ${remedy}`;
+  return new RingstageError("ERR_UNCLONEABLE", message, cause === undefined ? undefined : { cause });
+}
+
+export const IN_ARGS_ONLY = "pass it in an actor's args or a Worker's workerData";
+
+/** Prototypes whose instances structuredClone turns into plain objects. */
+const ordinary = new WeakSet<object>();
+
+/**
+ * Throws unless the object is an instance of an ordinary class. Only V8 and Node know which classes have
+ * native state, so the first instance of each is shown to structuredClone.
+ */
+export function assertOrdinary(value: object, prototype: object): void {
+  if (ordinary.has(prototype)) return;
+  const what = `An instance of ${prototype.constructor?.name || "an unnamed class"}`;
+  let clone: object;
+  try {
+    clone = structuredClone(value);
+  } catch (cause) {
+    throw value instanceof MessagePort
+      ? uncloneable(what, IN_ARGS_ONLY)
+      : uncloneable(what, undefined, cause);
+  }
+  // The clone of a plain object has a prototype that has none. A Blob's or a KeyObject's is its class.
+  if (Object.getPrototypeOf(Object.getPrototypeOf(clone)) !== null) throw uncloneable(what, IN_ARGS_ONLY);
+  ordinary.add(prototype);
+}

@@ -1,0 +1,172 @@
+import { RingstageError } from "../errors.js";
+import { aligned, copyWords, type Payload, View } from "../memory/view.js";
+import { double, halves, Item, Tag } from "./tags.js";
+
+const SCRATCH_WORDS = 4096;
+/** Scratch that grew past this is let go after use. */
+const KEPT_WORDS = 1 << 20;
+/** Longer strings and bytes skip the scratch, and are copied once, straight into the ring. */
+const PIECE_BYTES = 512;
+const WIDE = /[^\0-\xff]/;
+
+interface Piece {
+  /** Where in the scratch it belongs. */
+  readonly at: number;
+  readonly words: number;
+  readonly source: string | Uint8Array;
+  readonly encoding: "latin1" | "utf16le";
+}
+
+function tooLarge(maxBytes: number, option: string): RingstageError {
+  return new RingstageError(
+    "ERR_TOO_LARGE",
+    `The message is larger than ${maxBytes} bytes once encoded; send it in parts, or raise ${option}`,
+  );
+}
+
+function put(view: View, at: number, source: Piece["source"], encoding: Piece["encoding"]): void {
+  if (typeof source !== "string") view.bytes.set(source, at * 4);
+  else view.bytes.write(source, at * 4, source.length * (encoding === "latin1" ? 1 : 2), encoding);
+}
+
+/** The most that a message may weigh, and the option that sets it. */
+export interface SizeLimit {
+  readonly bytes: number;
+  readonly option: string;
+}
+
+/** Words in private memory. It is a payload until the next `reset`. */
+export class Writer implements Payload {
+  at = 0;
+  words: Int32Array;
+  #view = new View(new ArrayBuffer(SCRATCH_WORDS * 4));
+  #pieces: Piece[] = [];
+  #pieceWords = 0;
+
+  constructor(readonly limit: SizeLimit) {
+    this.words = this.#view.words;
+  }
+
+  get length(): number {
+    return this.at + this.#pieceWords;
+  }
+
+  reset(): void {
+    this.truncate(0);
+    if (this.words.length > KEPT_WORDS) this.#replace(SCRATCH_WORDS);
+  }
+
+  /** Forgets all that was written from `at` on. */
+  truncate(at: number): void {
+    this.at = at;
+    while (this.#pieceWords > 0 && this.#pieces[this.#pieces.length - 1].at > at) {
+      this.#pieceWords -= (this.#pieces.pop() as Piece).words;
+    }
+  }
+
+  copyTo(view: View, to: number): void {
+    let from = 0;
+    for (let i = 0; i < this.#pieces.length; i++) {
+      const { at, words, source, encoding } = this.#pieces[i];
+      copyWords(this.words, from, view.words, to, at - from);
+      to += at - from;
+      put(view, to, source, encoding);
+      to += words;
+      from = at;
+    }
+    copyWords(this.words, from, view.words, to, this.at - from);
+  }
+
+  checkSize(more = 0): void {
+    if ((this.length + more) * 4 > this.limit.bytes) throw tooLarge(this.limit.bytes, this.limit.option);
+  }
+
+  word(word: number): void {
+    if (this.at === this.words.length) this.#grow(1);
+    this.words[this.at++] = word;
+  }
+
+  item(tag: Tag, count: number): void {
+    this.word(tag | (Math.min(count, Item.LongCount) << Item.CountShift));
+    if (count >= Item.LongCount) this.word(count);
+  }
+
+  number(value: number): void {
+    if ((value << Item.CountShift) >> Item.CountShift === value && (value !== 0 || 1 / value > 0)) {
+      this.word(Tag.Int | (value << Item.CountShift));
+      return;
+    }
+    double[0] = value;
+    this.word(Tag.Float);
+    this.word(halves[0]);
+    this.word(halves[1]);
+  }
+
+  /** UTF-8 would turn lone surrogates into U+FFFD, so characters keep the width that V8 gives them. */
+  string(text: string): void {
+    const { length } = text;
+    if (length > Item.ShortString) {
+      const wide = WIDE.test(text);
+      this.item(wide ? Tag.Utf16 : Tag.Latin1, length);
+      this.#run(text, wide ? length * 2 : length, wide ? "utf16le" : "latin1");
+      return;
+    }
+    if (this.at + 1 + Item.ShortString > this.words.length) this.#grow(1 + Item.ShortString);
+    const { words } = this;
+    let at = this.at + 1;
+    let all = 0;
+    let word = 0;
+    for (let i = 0; i < length; i++) {
+      const code = text.charCodeAt(i);
+      all |= code;
+      word |= code << (i << 3);
+      if ((i & 3) === 3) {
+        words[at++] = word;
+        word = 0;
+      }
+    }
+    if ((length & 3) !== 0) words[at++] = word;
+    if (all > 0xff) {
+      at = this.at + 1;
+      for (let i = 0; i < length; i += 2) {
+        words[at++] = text.charCodeAt(i) | (i + 1 < length ? text.charCodeAt(i + 1) << 16 : 0);
+      }
+    }
+    words[this.at] = (all > 0xff ? Tag.Utf16 : Tag.Latin1) | (length << Item.CountShift);
+    this.at = at;
+  }
+
+  bytes(tag: Tag, bytes: Uint8Array): void {
+    this.item(tag, bytes.length);
+    this.#run(bytes, bytes.length, "latin1");
+  }
+
+  /** A run of bytes starts and ends on an 8-byte boundary. */
+  #run(source: Piece["source"], bytes: number, encoding: Piece["encoding"]): void {
+    if ((this.at & 1) !== 0) this.word(0);
+    const words = Math.ceil(bytes / 8) * 2;
+    if (bytes > PIECE_BYTES) {
+      this.checkSize(words);
+      this.#pieces.push({ at: this.at, words, source, encoding });
+      this.#pieceWords += words;
+      // No payload outlives the call that made it, and this one must not keep the sender's data alive.
+      if (words > KEPT_WORDS / 4) queueMicrotask(() => this.reset());
+      return;
+    }
+    if (this.at + words > this.words.length) this.#grow(words);
+    put(this.#view, this.at, source, encoding);
+    this.at += words;
+  }
+
+  #grow(more: number): void {
+    // Refuse early, before a huge value has been walked to its end.
+    this.checkSize();
+    this.#replace(aligned(Math.max(this.words.length * 2, this.at + more)));
+  }
+
+  #replace(words: number): void {
+    this.#view = new View(new ArrayBuffer(words * 4));
+    this.#view.words.set(this.words.subarray(0, this.at));
+    this.words = this.#view.words;
+  }
+}

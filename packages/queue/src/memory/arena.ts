@@ -1,0 +1,132 @@
+import { type ArenaShape, HeaderWord, layOut, Pin, RingWord, SeatWord, Size } from "./layout.js";
+import { Pages } from "./pages.js";
+import { View } from "./view.js";
+
+/** Survives workerData and postMessage. */
+export interface ArenaHandle {
+  readonly shape: ArenaShape;
+  readonly words: SharedArrayBuffer;
+  readonly blobs: SharedArrayBuffer;
+  readonly tallies: SharedArrayBuffer;
+}
+
+export function createArena(shape: ArenaShape): ArenaHandle {
+  const { chunks, blobs } = layOut(shape);
+  const handle: ArenaHandle = {
+    shape,
+    words: new SharedArrayBuffer(chunks.limit << (Size.PageShift + 2)),
+    blobs: new SharedArrayBuffer(blobs.limit << (Size.BlobPageShift + 2)),
+    tallies: new SharedArrayBuffer(shape.seats * shape.rings * shape.tallies * 8),
+  };
+  const words = new Int32Array(handle.words);
+  words[chunks.top] = chunks.first;
+  words[blobs.top] = blobs.first;
+  return handle;
+}
+
+export function seatAddress(seat: number): number {
+  return HeaderWord.Length + seat * SeatWord.Length;
+}
+
+/** One thread's window on an arena. A thread has one seat, and one Arena object for it. */
+export class Arena {
+  readonly shape: ArenaShape;
+  readonly view: View;
+  readonly words: Int32Array;
+  readonly floats: Float64Array;
+  readonly blobView: View;
+  readonly tallies: Float64Array;
+  readonly chunks: Pages;
+  readonly blobs: Pages;
+  readonly envelope: number;
+  /** The address of this thread's seat. */
+  readonly self: number;
+  /** For each pin, the cursor that set it last, which may go on reading without pinning again. */
+  readonly pinnedBy: (object | undefined)[] = Array.from({ length: Pin.Count }, () => undefined);
+  /** Mailboxes stop at this page, so that there is always room to say what became of their messages. */
+  readonly reserve: number;
+  readonly #rings: number;
+
+  constructor(
+    handle: ArenaHandle,
+    readonly seat: number,
+  ) {
+    const { rings, chunks, blobs } = layOut(handle.shape);
+    this.view = new View(handle.words);
+    this.words = this.view.words;
+    this.floats = this.view.floats;
+    this.blobView = new View(handle.blobs);
+    this.tallies = new Float64Array(handle.tallies);
+    this.chunks = new Pages(this.words, chunks, seat, (start, count) => this.#pastPins(start, count));
+    this.blobs = new Pages(this.words, blobs, seat);
+    this.envelope = handle.shape.envelope;
+    this.self = seatAddress(seat);
+    this.reserve = chunks.limit - (chunks.limit >> 4);
+    this.#rings = rings;
+    this.shape = handle.shape;
+    for (let seats = this.seats; seats <= seat; seats = this.seats) {
+      Atomics.compareExchange(this.words, HeaderWord.Seats, seats, seat + 1);
+    }
+  }
+
+  /** One past the highest seat that was ever taken. */
+  get seats(): number {
+    return Atomics.load(this.words, HeaderWord.Seats);
+  }
+
+  ringAddress(ring: number): number {
+    return this.#rings + ring * RingWord.Length;
+  }
+
+  nextSerial(): number {
+    return Atomics.add(this.words, HeaderWord.Serial, 1) + 1 || this.nextSerial();
+  }
+
+  tallyIndex(seat: number, ring: number, tally: number): number {
+    return (seat * this.shape.rings + ring) * this.shape.tallies + tally;
+  }
+
+  /** Adds to this thread's share of a tally. Each share has one writer, so it needs no atomics. */
+  add(ring: number, tally: number, amount: number): void {
+    this.tallies[this.tallyIndex(this.seat, ring, tally)] += amount;
+  }
+
+  total(ring: number, tally: number): number {
+    let sum = 0;
+    for (let seat = this.seats - 1; seat >= 0; seat--)
+      sum += this.tallies[this.tallyIndex(seat, ring, tally)];
+    return sum;
+  }
+
+  /** The chunk that holds a record. If the record may be settled, visit the chunk and check its serial. */
+  chunkOf(record: number): number {
+    return this.chunks.startOf(record >> Size.PageShift) << Size.PageShift;
+  }
+
+  /** Pins a chunk. If it returns true, the chunk stays intact until the next visit, even if it is freed. */
+  visit(chunk: number): boolean {
+    this.pinnedBy[Pin.Visit] = undefined;
+    Atomics.store(this.words, this.self + SeatWord.Pins + Pin.Visit, chunk);
+    return this.chunks.isShared(chunk >> Size.PageShift);
+  }
+
+  unpinAll(seat = this.seat): void {
+    this.pinnedBy.fill(undefined);
+    for (let pin = 0; pin < Pin.Count; pin++)
+      Atomics.store(this.words, seatAddress(seat) + SeatWord.Pins + pin, 0);
+  }
+
+  /** A pin does not say how long its chunk is, so it is taken to cover the longest. */
+  #pastPins(start: number, count: number): number {
+    for (let seat = this.seats - 1; seat >= 0; seat--) {
+      const pins = seatAddress(seat) + SeatWord.Pins;
+      for (let pin = 0; pin < Pin.Count; pin++) {
+        const page = Atomics.load(this.words, pins + pin) >> Size.PageShift;
+        if (page !== 0 && page < start + count && start < page + Size.MaxChunkPages) {
+          return page + Size.MaxChunkPages;
+        }
+      }
+    }
+    return 0;
+  }
+}

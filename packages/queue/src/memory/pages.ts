@@ -1,0 +1,150 @@
+/** An entry of the page table. A run of pages is owned through its first page alone. */
+const enum Owner {
+  None = 0,
+  /** A ring or the bulletin holds the run, and it outlives any thread. */
+  Shared = 1,
+  /** Plus a seat: that thread is filling or freeing the run. A negative entry points at the first page. */
+  Seat = 2,
+}
+
+/** Where an allocator's pages and bookkeeping are, as indexes into the arena's words. */
+export interface Region {
+  readonly table: number;
+  /** No page from this one up has been used, so none of them is resident. */
+  readonly top: number;
+  readonly first: number;
+  readonly limit: number;
+}
+
+/**
+ * A lock-free allocator of page runs. The table always names whoever answers for a page,
+ * so a thread that dies half-way leaks nothing: `reclaim` frees what still carries its seat.
+ */
+export class Pages {
+  readonly #words: Int32Array;
+  readonly #table: number;
+  readonly #region: Region;
+  readonly #mine: number;
+  /** Returns the page to search on from if some thread may still read the run, else 0. */
+  readonly #inUse: (start: number, count: number) => number;
+  #next: number;
+  /** Pages won since the search last wrapped. A poor lap means that the region is too tight. */
+  #won = 0;
+
+  constructor(
+    words: Int32Array,
+    region: Region,
+    seat: number,
+    inUse = (_start: number, _count: number) => 0,
+  ) {
+    this.#words = words;
+    this.#table = region.table;
+    this.#region = region;
+    this.#mine = Owner.Seat + seat;
+    this.#inUse = inUse;
+    this.#next = region.first;
+  }
+
+  /** Next fit. Returns the first page of a run that this seat now owns, or 0 if there is none. */
+  allocate(count: number, limit = this.#region.limit): number {
+    const { first, top: topWord } = this.#region;
+    let start = this.#next;
+    let wrapped = false;
+    for (;;) {
+      const top = Atomics.load(this.#words, topWord);
+      const end = start + count;
+      if (end <= Math.min(top, limit)) {
+        const resume = this.#claim(start, count);
+        if (resume === 0) {
+          this.#next = end;
+          this.#won += count;
+          return start;
+        }
+        start = resume;
+      } else if (end <= limit && (wrapped || this.#won * 8 < top - first)) {
+        const raised = Math.min(limit, Math.max(end, top + ((top - first) >> 3)));
+        Atomics.compareExchange(this.#words, topWord, top, raised);
+      } else if (wrapped) {
+        return 0;
+      } else {
+        wrapped = true;
+        start = first;
+        this.#won = 0;
+      }
+    }
+  }
+
+  #claim(start: number, count: number): number {
+    const words = this.#words;
+    const entry = this.#table + start;
+    for (let i = count - 1; i >= 0; i--) if (words[entry + i] !== Owner.None) return start + i + 1;
+    for (let i = 0; i < count; i++) {
+      if (
+        Atomics.compareExchange(words, entry + i, Owner.None, i === 0 ? this.#mine : -start) !== Owner.None
+      ) {
+        if (i > 0) this.free(start);
+        return start + i + 1;
+      }
+    }
+    // Own first, then look for readers; a reader pins first, then looks at the owner. One sees the other.
+    const resume = this.#inUse(start, count);
+    if (resume !== 0) this.free(start);
+    return resume;
+  }
+
+  /** Makes the run outlive this thread. */
+  share(start: number): void {
+    Atomics.store(this.#words, this.#table + start, Owner.Shared);
+  }
+
+  isShared(start: number): boolean {
+    return Atomics.load(this.#words, this.#table + start) === Owner.Shared;
+  }
+
+  /** Takes a shared run back in order to free it. Of several threads, one wins. */
+  unshare(start: number): boolean {
+    return (
+      Atomics.compareExchange(this.#words, this.#table + start, Owner.Shared, this.#mine) === Owner.Shared
+    );
+  }
+
+  /** Frees from the last page back, so that a half-freed run is still a run. */
+  free(start: number): void {
+    const words = this.#words;
+    const entry = this.#table + start;
+    let count = 1;
+    while (words[entry + count] === -start) count++;
+    while (count-- > 0) Atomics.store(words, entry + count, Owner.None);
+  }
+
+  /** The first page of the run that holds `page`. The caller keeps that run alive. */
+  startOf(page: number): number {
+    const entry = this.#words[this.#table + page];
+    return entry < 0 ? -entry : page;
+  }
+
+  /** Frees every run that a dead thread owned. */
+  reclaim(seat: number): void {
+    for (const start of this.#runs(Owner.Seat + seat)) this.free(start);
+  }
+
+  /** Every run that stays shared throughout the call, and perhaps others. */
+  shared(): number[] {
+    return this.#runs(Owner.Shared);
+  }
+
+  #runs(owner: number): number[] {
+    const starts: number[] = [];
+    const top = Atomics.load(this.#words, this.#region.top);
+    for (let page = this.#region.first; page < top; page++) {
+      if (this.#words[this.#table + page] === owner) starts.push(page);
+    }
+    return starts;
+  }
+
+  /** How many pages are in use. */
+  count(): number {
+    const top = Atomics.load(this.#words, this.#region.top);
+    return top - this.#region.first - this.#runs(Owner.None).length;
+  }
+}

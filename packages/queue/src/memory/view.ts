@@ -1,0 +1,101 @@
+/** One buffer, seen in each way that we read it. */
+export class View {
+  readonly words: Int32Array;
+  readonly floats: Float64Array;
+  readonly bytes: Buffer;
+  readonly data: DataView;
+
+  constructor(buffer: ArrayBufferLike) {
+    this.words = new Int32Array(buffer);
+    this.floats = new Float64Array(buffer);
+    this.bytes = Buffer.from(buffer);
+    this.data = new DataView(buffer);
+  }
+}
+
+/** Rounds a count of words up to a multiple of 8 bytes: shared memory copies far slower at other offsets. */
+export function aligned(words: number): number {
+  return (words + 1) & ~1;
+}
+
+export function copyWords(from: Int32Array, start: number, to: Int32Array, at: number, length: number): void {
+  // Below this length, making the subarray costs more than the copy.
+  if (length > 64) to.set(from.subarray(start, start + length), at);
+  else for (let i = 0; i < length; i++) to[at + i] = from[start + i];
+}
+
+/** Encoded words that someone has yet to copy into a ring. */
+export interface Payload {
+  readonly length: number;
+  copyTo(view: View, at: number): void;
+}
+
+/** A payload that is a stretch of words. */
+export class Stretch implements Payload {
+  constructor(
+    readonly words: Int32Array,
+    readonly start: number,
+    readonly length: number,
+  ) {}
+
+  copyTo(view: View, at: number): void {
+    copyWords(this.words, this.start, view.words, at, this.length);
+  }
+}
+
+/** A private copy, which stays good when the payload's own memory is reused. */
+export class Copy implements Payload {
+  readonly length: number;
+  /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
+  readonly view: View;
+  readonly start: number;
+
+  static #slab = new View(new ArrayBuffer(0));
+  static #used = 0;
+
+  constructor(payload: Payload) {
+    const words = aligned(payload.length);
+    this.length = payload.length;
+    if (words > 512) {
+      this.view = new View(Buffer.allocUnsafeSlow(words * 4).buffer);
+      this.start = 0;
+    } else {
+      if (Copy.#used + words > Copy.#slab.words.length) {
+        Copy.#slab = new View(new ArrayBuffer(8192));
+        Copy.#used = 0;
+      }
+      this.view = Copy.#slab;
+      this.start = Copy.#used;
+      Copy.#used += words;
+    }
+    payload.copyTo(this.view, this.start);
+  }
+
+  copyTo(view: View, at: number): void {
+    copyWords(this.view.words, this.start, view.words, at, this.length);
+  }
+}
+
+/** One payload after another. The last word says where the second begins. */
+export class Pair implements Payload {
+  readonly length: number;
+
+  constructor(
+    readonly first: Payload,
+    readonly second: Payload,
+  ) {
+    this.length = aligned(first.length) + second.length + 1;
+  }
+
+  copyTo(view: View, at: number): void {
+    const split = aligned(this.first.length);
+    this.first.copyTo(view, at);
+    this.second.copyTo(view, at + split);
+    view.words[at + this.length - 1] = split;
+  }
+
+  /** The words before the second payload of the pair that was copied to `at`. */
+  static split(view: View, at: number, length: number): number {
+    return view.words[at + length - 1];
+  }
+}

@@ -1,0 +1,44 @@
+import { performance } from "node:perf_hooks";
+
+const SPIN_MS = 0.05;
+const POLLS_PER_CLOCK_READ = 16;
+const MAX_MISSES = 8;
+
+/**
+ * Decides whether to poll again or to park. Spinning wins when the other thread is running, and steals
+ * its core when it is not, so after each miss in a row we skip it for twice as many parks.
+ */
+export class Spin {
+  #polls = 0;
+  #until = 0;
+  #misses = 0;
+  #skips = 0;
+
+  /** Call it after each poll that found nothing. */
+  again(): boolean {
+    if (this.#skips > 0) {
+      this.#skips--;
+      return false;
+    }
+    if (++this.#polls % POLLS_PER_CLOCK_READ !== 0) return true;
+    const now = performance.now();
+    if (this.#polls === POLLS_PER_CLOCK_READ) this.#until = now + SPIN_MS;
+    if (now < this.#until) return true;
+    this.#polls = 0;
+    this.#misses = Math.min(this.#misses + 1, MAX_MISSES);
+    this.#skips = 2 ** this.#misses - 1;
+    return false;
+  }
+
+  /** Call it after a poll that found something. */
+  hit(): void {
+    if (this.#polls === 0) return;
+    this.#polls = 0;
+    this.#misses = 0;
+  }
+}
+
+/** Stays off shared memory for a moment, so that the thread at the other end keeps its cache lines. */
+export function standBack(ms: number): void {
+  for (const until = performance.now() + ms; performance.now() < until; );
+}

@@ -1,0 +1,110 @@
+/*
+ * Lets a thread sleep on one doorbell for any number of signals.
+ *
+ *   per seat     | doorbell | any ready | summary: a bit per word below | ready: a bit per signal |
+ *   per signal   | any armed | armed: a bit per seat |
+ *
+ * Arming follows the doorbell's rule one level up: set the bit, then look for work once more.
+ * Bits are set from the finest level to the coarsest and cleared the other way, so none is overlooked.
+ */
+import { Doorbell } from "./doorbell.js";
+
+export interface SwitchboardHandle {
+  readonly buffer: SharedArrayBuffer;
+  readonly seats: number;
+  readonly signals: number;
+}
+
+const enum Seat {
+  Doorbell = 0,
+  AnyReady = 1,
+  /** One past the highest summary word that was ever used. */
+  Reach = 2,
+  Summary = 16,
+}
+
+const wordsFor = (bits: number): number => (bits + 31) >> 5;
+
+function measure(seats: number, signals: number): { ready: number; perSeat: number; perSignal: number } {
+  const ready = Seat.Summary + wordsFor(wordsFor(signals));
+  return { ready, perSeat: (ready + wordsFor(signals) + 31) & ~31, perSignal: 1 + wordsFor(seats) };
+}
+
+export function createSwitchboard(seats: number, signals: number): SwitchboardHandle {
+  const { perSeat, perSignal } = measure(seats, signals);
+  return { buffer: new SharedArrayBuffer((seats * perSeat + signals * perSignal) * 4), seats, signals };
+}
+
+export class Switchboard {
+  readonly doorbells: Doorbell[];
+  readonly #words: Int32Array;
+  readonly #seat: number;
+  readonly #self: number;
+  readonly #ready: number;
+  readonly #perSeat: number;
+  readonly #perSignal: number;
+  readonly #signals: number;
+
+  constructor({ buffer, seats, signals }: SwitchboardHandle, seat: number) {
+    const { ready, perSeat, perSignal } = measure(seats, signals);
+    this.#words = new Int32Array(buffer);
+    this.#seat = seat;
+    this.#self = seat * perSeat;
+    this.#ready = ready;
+    this.#perSeat = perSeat;
+    this.#perSignal = perSignal;
+    this.#signals = seats * perSeat;
+    this.doorbells = Array.from(
+      { length: seats },
+      (_, i) => new Doorbell(this.#words, i * perSeat + Seat.Doorbell),
+    );
+  }
+
+  /** Asks to be told, once, when the signal is next raised. */
+  arm(signal: number): void {
+    const words = this.#words;
+    const at = this.#signals + signal * this.#perSignal;
+    words[this.#self + Seat.Reach] = Math.max(words[this.#self + Seat.Reach], (signal >> 10) + 1);
+    Atomics.or(words, at + 1 + (this.#seat >> 5), 1 << this.#seat);
+    Atomics.store(words, at, 1);
+  }
+
+  raise(signal: number): void {
+    const at = this.#signals + signal * this.#perSignal;
+    if (Atomics.load(this.#words, at) !== 0) this.#alert(signal, at);
+  }
+
+  #alert(signal: number, at: number): void {
+    const words = this.#words;
+    Atomics.store(words, at, 0);
+    this.#clear(at + 1, this.#perSignal - 1, (seat) => {
+      const base = seat * this.#perSeat;
+      Atomics.or(words, base + this.#ready + (signal >> 5), 1 << signal);
+      Atomics.or(words, base + Seat.Summary + (signal >> 10), 1 << (signal >> 5));
+      Atomics.store(words, base + Seat.AnyReady, 1);
+      this.doorbells[seat].ring();
+    });
+  }
+
+  /** Reports, and forgets, each signal that was raised for this thread. */
+  collect(raised: (signal: number) => void): void {
+    if (Atomics.load(this.#words, this.#self + Seat.AnyReady) !== 0) this.#collect(raised);
+  }
+
+  #collect(raised: (signal: number) => void): void {
+    const self = this.#self;
+    Atomics.store(this.#words, self + Seat.AnyReady, 0);
+    this.#clear(self + Seat.Summary, this.#words[self + Seat.Reach], (word) => {
+      this.#clear(self + this.#ready + word, 1, (bit) => raised(word * 32 + bit));
+    });
+  }
+
+  #clear(first: number, count: number, each: (bit: number) => void): void {
+    for (let i = 0; i < count; i++) {
+      if (Atomics.load(this.#words, first + i) === 0) continue;
+      for (let bits = Atomics.exchange(this.#words, first + i, 0); bits !== 0; bits &= bits - 1) {
+        each(i * 32 + 31 - Math.clz32(bits & -bits));
+      }
+    }
+  }
+}

@@ -1,0 +1,109 @@
+import { clearInterval, setInterval } from "node:timers";
+import { MAX_MS } from "../options.js";
+import type { Doorbell } from "../park/doorbell.js";
+import { type Link, List } from "../park/list.js";
+import { type Impatient, Patience, timedOut, type Wait } from "../park/patience.js";
+import { now, slice } from "../park/slice.js";
+import { Spin } from "../park/spin.js";
+import { EMPTY } from "./ends.js";
+
+/** Tries a push or a pop once. EMPTY means not yet. */
+export type Attempt = () => unknown;
+
+interface Call extends Impatient {
+  readonly attempt: Attempt;
+  succeed(value: unknown): void;
+}
+
+/** This thread's calls that wait at one end of a queue, in the order that they were made. */
+export class Line {
+  readonly #calls = new List<Call>();
+  readonly #spin = new Spin();
+  readonly #doorbell: Doorbell;
+  readonly #waitingFor: string;
+  /** A pending waitAsync does not keep the thread alive. */
+  #keepAlive: NodeJS.Timeout | undefined;
+
+  constructor(doorbell: Doorbell, waitingFor: string) {
+    this.#doorbell = doorbell;
+    this.#waitingFor = waitingFor;
+  }
+
+  /** Serves the calls that can go now. True if none is left, so that a new one may go ahead. */
+  clear(): boolean {
+    for (let call = this.#calls.first; call !== undefined; call = this.#calls.first) {
+      try {
+        const value = call.attempt();
+        if (value === EMPTY) return false;
+        call.succeed(value);
+      } catch (error) {
+        call.giveUp(error);
+      }
+    }
+    return true;
+  }
+
+  /** `leaving` runs as the call leaves the line, for whatever reason. */
+  join<T>(attempt: Attempt, wait: Wait | undefined, leaving?: () => void): Promise<T> {
+    return new Promise((resolve, reject) => {
+      const leave = (): void => {
+        patience?.end();
+        leaving?.();
+        this.#calls.remove(link);
+        if (this.#calls.size > 0) return;
+        clearInterval(this.#keepAlive);
+        this.#keepAlive = undefined;
+      };
+      const call: Call = {
+        attempt,
+        waitingFor: this.#waitingFor,
+        succeed: (value) => {
+          leave();
+          resolve(value as T);
+        },
+        giveUp: (reason) => {
+          leave();
+          reject(reason);
+          // The next in line may be a smaller message, which fits.
+          if (this.#calls.size > 0) queueMicrotask(this.#serve);
+        },
+      };
+      const link: Link<Call> = this.#calls.push(call);
+      const patience = wait && new Patience(call, wait);
+      if (this.#calls.size === 1) this.#serve();
+    });
+  }
+
+  readonly #serve = (): void => {
+    while (!this.clear()) {
+      if (!slice.spent && this.#spin.again()) continue;
+      const ticket = this.#doorbell.announce();
+      if (this.clear()) return;
+      this.#keepAlive ??= setInterval(this.#serve, MAX_MS);
+      this.#doorbell.listen(ticket, this.#serve);
+      return;
+    }
+    this.#spin.hit();
+  };
+
+  /** Blocks the thread until the attempt succeeds. */
+  block(attempt: Attempt, timeoutMs: number): unknown {
+    const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
+    for (let ticket: number | undefined; ; ) {
+      const value = attempt();
+      if (value !== EMPTY) {
+        this.#spin.hit();
+        return value;
+      }
+      if (ticket === undefined) {
+        // Announce, and go round once more before sleeping.
+        if (!this.#spin.again()) ticket = this.#doorbell.announce();
+        continue;
+      }
+      const left = deadline - now();
+      if (left <= 0) throw timedOut(this.#waitingFor, timeoutMs);
+      this.#doorbell.wait(ticket, left);
+      ticket = undefined;
+    }
+  }
+}

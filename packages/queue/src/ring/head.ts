@@ -1,0 +1,68 @@
+import type { Arena } from "../memory/arena.js";
+import { Pin, RingWord } from "../memory/layout.js";
+import { retire } from "./chunk.js";
+import { Cursor, type RingId } from "./cursor.js";
+import { ChunkWord, State, stateOf, VOID_TALLY, withState } from "./record.js";
+import { settle } from "./settle.js";
+
+/** What a ring answers in place of a record's address. */
+export const enum Miss {
+  Empty = 0,
+  Full = -1,
+  Closed = -2,
+  NoMemory = -3,
+}
+
+/** A consumer's cursor: it rests on the oldest record that nobody has taken. */
+export class Head extends Cursor {
+  /** Whether `take` has skipped a void since the caller last cleared this. That makes room too. */
+  skipped = false;
+
+  constructor(arena: Arena, ring: RingId, pin = Pin.Take) {
+    super(arena, ring, RingWord.Head, pin);
+  }
+
+  /** Walks past taken records. Returns the header at the head: 0 if there is none yet, End if there never will be. */
+  front(): number {
+    if (!this.enter()) return State.End;
+    for (;;) {
+      const header = Atomics.load(this.words, this.at);
+      const state = stateOf(header);
+      if (state >= State.Held) this.step(header);
+      else if (state !== State.Jump) return header;
+      else if (!this.#leave(header)) return State.End;
+    }
+  }
+
+  /**
+   * Takes the oldest message by writing this seat and `state` into its header. The record stays where it
+   * is, and keeps its chunk alive, until it is settled. Its position in the ring is `count - 1`.
+   */
+  take(state: State.Held | State.Running | State.Dropping): number | Miss.Empty | Miss.Closed {
+    for (;;) {
+      const header = this.front();
+      const found = stateOf(header);
+      // A claim holds up the records behind it. Its producer rings when it publishes, or its repairer does.
+      if (found !== State.Ready && found !== State.Void)
+        return found === State.End ? Miss.Closed : Miss.Empty;
+      const record = this.at;
+      const taken = withState(header, found === State.Ready ? state : State.Skipping, this.arena.seat);
+      const won = Atomics.compareExchange(this.words, record, header, taken) === header;
+      this.step(header);
+      if (!won) continue;
+      if (found === State.Ready) return record;
+      settle(this.arena, record, VOID_TALLY);
+      this.skipped = true;
+    }
+  }
+
+  /** Every thread that reaches a Jump does all of this, so it does not matter if one of them dies. */
+  #leave(jump: number): boolean {
+    // The tail first: no anchor may point at a chunk that can be freed.
+    this.advance(RingWord.Tail, jump);
+    Atomics.store(this.words, this.chunk + ChunkWord.Passed, 1);
+    this.advance(RingWord.Head, jump);
+    retire(this.arena, this.chunk);
+    return this.seek();
+  }
+}

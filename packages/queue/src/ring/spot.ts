@@ -1,0 +1,98 @@
+// Ways back to records that this thread pushed, whose chunks may since have been freed and reused.
+import type { Arena } from "../memory/arena.js";
+import { ChunkWord, State, spanOf, stateOf } from "./record.js";
+import type { Tail } from "./tail.js";
+
+export interface Spot {
+  readonly serial: number;
+  readonly record: number;
+}
+
+/** Pins the spot's chunk. False if the chunk is gone, which means that all its records were settled. */
+function revisit(arena: Arena, spot: Spot): boolean {
+  const chunk = arena.chunkOf(spot.record);
+  return arena.visit(chunk) && arena.words[chunk + ChunkWord.Serial] === spot.serial;
+}
+
+/** Whether the record is still unsettled. If so, its envelope is safe to touch until the next visit. */
+export function isPending(arena: Arena, spot: Spot): boolean {
+  return revisit(arena, spot) && stateOf(Atomics.load(arena.words, spot.record)) !== State.Settled;
+}
+
+/** The serial that makes a spot of a record which this thread holds. */
+export function serialOf(arena: Arena, record: number): number {
+  return arena.words[arena.chunkOf(record) + ChunkWord.Serial];
+}
+
+/** The ring of a record that this thread holds, or has just found pending. */
+export function ringOf(arena: Arena, record: number): number {
+  return arena.words[arena.chunkOf(record) + ChunkWord.Ring];
+}
+
+/** The records from `record` to `last` in one chunk. Some may be other threads'. */
+interface Run extends Spot {
+  record: number;
+  last: number;
+  /** Runs are numbered in the order of their pushes. */
+  readonly number: number;
+}
+
+/** Where a thread has pushed into one ring, at one entry per chunk. */
+export class Trail {
+  #runs: Run[] = [];
+  #open: Run | undefined;
+  #numbered = 0;
+  #pruneAt = 16;
+  readonly #arena: Arena;
+  readonly #counts: (record: number) => boolean;
+
+  /** `counts` picks this thread's records from among the rest. */
+  constructor(arena: Arena, counts: (record: number) => boolean) {
+    this.#arena = arena;
+    this.#counts = counts;
+  }
+
+  /** Notes the record that `tail` has just claimed. */
+  add(tail: Tail, record: number): void {
+    const open = this.#open;
+    if (open !== undefined && open.serial === tail.serial) open.last = record;
+    else this.#begin(tail, record);
+  }
+
+  #begin({ serial }: Tail, record: number): void {
+    if (this.#runs.length >= this.#pruneAt) {
+      this.#runs = this.#runs.filter((run) => !this.#finish(run));
+      this.#pruneAt = 16 + this.#runs.length * 2;
+    }
+    this.#open = { serial, record, last: record, number: this.#numbered++ };
+    this.#runs.push(this.#open);
+  }
+
+  /** A mark that stands after every record noted so far. */
+  mark(): number {
+    this.#open = undefined;
+    return this.#numbered;
+  }
+
+  isSettledUpTo(mark: number): boolean {
+    const runs = this.#runs;
+    let finished = 0;
+    while (finished < runs.length && runs[finished].number < mark && this.#finish(runs[finished])) finished++;
+    const settled = finished === runs.length || runs[finished].number >= mark;
+    if (finished > 0) runs.splice(0, finished);
+    return settled;
+  }
+
+  /** Moves the run's start past what is settled. True if nothing is left. */
+  #finish(run: Run): boolean {
+    const arena = this.#arena;
+    if (run.record > run.last || !revisit(arena, run)) return true;
+    while (run.record <= run.last) {
+      const header = Atomics.load(arena.words, run.record);
+      const state = stateOf(header);
+      if (state !== State.Settled && state !== State.Void && this.#counts(run.record)) return false;
+      run.record += spanOf(header, arena.envelope);
+    }
+    return true;
+  }
+}

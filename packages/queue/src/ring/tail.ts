@@ -1,0 +1,161 @@
+import type { Arena } from "../memory/arena.js";
+import { Pin, RingWord, SeatWord, Size } from "../memory/layout.js";
+import type { Payload } from "../memory/view.js";
+import { createChunk, pagesAfter } from "./chunk.js";
+import { Cursor, type RingId } from "./cursor.js";
+import { Head, Miss } from "./head.js";
+import {
+  blobPages,
+  ChunkWord,
+  costOf,
+  jumpTo,
+  payloadStart,
+  payloadView,
+  RecordWord,
+  State,
+  sizeFor,
+  spanOf,
+  stateOf,
+  withState,
+} from "./record.js";
+
+/** A producer's cursor: it rests on the first header that is still 0. */
+export class Tail extends Cursor {
+  /** Where the head was when last seen. It is looked at again only when the ring seems full. */
+  readonly head: Head;
+  readonly #maxCount: number;
+  readonly #maxBytes: number;
+  readonly #lastPage: number | undefined;
+
+  constructor(arena: Arena, ring: RingId, pin = Pin.Push) {
+    super(arena, ring, RingWord.Tail, pin);
+    this.head = new Head(arena, ring, Pin.Visit);
+    this.#maxCount = arena.floats[(this.descriptor + RingWord.MaxCount) >> 1];
+    this.#maxBytes = arena.words[this.descriptor + RingWord.MaxBytes];
+    this.#lastPage = pin === Pin.Post ? undefined : arena.reserve;
+  }
+
+  /** Walks to the end. False if the ring is closed. */
+  find(): boolean {
+    if (!this.enter()) return false;
+    for (;;) {
+      const header = Atomics.load(this.words, this.at);
+      if (header === 0) return true;
+      if (!this.#pass(header)) return false;
+    }
+  }
+
+  /** Whether a payload of `length` words would have been accepted just now. */
+  room(length: number): true | Miss.Full | Miss.Closed {
+    const cost = costOf(sizeFor(length, this.arena.envelope));
+    while (this.find()) {
+      if (this.#fits(cost)) return true;
+      if (this.#isFull(cost)) return Miss.Full;
+    }
+    return Miss.Closed;
+  }
+
+  /**
+   * Claims a record and copies the payload into it. The caller fills in the envelope, then publishes or
+   * voids it at once, since consumers cannot get past a claim.
+   */
+  claim(payload: Payload): number | Miss.Full | Miss.Closed | Miss.NoMemory {
+    const { arena } = this;
+    const { length } = payload;
+    const size = sizeFor(length, arena.envelope);
+    const record = size < 0 ? this.#reserveWithBlob(size, length) : this.#reserve(size);
+    if (record < 0) return record;
+    this.words[record + RecordWord.Length] = length;
+    payload.copyTo(payloadView(arena, record), payloadStart(arena, record));
+    return record;
+  }
+
+  /** Refuses every later claim. Earlier ones are still published and taken. */
+  close(): void {
+    while (this.find()) Atomics.compareExchange(this.words, this.at, 0, State.End);
+  }
+
+  #reserve(size: number): number {
+    if (!this.enter()) return Miss.Closed;
+    const { words, arena } = this;
+    const cost = costOf(size);
+    const span = spanOf(size, arena.envelope);
+    const claimed = withState(size, State.Claimed, arena.seat);
+    for (;;) {
+      const at = this.at;
+      // A plain read will do: a header that is not 0 has its final size, and the CAS checks one that is.
+      let header = words[at];
+      if (header === 0) {
+        if (!this.#fits(cost) && this.#isFull(cost)) return Miss.Full;
+        if (!this.#fits(cost)) continue;
+        if (at + span > words[this.chunk + ChunkWord.End]) {
+          if (!this.#extend(span)) return Miss.NoMemory;
+          continue;
+        }
+        header = Atomics.compareExchange(words, at, 0, claimed);
+        if (header === 0) {
+          this.step(claimed);
+          return at;
+        }
+      }
+      if (!this.#pass(header)) return Miss.Closed;
+    }
+  }
+
+  #reserveWithBlob(size: number, length: number): number {
+    const { blobs, envelope } = this.arena;
+    const room = this.room(length);
+    if (room !== true) return room;
+    const blob = blobs.allocate(blobPages(size));
+    if (blob === 0) return Miss.NoMemory;
+    const record = this.#reserve(size);
+    if (record < 0) {
+      blobs.free(blob);
+    } else {
+      // Point at it before sharing it: at every step either the seat or the record answers for the blob.
+      this.words[record + RecordWord.Envelope + envelope] = blob;
+      blobs.share(blob);
+    }
+    return record;
+  }
+
+  #pass(header: number): boolean {
+    const state = stateOf(header);
+    if (state === State.End) return false;
+    if (state !== State.Jump) {
+      this.step(header);
+      return true;
+    }
+    this.advance(RingWord.Tail, header);
+    return this.seek();
+  }
+
+  /** An empty ring admits a message of any size. */
+  #fits(cost: number): boolean {
+    const queued = this.count - this.head.count;
+    return queued <= 0 || (queued < this.#maxCount && this.bytes - this.head.bytes + cost <= this.#maxBytes);
+  }
+
+  /** True only if the ring was full at one instant: the tail stood still while we read the head. */
+  #isFull(cost: number): boolean {
+    this.head.front();
+    return !this.#fits(cost) && Atomics.load(this.words, this.at) === 0;
+  }
+
+  /** Offers a new chunk as the next in the chain. False if memory is spent. */
+  #extend(span: number): boolean {
+    const { arena, words } = this;
+    const chunk = createChunk(arena, this, pagesAfter(arena, this.chunk, span), this.#lastPage);
+    if (chunk === 0) return false;
+    const page = chunk >> Size.PageShift;
+    // It is shared before it is linked, so the note is what lets repair free it if the link never comes.
+    words[arena.self + SeatWord.LinkAt] = this.at;
+    words[arena.self + SeatWord.Linking] = chunk;
+    arena.chunks.share(page);
+    const lost = Atomics.compareExchange(words, this.at, 0, jumpTo(chunk, arena.seat)) !== 0;
+    if (lost) arena.chunks.unshare(page);
+    words[arena.self + SeatWord.Linking] = 0;
+    if (lost) arena.chunks.free(page);
+    return true;
+  }
+}

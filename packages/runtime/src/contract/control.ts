@@ -1,0 +1,72 @@
+// The control calls between the supervisor and each thread. Messages never travel this way.
+import type { MessagePort } from "node:worker_threads";
+import type { Orphan } from "#queue";
+import type { Setup } from "./actor.js";
+import type { Stats } from "./ref.js";
+import type { ActorSettings } from "./settings.js";
+
+/** Names an actor or a topic. A slot is reused; a generation is not. */
+export interface Id {
+  readonly slot: number;
+  readonly generation: number;
+}
+
+/** A value as our codec copies it, beside the parts that only postMessage can carry. */
+export interface Parcel {
+  readonly words: ArrayBuffer;
+  readonly attachments: object[];
+  readonly ports: MessagePort[];
+}
+
+export interface SpawnRequest {
+  readonly settings: ActorSettings;
+  readonly args: Parcel;
+  readonly parent: { readonly id: Id; readonly index: number } | undefined;
+}
+
+export interface WorkerSpec {
+  readonly id: Id;
+  readonly name: string;
+  readonly settings: ActorSettings;
+  readonly args: Parcel;
+  readonly parent: Id | undefined;
+  readonly index: number;
+  readonly restarts: number;
+  /** What the worker before it had taken, oldest first. */
+  readonly orphans: Orphan[];
+}
+
+/** What threads ask of the supervisor. */
+export interface SupervisorCalls {
+  /** `setup` is used only if the caller and the actor are both on the main thread. */
+  spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }>;
+  /** Undefined if the actor had already stopped. */
+  stop(actor: Id, timeoutMs: number): Promise<Stats | undefined>;
+  halt(actor: Id, cause: Parcel): Promise<void>;
+  resume(actor: Id): Promise<void>;
+  /** Returns the subscription's number. */
+  subscribe(topic: Id, actor: Id): Promise<number>;
+  unsubscribe(topic: Id, subscription: number): Promise<void>;
+  closeTopic(topic: Id): Promise<void>;
+  /** How many of a thread's tells to the actor are dead letters, once any that were replayed have ended. */
+  undelivered(actor: Id, origin: number): Promise<number>;
+}
+
+/** What the supervisor asks of a thread. A thread has at most one worker of each actor. */
+export interface HostCalls {
+  /** Resolves when the setup has finished. */
+  start(spec: WorkerSpec, setup?: Setup): Promise<void>;
+  /** Aborts `ctx.signal`. */
+  windDown(actor: Id): Promise<void>;
+  /** Rejects this thread's asks that wait at an actor which has halted. */
+  rejectAsks(): Promise<void>;
+  resume(actor: Id): Promise<void>;
+  /** Resolves when the worker has no handler in progress. */
+  idle(actor: Id): Promise<void>;
+  /** Makes the worker give up all that it has taken, even what is in a handler. Undefined if it had not begun. */
+  surrender(actor: Id): Promise<Orphan[] | undefined>;
+  /** Runs the `stop` hook and forgets the worker. */
+  finish(actor: Id): Promise<void>;
+  /** Resolves when the thread's console output has reached the main thread. */
+  flushOutput(): Promise<void>;
+}

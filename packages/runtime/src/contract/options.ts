@@ -1,0 +1,75 @@
+import type { ResourceLimits } from "node:worker_threads";
+import type { Codec } from "#queue";
+
+export type Overflow = "wait" | "drop-incoming" | "drop-oldest";
+
+export interface SpawnOptions<A, M> {
+  /** Copied to each worker's setup. They may also hold SharedArrayBuffers and MessagePorts. */
+  args?: A;
+  /** Unique among running actors. By default it is made from the file's name. */
+  name?: string;
+  /** Default "own", a thread for each worker; for a child, its parent's thread. */
+  thread?: "own" | "shared" | "main";
+  /** Default 1. Several compete for one mailbox, on different threads. */
+  workers?: number;
+  /** Messages with equal values in this field go to one worker, in order, one at a time. */
+  key?: keyof M;
+  /** How many messages a worker has in handlers at once, across awaits too. Default 1. */
+  concurrency?: number;
+  /** `f64`, `i32` or a `struct`. By default a message is any value that structuredClone takes. */
+  codec?: Codec<M>;
+  mailbox?: {
+    /** Default 16,384, not counting those that a worker has taken. */
+    messages?: number;
+    /** Default 4 MiB. A quota, not a reservation; an empty mailbox admits one larger message. */
+    bytes?: number;
+    /** What a send to a full mailbox does. Default "wait". */
+    overflow?: Overflow;
+  };
+  retry?: {
+    /** Default 1. May be Infinity. */
+    attempts?: number;
+    /** The first pause, which then doubles, with jitter. Default 100. */
+    minMs?: number;
+    /** Default 30,000. */
+    maxMs?: number;
+    /** Default "dead-letter". With "halt" the actor keeps the message and waits for `resume`. */
+    exhausted?: "dead-letter" | "halt";
+  };
+  /** After more than `max` (10) restarts within `withinMs` (60,000), the actor halts. */
+  restart?: { max?: number; withinMs?: number };
+  /** Aborts `delivery.signal` and fails the attempt. Only time in the handler counts. No default. */
+  handlerTimeoutMs?: number;
+  /** If the handler is still running this long after its timeout, its thread is terminated. Default 1,000. */
+  killAfterMs?: number;
+  /** For the actor's own threads, in place of the system's. */
+  resourceLimits?: ResourceLimits;
+}
+
+export interface LogOptions {
+  level?: string;
+  redact?: string[];
+  /** A file path or descriptor. */
+  destination?: string | number;
+}
+
+export interface SystemOptions {
+  /** Plain data, applied on every thread. Default: level "warn", on stderr. */
+  log?: LogOptions | false;
+  /** Default 64; at most 255. */
+  maxThreads?: number;
+  /** Default 64 MiB. */
+  maxMessageBytes?: number;
+  /** Address space for all mailboxes; only what is used is resident. Default 2 GiB, or the machine's memory if less. */
+  maxSharedBytes?: number;
+  deadLetters?: {
+    /** Default 100,000. */
+    max?: number;
+    /** Default 64 MiB. An empty store admits one larger letter. */
+    maxBytes?: number;
+    /** Default "halt": an actor that fails while the store is full halts, and keeps its message. */
+    overflow?: "halt" | "drop-oldest";
+  };
+  /** Passed to every worker thread. */
+  resourceLimits?: ResourceLimits;
+}

@@ -1,0 +1,68 @@
+import type { Writable } from "node:stream";
+import type { PushResult, Wait } from "#queue";
+
+/** Anything that takes messages. A message is a copy, taken at the call. */
+export interface Sink<M> {
+  /** Resolves once the message is accepted. A rejected tell was not, and will not be, delivered. */
+  tell(message: M, wait?: Wait): Promise<void>;
+  /** Never waits. "dropped" means that the "drop-incoming" policy took the message. */
+  tryTell(message: M): PushResult | "dropped";
+  /** Blocks the thread while the mailbox is full. Worker threads only. */
+  tellSync(message: M, options?: { timeoutMs?: number }): void;
+  /** Resolves when there is room. It is a hint, not a reservation. */
+  ready(wait?: Wait): Promise<void>;
+  /**
+   * Resolves when all that this thread has told here so far was handled. Rejects with ERR_UNDELIVERED
+   * while any of it is a dead letter, so `flush().then(commit)` is safe.
+   */
+  flush(wait?: Wait): Promise<void>;
+  /** An object-mode stream that tells each value written to it, with backpressure. */
+  writable(): Writable;
+}
+
+export type ActorState = "running" | "restarting" | "halted" | "stopping" | "stopped";
+
+/** An actor's address. It may travel in args, messages and replies, and it outlives restarts. */
+export interface Ref<M, R = unknown> extends Sink<M> {
+  readonly name: string;
+  readonly state: ActorState;
+  /** Resolves with what the handler returned, or rejects with what it threw. `timeoutMs` defaults to 30,000. */
+  ask(message: M, wait?: Wait): Promise<R>;
+  stats(): Stats;
+  /** After a halt: tries again, from the message that failed. */
+  resume(): Promise<void>;
+  /** Refuses new messages and finishes the rest. What is left after `timeoutMs` (30,000) is dead-lettered. */
+  stop(options?: { timeoutMs?: number }): Promise<Stats>;
+}
+
+/** Gives each subscriber its own copy. A publish reaches all of them or, if it rejects, none. */
+export interface Topic<M> extends Sink<M> {
+  subscribe(subscriber: Ref<M>): Promise<Subscription>;
+  /** Refuses further publishes and frees the topic. Its subscribers keep running. */
+  close(): Promise<void>;
+}
+
+export interface Subscription {
+  unsubscribe(): Promise<void>;
+}
+
+/** At rest, accepted = done + failed + dead + dropped + queued + inFlight. */
+export interface Stats {
+  accepted: number;
+  done: number;
+  /** Asks whose caller was given an error. */
+  failed: number;
+  dead: number;
+  /** By a drop policy that you chose. */
+  dropped: number;
+  queued: number;
+  /** Taken by a worker: in a handler, or waiting for a retry or for its key. */
+  inFlight: number;
+  /** Sends that were never accepted. */
+  refused: number;
+  /** How long the oldest queued message has waited. */
+  oldestMs: number;
+  lanes: Record<string, { queued: number; done: number }>;
+  restarts: number;
+  workers: number;
+}

@@ -1,0 +1,214 @@
+// Checks users' options, and fills in the defaults. What comes out is plain data that any thread can use.
+import { totalmem } from "node:os";
+import type { ResourceLimits } from "node:worker_threads";
+import {
+  duration,
+  FixedCodec,
+  fields,
+  integer,
+  invalidOption,
+  MAX_MS,
+  oneOf,
+  type Rule,
+  rule,
+  type Schema,
+  show,
+  timeout,
+} from "#queue";
+import type { Definition } from "./actor.js";
+import type { LogOptions, SpawnOptions, SystemOptions } from "./options.js";
+
+const MIB = 1024 * 1024;
+const MAX_THREADS = 255;
+
+type Filled<T> = Readonly<Required<NonNullable<T>>>;
+type AnySpawnOptions = SpawnOptions<unknown, Record<string, unknown>>;
+
+export interface SystemSettings {
+  readonly log: LogOptions;
+  readonly maxThreads: number;
+  readonly maxMessageBytes: number;
+  readonly maxSharedBytes: number;
+  readonly deadLetters: Filled<SystemOptions["deadLetters"]>;
+  readonly resourceLimits: ResourceLimits | undefined;
+}
+
+export interface ActorSettings {
+  readonly url: string;
+  readonly name: string | undefined;
+  /** "parent" is the thread of the worker that spawns it. */
+  readonly thread: "own" | "shared" | "main" | "parent";
+  readonly workers: number;
+  readonly key: string | undefined;
+  readonly concurrency: number;
+  readonly schema: Schema | undefined;
+  readonly mailbox: Filled<AnySpawnOptions["mailbox"]>;
+  readonly retry: Filled<AnySpawnOptions["retry"]>;
+  readonly restart: Filled<AnySpawnOptions["restart"]>;
+  readonly handlerTimeoutMs: number | undefined;
+  readonly killAfterMs: number;
+  readonly resourceLimits: ResourceLimits | undefined;
+}
+
+const anything: Rule = () => {};
+const positive = rule("a positive number", (n) => typeof n === "number" && n > 0 && n <= MAX_MS);
+const fieldName = rule("the name of a field", (key) => typeof key === "string" || typeof key === "number");
+
+function orInfinity(finite: Rule): Rule {
+  return (value, name) => {
+    if (value !== Infinity) finite(value, name);
+  };
+}
+
+const resourceLimits = fields({
+  maxOldGenerationSizeMb: positive,
+  maxYoungGenerationSizeMb: positive,
+  codeRangeSizeMb: positive,
+  stackSizeMb: positive,
+});
+
+const logRule = fields({
+  level: oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent"),
+  redact: rule(
+    "an array of paths",
+    (paths) => Array.isArray(paths) && paths.every((path) => typeof path === "string"),
+  ),
+  destination: rule("a file path or descriptor", (to) => typeof to === "string" || Number.isInteger(to)),
+});
+
+const systemRule = fields({
+  log: (value, name) => {
+    if (value !== false) logRule(value, name);
+  },
+  maxThreads: integer(1, MAX_THREADS),
+  maxMessageBytes: integer(1, 1024 * MIB),
+  maxSharedBytes: integer(16 * MIB, 3072 * MIB),
+  deadLetters: fields({ max: integer(1), maxBytes: integer(1), overflow: oneOf("halt", "drop-oldest") }),
+  resourceLimits,
+});
+
+const spawnRule = fields({
+  args: anything,
+  name: rule(
+    "a string of 1 to 256 characters",
+    (name) => typeof name === "string" && /^.{1,256}$/s.test(name),
+  ),
+  thread: oneOf("own", "shared", "main"),
+  workers: integer(1, MAX_THREADS),
+  key: fieldName,
+  concurrency: integer(1, 1_000_000),
+  codec: rule(
+    "f64, i32 or a struct, since other codecs cannot reach other threads",
+    (c) => c instanceof FixedCodec,
+  ),
+  mailbox: fields({
+    messages: integer(1),
+    bytes: integer(1, 1024 * MIB),
+    overflow: oneOf("wait", "drop-incoming", "drop-oldest"),
+  }),
+  retry: fields({
+    attempts: orInfinity(integer(1)),
+    minMs: duration,
+    maxMs: duration,
+    exhausted: oneOf("dead-letter", "halt"),
+  }),
+  restart: fields({ max: orInfinity(integer(0)), withinMs: duration }),
+  handlerTimeoutMs: positive,
+  killAfterMs: timeout,
+  resourceLimits,
+});
+
+const deadlineRule = fields({ timeoutMs: timeout });
+
+function fill<T extends object>(defaults: T, given: Partial<T> = {}): T {
+  return {
+    ...defaults,
+    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
+  };
+}
+
+export function systemSettings(options: SystemOptions): SystemSettings {
+  systemRule(options, "options");
+  const { maxThreads = 64, maxSharedBytes = Math.min(2048 * MIB, totalmem()) } = options;
+  const roomForOne = Math.floor(maxSharedBytes / 4);
+  const { maxMessageBytes = Math.min(64 * MIB, roomForOne) } = options;
+  if (maxMessageBytes > roomForOne) {
+    throw invalidOption(
+      `options.maxMessageBytes may be a quarter of maxSharedBytes at most, which is ${roomForOne}`,
+    );
+  }
+  return {
+    log: options.log === false ? { level: "silent" } : fill<LogOptions>({ level: "warn" }, options.log),
+    maxThreads,
+    maxMessageBytes,
+    maxSharedBytes,
+    deadLetters: fill<SystemSettings["deadLetters"]>(
+      { max: 100_000, maxBytes: 64 * MIB, overflow: "halt" },
+      options.deadLetters,
+    ),
+    resourceLimits: options.resourceLimits && { ...options.resourceLimits },
+  };
+}
+
+export function actorSettings(actor: Definition, given: unknown, isChild: boolean): ActorSettings {
+  if (typeof actor?.url !== "string") {
+    throw invalidOption(`spawn takes what defineActor or lazyActor returns, not ${show(actor)}`);
+  }
+  spawnRule(given, "options");
+  const options = given as AnySpawnOptions;
+  const { workers = 1, concurrency = 1, killAfterMs = 1000, retry } = options;
+  const minMs = retry?.minMs ?? Math.min(100, retry?.maxMs ?? Infinity);
+  const settings: ActorSettings = {
+    url: actor.url,
+    name: options.name,
+    thread: options.thread ?? (isChild && workers === 1 ? "parent" : "own"),
+    workers,
+    key: options.key?.toString(),
+    concurrency,
+    schema: (options.codec as FixedCodec<unknown> | undefined)?.schema,
+    mailbox: fill<ActorSettings["mailbox"]>(
+      { messages: 16_384, bytes: 4 * MIB, overflow: "wait" },
+      options.mailbox,
+    ),
+    retry: fill<ActorSettings["retry"]>(
+      { attempts: 1, minMs, maxMs: Math.max(30_000, minMs), exhausted: "dead-letter" },
+      retry,
+    ),
+    restart: fill({ max: 10, withinMs: 60_000 }, options.restart),
+    handlerTimeoutMs: options.handlerTimeoutMs,
+    killAfterMs,
+    resourceLimits: options.resourceLimits && { ...options.resourceLimits },
+  };
+  const problem = conflict(settings, options);
+  if (problem !== undefined) throw invalidOption(problem);
+  return settings;
+}
+
+function conflict(settings: ActorSettings, options: AnySpawnOptions): string | undefined {
+  const { thread, workers, retry, mailbox, key, schema } = settings;
+  if (thread === "main" && workers > 1)
+    return 'Several workers need several threads; use thread "own" or "shared"';
+  if (retry.exhausted === "halt" && mailbox.overflow !== "wait") {
+    return `retry.exhausted "halt" keeps every message, and overflow "${mailbox.overflow}" drops them; choose one`;
+  }
+  if (retry.minMs > retry.maxMs) return "retry.minMs is more than retry.maxMs";
+  if (options.killAfterMs !== undefined && thread === "main") return "killAfterMs cannot end the main thread";
+  if (options.killAfterMs !== undefined && options.handlerTimeoutMs === undefined) {
+    return "killAfterMs counts from handlerTimeoutMs; set both";
+  }
+  if (options.resourceLimits !== undefined && thread !== "own") return 'resourceLimits need thread "own"';
+  if (
+    key !== undefined &&
+    schema !== undefined &&
+    !(typeof schema === "object" && Object.hasOwn(schema, key))
+  ) {
+    return `The codec has no field ${show(key)} to use as the key`;
+  }
+  return undefined;
+}
+
+/** The time that a stop or a drain is given. */
+export function deadlineMs(options: { timeoutMs?: number } = {}): number {
+  deadlineRule(options, "options");
+  return options.timeoutMs ?? 30_000;
+}

@@ -1,0 +1,65 @@
+import type { EventEmitter } from "node:events";
+import type { Actor } from "./actor.js";
+import type { SpawnOptions } from "./options.js";
+import type { Ref, Stats, Topic } from "./ref.js";
+
+export interface SystemEvents {
+  deadLetter: [letter: DeadLetter];
+  restart: [actor: string, cause: Error];
+  halt: [actor: string, cause: Error];
+  stop: [actor: string];
+}
+
+/** `args` must be given if the actor's setup needs them. */
+type SpawnArguments<A, M> = undefined extends A
+  ? [options?: SpawnOptions<A, M>]
+  : [options: SpawnOptions<A, M> & { args: A }];
+
+/** Keeps the process alive until it is drained or disposed. */
+export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
+  /** Resolves when every worker's setup has finished, and rejects with the setup's own error. */
+  spawn<A, M, R>(
+    actor: Actor<A, M, R>,
+    ...options: SpawnArguments<NoInfer<A>, NoInfer<M>>
+  ): Promise<Ref<M, R>>;
+  topic<M>(subscribers?: Ref<M>[]): Topic<M>;
+  readonly deadLetters: DeadLetters;
+  /** Lets the process end while no message is pending. */
+  unref(): void;
+  /** Finishes all accepted work, then stops every actor. `timeoutMs` defaults to 30,000. */
+  drain(options?: { timeoutMs?: number }): Promise<DrainReport>;
+}
+
+export interface DrainReport {
+  /** Nothing was cut short or dead-lettered during the drain. */
+  clean: boolean;
+  actors: Record<string, Stats>;
+}
+
+export type DeadReason = "threw" | "crashed" | "timeout" | "undecodable" | "stopped" | "shutdown";
+
+/** An accepted message that could not be handled. */
+export interface DeadLetter {
+  /** The `delivery.id` that its handler saw. */
+  id: string;
+  actor: string;
+  message: unknown;
+  reason: DeadReason;
+  error?: Error;
+  attempts: number;
+  /** A handler started on it, so some of its effects may have happened. */
+  mayHaveRun: boolean;
+  at: Date;
+}
+
+/** Oldest first. Still readable after a drain. */
+export interface DeadLetters extends AsyncIterable<DeadLetter> {
+  readonly size: number;
+  /**
+   * Sends the letters that match to the running actor of the same name, removes them, and returns how
+   * many. A letter whose actor is not running stays.
+   */
+  replay(match?: (letter: DeadLetter) => boolean): Promise<number>;
+  /** Removes the letters that match, and returns how many. */
+  discard(match?: (letter: DeadLetter) => boolean): Promise<number>;
+}

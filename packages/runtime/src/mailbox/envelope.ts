@@ -1,0 +1,87 @@
+import { type Arena, Pair, payloadStart, payloadView, RecordWord, Stretch } from "#queue";
+
+/** The words between a record's header and its payload, as offsets from the record. */
+export const enum Envelope {
+  /** The sending thread: its seat in the low 8 bits, and above them which of that seat's threads it was. */
+  Origin = RecordWord.Envelope,
+  /** An ask's number on the sending thread, or an `Asker`. */
+  Ask,
+  /** When it was sent: `slice.stamp`. */
+  Stamp,
+  /** `Flag`s in the low 8 bits, and above them the attempts that have failed. The holder may write it. */
+  Flags,
+  /** For an ask that a handler made: the spot of the message that it was handling. */
+  Cause,
+  CauseSerial,
+  Length = 6,
+}
+
+export const enum Asker {
+  /** The message is a tell. */
+  None = 0,
+  /** The asker wrote this when it gave up. */
+  Gone = -1,
+}
+
+export const enum Flag {
+  /** Its sender is in a burst, so more will follow at once. */
+  Burst = 1,
+  /** The payload is a Pair, of the message and its `Extras`. */
+  Extras = 2,
+  /** It was in a handler when its thread died. */
+  Suspect = 4,
+  /** A handler has started on it before. */
+  Ran = 8,
+  /** Its actor halted on it. After a resume it has all its attempts again. */
+  Halted = 16,
+  Mask = 0xff,
+  FailuresShift = 8,
+}
+
+/** What few messages carry. */
+export interface Extras {
+  /** Of a replayed letter. */
+  readonly id?: string;
+}
+
+/** What a sender writes in an envelope. */
+export interface Postmark {
+  readonly origin: number;
+  readonly ask: number;
+  readonly flags: number;
+  readonly cause: number;
+  readonly causeSerial: number;
+}
+
+export function seatOfOrigin(origin: number): number {
+  return origin & 0xff;
+}
+
+export function failuresOf(arena: Arena, record: number): number {
+  return arena.words[record + Envelope.Flags] >>> Flag.FailuresShift;
+}
+
+export function setFailures(arena: Arena, record: number, failures: number, flags: number): void {
+  const kept = (arena.words[record + Envelope.Flags] | flags) & Flag.Mask;
+  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0xffffff) << Flag.FailuresShift);
+}
+
+export function forgetFailures(arena: Arena, record: number): void {
+  arena.words[record + Envelope.Flags] &= Flag.Mask & ~Flag.Halted;
+}
+
+export function hasFlag(arena: Arena, record: number, flag: Flag): boolean {
+  return (arena.words[record + Envelope.Flags] & flag) !== 0;
+}
+
+/** The words of a held record's message, without any extras. */
+export function messageOf(arena: Arena, record: number): Stretch {
+  const view = payloadView(arena, record);
+  const start = payloadStart(arena, record);
+  const length = arena.words[record + RecordWord.Length];
+  return new Stretch(
+    view.words,
+    start,
+    hasFlag(arena, record, Flag.Extras) ? Pair.split(view, start, length) : length,
+  );
+}

@@ -1,0 +1,126 @@
+import { randomBytes } from "node:crypto";
+import type { Logger } from "pino";
+import {
+  Arena,
+  type ArenaHandle,
+  Bulletin,
+  CodecFormat,
+  codecFor,
+  createArena,
+  createBulletin,
+  createShapeTable,
+  createSwitchboard,
+  type Format,
+  openRing,
+  type RingId,
+  type Schema,
+  ShapeTable,
+  Size,
+  Switchboard,
+  type SwitchboardHandle,
+  ValueFormat,
+} from "#queue";
+import type { Id } from "../contract/control.js";
+import type { SystemSettings } from "../contract/settings.js";
+import { lazyLogger } from "../log/logger.js";
+import { Envelope } from "./envelope.js";
+import { createStatus, Status, type StatusHandle } from "./status.js";
+import { moved, Tally } from "./tally.js";
+
+/** The supervisor's seat. */
+export const MAIN = 0;
+
+const BYTES_PER_RING = 16 * 1024;
+
+/** All the memory that a system's threads share. */
+export interface SystemHandle {
+  readonly id: string;
+  readonly settings: SystemSettings;
+  readonly arena: ArenaHandle;
+  readonly switchboard: SwitchboardHandle;
+  readonly status: StatusHandle;
+  readonly bulletin: SharedArrayBuffer;
+  readonly shapes: SharedArrayBuffer;
+  /** Each seat's inbox is the ring with the seat's number. */
+  readonly inboxes: RingId[];
+}
+
+export function createSystemHandle(settings: SystemSettings): SystemHandle {
+  const seats = settings.maxThreads + 1;
+  const rings = seats + Math.floor(settings.maxSharedBytes / BYTES_PER_RING);
+  const chunkBytes = Math.min(Math.floor(settings.maxSharedBytes / 2), Size.MaxChunkBytes);
+  const blobBytes = Math.min(settings.maxSharedBytes - chunkBytes, Size.MaxBlobBytes);
+  const arena = createArena({
+    seats,
+    rings,
+    envelope: Envelope.Length,
+    tallies: Tally.Length,
+    chunkBytes,
+    blobBytes,
+  });
+  const maker = new Arena(arena, MAIN);
+  const unread = { messages: Infinity, bytes: chunkBytes >> 3 };
+  return {
+    id: randomBytes(6).toString("hex"),
+    settings,
+    arena,
+    switchboard: createSwitchboard(seats, moved(rings)),
+    status: createStatus(seats, rings),
+    bulletin: createBulletin(rings),
+    shapes: createShapeTable(),
+    inboxes: Array.from({ length: seats }, (_, seat) => openRing(maker, seat, unread) as RingId),
+  };
+}
+
+/** One thread's view of the system's shared memory. */
+export class Site {
+  readonly settings: SystemSettings;
+  readonly arena: Arena;
+  readonly switchboard: Switchboard;
+  readonly status: Status;
+  readonly bulletin: Bulletin;
+  /** For users' messages and replies. */
+  readonly values: Format;
+  /** For the runtime's own data, which often travels beside a message and is not held to its limit. */
+  readonly notes: Format;
+  readonly origin: number;
+  readonly log: () => Logger;
+
+  constructor(
+    readonly handle: SystemHandle,
+    readonly seat: number,
+  ) {
+    const shapes = new ShapeTable(handle.shapes);
+    this.settings = handle.settings;
+    this.arena = new Arena(handle.arena, seat);
+    this.switchboard = new Switchboard(handle.switchboard, seat);
+    this.status = new Status(handle.status);
+    this.bulletin = new Bulletin(handle.bulletin, this.arena);
+    this.values = new ValueFormat(
+      { bytes: this.settings.maxMessageBytes, option: "maxMessageBytes" },
+      shapes,
+    );
+    this.notes = new ValueFormat(
+      { bytes: this.settings.maxSharedBytes / 8, option: "maxSharedBytes" },
+      shapes,
+    );
+    this.origin = this.status.origin(seat);
+    this.log = lazyLogger(this.settings.log);
+  }
+
+  formatFor(schema: Schema | undefined): Format {
+    return schema === undefined ? this.values : new CodecFormat(codecFor(schema));
+  }
+
+  /** What is posted in a slot now. */
+  entry<T>(slot: number): T | undefined {
+    const copy = this.bulletin.read(slot);
+    return copy && (this.notes.decode(copy.view, copy.start) as T);
+  }
+
+  /** Undefined once the actor has stopped, or the topic has closed. */
+  lookUp<T extends { generation: number }>(id: Id): T | undefined {
+    const entry = this.entry<T>(id.slot);
+    return entry?.generation === id.generation ? entry : undefined;
+  }
+}

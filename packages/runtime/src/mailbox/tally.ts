@@ -1,0 +1,31 @@
+/** What each seat counts for each ring. A thread writes only its own, and readers add them up. */
+export const enum Tally {
+  /** Claims that were given up; the ring counts these itself. */
+  Void,
+  Done,
+  Failed,
+  Dead,
+  Dropped,
+  /** Accepted and dropped without entering the ring. */
+  Shed,
+  Refused,
+  /** Sends that wait for room now. */
+  Waiting,
+  /** When the longest-running handler's thread is to be killed, or 0; and that handler's record. */
+  KillAt,
+  KillFor,
+  Length,
+}
+
+/** The switchboard's signals. */
+export const EVERYTHING = 0;
+
+/** The ring has something new to take. */
+export function filled(ring: number): number {
+  return ring * 2 + 1;
+}
+
+/** A record was taken from the ring, or settled. */
+export function moved(ring: number): number {
+  return ring * 2 + 2;
+}

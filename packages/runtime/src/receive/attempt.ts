@@ -1,0 +1,76 @@
+import type { Delivery } from "../contract/behavior.js";
+import { Asker, Envelope } from "../mailbox/envelope.js";
+import type { Site } from "../mailbox/site.js";
+import type { Job } from "./job.js";
+
+/** What an attempt needs of its worker. */
+export interface Handler {
+  readonly site: Site;
+  idOf(job: Job): string;
+  /** The attempts on this thread whose signal has been asked for, by record. */
+  readonly listening: Map<number, Attempt>;
+}
+
+/** One run of a handler. Its id and signal are made only for a handler that asks for them. */
+export class Attempt {
+  /** Set when the handler's result is no longer wanted: it ran out of time, or its worker gave the job up. */
+  abortedBy: Error | undefined = undefined;
+  over = false;
+  startedAt = 0;
+  timer: NodeJS.Timeout | undefined = undefined;
+  #controller: AbortController | undefined = undefined;
+
+  constructor(
+    readonly handler: Handler,
+    readonly job: Job,
+    readonly attempt: number,
+    /** Among all of its worker's attempts. */
+    readonly number: number,
+  ) {}
+
+  get signal(): AbortSignal {
+    if (this.#controller === undefined) {
+      this.#controller = new AbortController();
+      if (this.abortedBy !== undefined) this.#controller.abort(this.abortedBy);
+      if (!this.over) this.handler.listening.set(this.job.record, this);
+    }
+    this.checkAsker();
+    return this.#controller.signal;
+  }
+
+  /** Looks at the envelope itself, since a notice may be about an earlier record at the same address. */
+  checkAsker(): void {
+    const { words } = this.handler.site.arena;
+    if (!this.over && Atomics.load(words, this.job.record + Envelope.Ask) === Asker.Gone)
+      this.#controller?.abort();
+  }
+
+  abort(reason: Error): void {
+    this.abortedBy ??= reason;
+    this.#controller?.abort(reason);
+  }
+
+  end(): void {
+    this.over = true;
+    if (this.#controller !== undefined) this.handler.listening.delete(this.job.record);
+  }
+}
+
+/** The part of an attempt that its handler may see. */
+export class AttemptDelivery implements Delivery {
+  readonly attempt: number;
+  readonly #run: Attempt;
+
+  constructor(run: Attempt) {
+    this.attempt = run.attempt;
+    this.#run = run;
+  }
+
+  get id(): string {
+    return this.#run.handler.idOf(this.#run.job);
+  }
+
+  get signal(): AbortSignal {
+    return this.#run.signal;
+  }
+}

@@ -1,0 +1,40 @@
+import { clearTimeout, setTimeout } from "node:timers";
+import { now } from "#queue";
+import type { Site } from "../mailbox/site.js";
+import { Tally } from "../mailbox/tally.js";
+import type { Attempt } from "./attempt.js";
+
+/** Enforces `handlerTimeoutMs`. A handler that never yields is beyond its reach, so it tells the supervisor too. */
+export class Timekeeper {
+  readonly #site: Site;
+  readonly #tallies: number;
+
+  constructor(
+    site: Site,
+    ring: number,
+    readonly timeoutMs: number,
+    readonly killAfterMs: number,
+    readonly timedOut: () => Error,
+  ) {
+    this.#site = site;
+    this.#tallies = site.arena.tallyIndex(site.seat, ring, 0);
+  }
+
+  /** Shows the supervisor the attempt that has run longest, if there is one. */
+  show(oldest: Attempt | undefined): void {
+    const { tallies } = this.#site.arena;
+    tallies[this.#tallies + Tally.KillFor] = oldest?.job.record ?? 0;
+    tallies[this.#tallies + Tally.KillAt] = oldest ? oldest.startedAt + this.timeoutMs + this.killAfterMs : 0;
+  }
+
+  /** For an attempt that has returned a promise. */
+  setTimer(attempt: Attempt): void {
+    const left = Math.max(0, attempt.startedAt + this.timeoutMs - now());
+    attempt.timer = setTimeout(() => attempt.abort(this.timedOut()), left);
+  }
+
+  stop(attempt: Attempt): void {
+    clearTimeout(attempt.timer);
+    if (now() - attempt.startedAt > this.timeoutMs) attempt.abort(this.timedOut());
+  }
+}

@@ -1,0 +1,155 @@
+import { nextTick } from "node:process";
+import { type Doorbell, Spin, slice, standBack } from "#queue";
+import type { Site } from "../mailbox/site.js";
+import { EVERYTHING } from "../mailbox/tally.js";
+
+export const enum Poll {
+  /** It did something, so promises may have settled. */
+  Worked,
+  /** Nothing yet, but another thread may supply something at any moment. */
+  Empty,
+  /** Nothing, and polling will not help. It has seen to its own waking. */
+  Parked,
+}
+
+/** Anything on a thread that waits on shared memory: a worker, a line of senders, the inbox. */
+export interface Task {
+  /** The loop's own note of whether it is polling this task. */
+  active: boolean;
+  poll(): Poll;
+  /** Calls `loop.arm` for each signal that could give it work. */
+  arm(): void;
+}
+
+/** With more tasks than this, the idle ones are armed at once and not polled. */
+const MAX_POLLED = 8;
+const STAND_BACK_MS = 0.004;
+const SETTLED = Promise.resolve();
+
+/** Polls a thread's tasks, gives way to the event loop every slice, and sleeps on one doorbell. */
+export class Loop {
+  /** A task sets this when it has caught up with a busy thread, whose cache lines polling would steal. */
+  caughtUp = false;
+  /** Sends since the loop last ran dry. */
+  sends = 0;
+  readonly #site: Site;
+  readonly #doorbell: Doorbell;
+  readonly #spin = new Spin();
+  readonly #tasks: Task[] = [];
+  readonly #armed = new Map<number, Task[]>();
+  /** Where the next pass begins, so that a slice which ends mid-pass is fair to the rest. */
+  #next = 0;
+  #scheduled = false;
+  #announced = false;
+  #closed = false;
+
+  constructor(site: Site) {
+    this.#site = site;
+    this.#doorbell = site.switchboard.doorbells[site.seat];
+    site.switchboard.arm(EVERYTHING);
+  }
+
+  wake(task: Task): void {
+    if (!task.active) {
+      task.active = true;
+      this.#tasks.push(task);
+    }
+    if (!this.#scheduled) this.#schedule();
+  }
+
+  /** Wakes the task when the signal is next raised. The caller must then look for work once more. */
+  arm(task: Task, signal: number): void {
+    const tasks = this.#armed.get(signal);
+    if (tasks === undefined) this.#armed.set(signal, [task]);
+    else if (!tasks.includes(task)) tasks.push(task);
+    this.#site.switchboard.arm(signal);
+  }
+
+  /** Releases the pending waitAsync, which would keep the system's memory alive. */
+  close(): void {
+    this.#closed = true;
+    this.#doorbell.hammer();
+  }
+
+  /** A tick that is queued from a microtask runs after all the microtasks, however long their chain. */
+  #schedule(): void {
+    this.#scheduled = true;
+    SETTLED.then(this.#tick);
+  }
+
+  readonly #tick = (): void => nextTick(this.#turn);
+
+  readonly #turn = (): void => {
+    if (this.#announced) this.#doorbell.retract();
+    this.#announced = false;
+    if (slice.step()) {
+      slice.next.then(this.#turn);
+      return;
+    }
+    if (this.caughtUp) standBack(STAND_BACK_MS);
+    this.caughtUp = false;
+    while (!this.#pass(false)) {
+      this.sends = 0;
+      if (this.#tasks.length > 0 && this.#spin.again()) continue;
+      if (!this.#sleep()) this.#schedule();
+      return;
+    }
+    this.#spin.hit();
+    this.#schedule();
+  };
+
+  /** Polls each task once, or with `parking` arms each. True if any did something. */
+  #pass(parking: boolean): boolean {
+    const tasks = this.#tasks;
+    this.#site.switchboard.collect(this.#raised);
+    let worked = false;
+    for (let left = tasks.length; left > 0 && !(worked && slice.spent); left--) {
+      if (this.#next >= tasks.length) this.#next = 0;
+      const index = this.#next;
+      const task = tasks[index];
+      let poll = task.poll();
+      if (poll === Poll.Empty && (parking || tasks.length > MAX_POLLED)) {
+        task.arm();
+        // Work that came before the arming raised no signal.
+        poll = task.poll() === Poll.Worked ? Poll.Worked : Poll.Parked;
+      }
+      if (poll === Poll.Worked) worked = true;
+      if (poll !== Poll.Parked) {
+        this.#next++;
+        continue;
+      }
+      task.active = false;
+      const last = tasks.pop() as Task;
+      if (last !== task) tasks[index] = last;
+    }
+    return worked;
+  }
+
+  /** False if work turned up on the way to sleep. */
+  #sleep(): boolean {
+    if (this.#pass(true) || this.#tasks.length > 0) return false;
+    const ticket = this.#doorbell.announce();
+    this.#announced = true;
+    // A signal that was raised before the announcement rang no bell.
+    this.#site.switchboard.collect(this.#raised);
+    if (this.#tasks.length > 0) return false;
+    this.#scheduled = false;
+    if (!this.#closed) this.#doorbell.listen(ticket, this.#rung);
+    return true;
+  }
+
+  readonly #rung = (): void => {
+    if (!this.#scheduled) this.#schedule();
+  };
+
+  readonly #raised = (signal: number): void => {
+    if (signal === EVERYTHING) {
+      // A thread has died, perhaps between a write and the signal that it owed.
+      this.#site.switchboard.arm(EVERYTHING);
+      for (const armed of [...this.#armed.keys()]) this.#raised(armed);
+      return;
+    }
+    for (const task of this.#armed.get(signal) ?? []) this.wake(task);
+    this.#armed.delete(signal);
+  };
+}

@@ -1,0 +1,49 @@
+import { now, Spin, standBack, timedOut } from "#queue";
+import { filled, moved } from "../mailbox/tally.js";
+import type { Outbox } from "./outbox.js";
+import type { Owner } from "./owner.js";
+import { SWEEP_MS } from "./sweeper.js";
+import { Waiting, type WaitingCall } from "./waiting.js";
+
+const STAND_BACK_MS = 0.004;
+const spin = new Spin();
+
+/** Joins the line like any other send, then does the loop's work for it until it has gone through. */
+export function block(outbox: Outbox, owner: Owner | undefined, call: WaitingCall, timeoutMs: number): void {
+  const { site, sweeper } = outbox;
+  const doorbell = site.switchboard.doorbells[site.seat];
+  const deadline = now() + timeoutMs;
+  let failure: { reason: unknown } | undefined;
+  const reject = (reason: unknown): void => {
+    failure = { reason };
+    call.reject(reason);
+  };
+  const waiting = new Waiting(outbox, owner, { ...call, reject });
+  // A publish that is ahead of us may be held up in some other lane.
+  const lanes = new Set([...outbox.waiting].flatMap((other) => other.lanes));
+  const through = (): boolean => {
+    for (let before = -1; before !== outbox.waiting.size; ) {
+      before = outbox.waiting.size;
+      for (const lane of lanes) lane.clear();
+    }
+    return !outbox.waiting.has(waiting);
+  };
+
+  sweeper.frozenBy = waiting;
+  standBack(STAND_BACK_MS);
+  while (!through()) {
+    if (spin.again()) continue;
+    // Announce first: a signal that is raised once we have armed it must find the bell ready to ring.
+    const ticket = doorbell.announce();
+    for (const { ring } of lanes) for (const signal of [moved, filled]) site.switchboard.arm(signal(ring.id));
+    if (through()) break;
+    if (now() >= deadline) waiting.giveUp(timedOut(waiting.waitingFor, timeoutMs));
+    else doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
+    // No timer runs here, and a cycle of blocked threads must still be noticed.
+    sweeper.sweepIfDue();
+    outbox.inbox.poll();
+  }
+  spin.hit();
+  sweeper.frozenBy = undefined;
+  if (failure !== undefined) throw failure.reason;
+}

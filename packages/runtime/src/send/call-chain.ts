@@ -1,0 +1,41 @@
+import { isPending, RingstageError, ringOf, State, show, stateOf } from "#queue";
+import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
+import { Asker, Envelope } from "../mailbox/envelope.js";
+import type { Site } from "../mailbox/site.js";
+import type { Lane } from "./lane.js";
+
+/** Longer chains are left to the sweeper, so that each ask in a deep one stays cheap. */
+const MAX_LINKS = 32;
+
+export function deadlock(names: readonly string[]): RingstageError {
+  const path = names.map((name) => show(name)).join(" -> ");
+  return new RingstageError(
+    "ERR_DEADLOCK",
+    `Deadlock: ${path}. Each waits for the next; let one of them go on without waiting`,
+  );
+}
+
+/**
+ * Throws if every handler that could take an ask to `lane` is itself waiting for that ask. The chain is
+ * read from the envelopes: `record` is the message being handled, and each ask names the one that caused it.
+ */
+export function assertNoCycle(site: Site, record: number, lane: Lane): void {
+  const { arena, status } = site;
+  const { words } = arena;
+  const address = lane.route.address as MailboxAddress;
+  let free = consumersOf(address, lane.partition).length * address.concurrency;
+  const rings: number[] = [];
+  for (let at = record; rings.length < MAX_LINKS; ) {
+    rings.push(ringOf(arena, at));
+    if (ringOf(arena, at) === lane.ring.id && --free === 0) {
+      const names = rings
+        .reverse()
+        .map((ring) => site.entry<MailboxAddress>(status.ownerOf(ring))?.name ?? "?");
+      throw deadlock([...names, lane.route.name]);
+    }
+    const cause = { record: words[at + Envelope.Cause], serial: words[at + Envelope.CauseSerial] };
+    if (cause.record === 0 || words[at + Envelope.Ask] <= Asker.None) return;
+    if (!isPending(arena, cause) || stateOf(words[cause.record]) !== State.Running) return;
+    at = cause.record;
+  }
+}

@@ -1,0 +1,49 @@
+import type { Id, SupervisorCalls } from "../contract/control.js";
+import { Asker, type Postmark } from "../mailbox/envelope.js";
+import type { Post } from "../mailbox/post.js";
+import type { Site } from "../mailbox/site.js";
+import type { Loop, Task } from "../schedule/loop.js";
+import type { Outcomes } from "../settle/outcomes.js";
+import type { Asks } from "./asks.js";
+import { Current, type Owner } from "./owner.js";
+import { Route } from "./route.js";
+import { Sweeper } from "./sweeper.js";
+import type { Waiting } from "./waiting.js";
+
+/** All that one thread needs in order to send. */
+export class Outbox {
+  readonly current = new Current();
+  readonly waiting = new Set<Waiting>();
+  /** The workers on this thread. */
+  readonly owners = new Set<Owner>();
+  readonly sweeper: Sweeper = new Sweeper(this);
+  readonly tellMark: Postmark;
+  /** By slot, so a stopped actor's route is forgotten when its slot is reused. */
+  readonly #routes = new Map<number, Route>();
+
+  constructor(
+    readonly site: Site,
+    readonly loop: Loop,
+    readonly post: Post,
+    readonly outcomes: Outcomes,
+    readonly asks: Asks,
+    readonly inbox: Task,
+    readonly supervisor: SupervisorCalls,
+  ) {
+    this.tellMark = { origin: site.origin, ask: Asker.None, flags: 0, cause: 0, causeSerial: 0 };
+  }
+
+  routeTo(id: Id, name?: string): Route {
+    const known = this.#routes.get(id.slot);
+    if (known?.id.generation === id.generation) return known;
+    const route = new Route(this, { slot: id.slot, generation: id.generation }, name);
+    // A stale ref must not displace the live route, which holds this thread's place in line.
+    if (route.address !== undefined) this.#routes.set(id.slot, route);
+    return route;
+  }
+
+  /** A draining system takes messages from its actors alone. */
+  admits(owner: Owner | undefined): boolean {
+    return owner !== undefined || !this.site.status.draining || this.current.owner !== undefined;
+  }
+}

@@ -1,0 +1,105 @@
+import { joinBacklog, type Link, type List, leaveBacklog, Patience, show, type Wait } from "#queue";
+import { SeatCount } from "../mailbox/status.js";
+import { Tally } from "../mailbox/tally.js";
+import type { Lane } from "./lane.js";
+import type { Outbox } from "./outbox.js";
+import { Blocked, type Owner } from "./owner.js";
+
+export interface WaitingCall {
+  readonly lanes: readonly Lane[];
+  /** The size of the copy that it holds. A flush holds none, and does not stand in the senders' line. */
+  readonly bytes: number | "flush";
+  /** True once it has succeeded. It may throw. */
+  attempt(): boolean;
+  /** Whether it still needs the lane. */
+  needs?(lane: Lane): boolean;
+  resolve(): void;
+  reject(reason: unknown): void;
+}
+
+/**
+ * A call that waits its turn in one or more lanes. It goes when it is first in all of them. Calls join
+ * their lanes in one step, so the lines agree on their order and the oldest call is never held up.
+ */
+export class Waiting extends Blocked {
+  lanes: Lane[];
+  readonly #outbox: Outbox;
+  readonly #call: WaitingCall;
+  readonly #links: Link<Waiting>[];
+  readonly #patience: Patience | undefined;
+
+  constructor(outbox: Outbox, owner: Owner | undefined, call: WaitingCall, wait?: Wait) {
+    super(owner, outbox.current);
+    joinBacklog(call.bytes === "flush" ? 0 : call.bytes);
+    this.#outbox = outbox;
+    this.#call = call;
+    this.lanes = [...call.lanes];
+    this.#links = this.lanes.map((lane) => {
+      this.#count(lane, 1);
+      outbox.loop.wake(lane);
+      return this.#lineOf(lane).push(this);
+    });
+    this.#patience = wait && new Patience(this, wait);
+    outbox.site.status.add(outbox.site.seat, SeatCount.Sends, 1);
+    outbox.waiting.add(this);
+    outbox.sweeper.start();
+  }
+
+  get waitingFor(): string {
+    return `room at ${this.lanes.map(({ route }) => show(route.name)).join(" and ")}`;
+  }
+
+  /** True if it has left the line. */
+  advance(): boolean {
+    for (let i = this.lanes.length - 1; i >= 0; i--) {
+      if (this.#call.needs?.(this.lanes[i]) !== false) continue;
+      this.#leaveLane(i);
+      this.#outbox.loop.wake(this.lanes.splice(i, 1)[0]);
+      this.#links.splice(i, 1);
+    }
+    for (const lane of this.lanes) if (this.#lineOf(lane).first !== this) return false;
+    try {
+      if (!this.#call.attempt()) return false;
+    } catch (error) {
+      this.giveUp(error);
+      return true;
+    }
+    this.#leave();
+    this.#call.resolve();
+    return true;
+  }
+
+  giveUp(reason: unknown): void {
+    if (this.#leave()) this.#call.reject(reason);
+  }
+
+  #leave(): boolean {
+    if (!this.#outbox.waiting.delete(this)) return false;
+    this.noteEnd();
+    this.#patience?.end();
+    leaveBacklog(this.#call.bytes === "flush" ? 0 : this.#call.bytes);
+    for (let i = 0; i < this.lanes.length; i++) {
+      this.#leaveLane(i);
+      // Whoever is next there was waiting for us, and no signal will say that we have gone.
+      if (this.#lineOf(this.lanes[i]).size > 0) this.#outbox.loop.wake(this.lanes[i]);
+    }
+    return true;
+  }
+
+  #leaveLane(index: number): void {
+    this.#lineOf(this.lanes[index]).remove(this.#links[index]);
+    this.#count(this.lanes[index], -1);
+  }
+
+  #lineOf(lane: Lane): List<Waiting> {
+    return this.#call.bytes === "flush" ? lane.flushes : lane.line;
+  }
+
+  /** A drain and a stop wait for these. The count falls only after the message is in the ring. */
+  #count(lane: Lane, change: number): void {
+    const { arena, status, seat } = this.#outbox.site;
+    if (this.#call.bytes === "flush") return;
+    status.add(seat, SeatCount.Waiting, change);
+    if (change > 0 || !lane.route.meter.superseded) arena.add(lane.ring.id, Tally.Waiting, change);
+  }
+}

@@ -1,0 +1,34 @@
+import { types } from "node:util";
+import { RingstageError, show } from "#queue";
+
+/** A handler may throw anything; a dead letter and an event hold an Error. */
+export function asError(thrown: unknown): Error {
+  if (thrown instanceof Error || types.isNativeError(thrown)) return thrown;
+  return new Error(typeof thrown === "string" ? thrown : show(thrown), { cause: thrown });
+}
+
+export function halted(name: string): RingstageError {
+  return new RingstageError(
+    "ERR_HALTED",
+    `${show(name)} has halted; fix the cause that its "halt" event gave, then call resume()`,
+  );
+}
+
+export function dropped(name: string): RingstageError {
+  return new RingstageError(
+    "ERR_DROPPED",
+    `The mailbox of ${show(name)} was full, and its overflow policy dropped this ask`,
+  );
+}
+
+export function handlerTimedOut(name: string, timeoutMs: number | undefined): RingstageError {
+  const message = `The handler of ${show(name)} ran past its handlerTimeoutMs of ${timeoutMs}`;
+  return new RingstageError("ERR_TIMEOUT", message, { mayHaveRun: true });
+}
+
+export function outOfMemory(): RingstageError {
+  return new RingstageError(
+    "ERR_OVERLOADED",
+    "The system's shared memory is spent; lower mailbox.bytes, or raise maxSharedBytes",
+  );
+}

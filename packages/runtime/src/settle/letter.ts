@@ -1,0 +1,36 @@
+import type { Schema } from "#queue";
+import type { Id } from "../contract/control.js";
+import type { DeadReason } from "../contract/system.js";
+
+/** The actor that a message was for. */
+export interface Addressee {
+  readonly id: Id;
+  readonly name: string;
+  readonly schema: Schema | undefined;
+}
+
+/** A message that some thread holds. */
+export interface Held {
+  readonly ring: number;
+  readonly record: number;
+  readonly position: number;
+}
+
+export interface Failure {
+  readonly reason: DeadReason;
+  /** What an asker is rejected with. */
+  readonly thrown: unknown;
+}
+
+/** All of a dead letter but its message, which travels beside this still encoded. */
+export interface LetterHead {
+  readonly id: string;
+  readonly to: Addressee;
+  /** The thread that told it, or 0 for an ask, which no flush covers. */
+  readonly origin: number;
+  readonly reason: DeadReason;
+  readonly error: Error | undefined;
+  readonly attempts: number;
+  readonly mayHaveRun: boolean;
+  readonly at: number;
+}

@@ -1,0 +1,271 @@
+import { setTimeout } from "node:timers";
+import { Copy, type Extension, Pair, type Payload, payloadView, RingstageError, settle, show } from "#queue";
+import { PermanentError } from "../contract/actor.js";
+import type { ActorSettings } from "../contract/settings.js";
+import {
+  Asker,
+  Envelope,
+  type Extras,
+  Flag,
+  failuresOf,
+  hasFlag,
+  messageOf,
+  seatOfOrigin,
+  setFailures,
+} from "../mailbox/envelope.js";
+import { Notice, type Post } from "../mailbox/post.js";
+import { MAIN, type Site } from "../mailbox/site.js";
+import { SeatCount } from "../mailbox/status.js";
+import { filled, moved, Tally } from "../mailbox/tally.js";
+import { asError, dropped } from "./errors.js";
+import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
+
+/** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
+export type Verdict = "ended" | "retry" | { readonly halt: Error };
+
+interface Ending {
+  readonly held: Held;
+  readonly tally: Tally;
+  readonly seat: number;
+  readonly notice: Notice;
+  readonly payload: Payload;
+}
+
+const CONGESTED_RETRY_MS = 2;
+
+/** The only place where a message ends. It ends together with the notice that says so, or not at all. */
+export class Outcomes {
+  readonly #site: Site;
+  readonly #post: Post;
+  /** Endings whose notice found no room. Their records stay held meanwhile. */
+  #postponed: Ending[] = [];
+  #timer: NodeJS.Timeout | undefined;
+  #onRelief = new Set<() => void>();
+
+  constructor(site: Site, post: Post) {
+    this.#site = site;
+    this.#post = post;
+  }
+
+  /** The same for a message whoever holds it, and kept by a replay. */
+  idOf(held: Held, to: Addressee): string {
+    const { arena, notes } = this.#site;
+    if (hasFlag(arena, held.record, Flag.Extras)) {
+      const { start, length } = messageOf(arena, held.record);
+      const { id } = notes.decode(payloadView(arena, held.record), start + length) as Extras;
+      if (id !== undefined) return id;
+    }
+    return this.placeOf(held, to);
+  }
+
+  /** The id of a message that brought none with it. */
+  placeOf(held: Held, to: Addressee): string {
+    return `${this.#site.handle.id}-${to.id.generation}-${held.ring}-${held.position}`;
+  }
+
+  /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
+  done(held: Held, reply: unknown, extension: Extension): void {
+    if (!this.#hasAsker(held)) {
+      this.#settle(held, Tally.Done);
+      return;
+    }
+    let payload: Payload;
+    try {
+      payload = this.#site.values.encode(reply, extension);
+    } catch (error) {
+      this.#reject(held, Tally.Failed, Object.assign(error as Error, { mayHaveRun: true }), extension);
+      return;
+    }
+    this.#answer(held, Tally.Done, Notice.Reply, payload);
+  }
+
+  /** Ends an ask whose caller gave up before this attempt. True if it did. */
+  skipIfAbandoned(held: Held): boolean {
+    const { arena } = this.#site;
+    if (arena.words[held.record + Envelope.Ask] !== Asker.Gone || hasFlag(arena, held.record, Flag.Ran))
+      return false;
+    this.#settle(held, Tally.Failed);
+    return true;
+  }
+
+  drop(held: Held, name: string): void {
+    if (this.#hasAsker(held)) this.#reject(held, Tally.Dropped, dropped(name));
+    else this.#settle(held, Tally.Dropped);
+  }
+
+  /** Counts a failed attempt, and applies the retry policy. */
+  fail(
+    held: Held,
+    to: Addressee,
+    failure: Failure,
+    retry: ActorSettings["retry"],
+    extension: Extension,
+  ): Verdict {
+    const { arena } = this.#site;
+    const { record } = held;
+    const failures = failuresOf(arena, record) + 1;
+    const hopeless = failure.reason === "undecodable" || failure.thrown instanceof PermanentError;
+    setFailures(arena, record, failures, failure.reason === "undecodable" ? 0 : Flag.Ran);
+    if (failures < retry.attempts && !hopeless && arena.words[record + Envelope.Ask] !== Asker.Gone)
+      return "retry";
+    const isTell = arena.words[record + Envelope.Ask] === Asker.None;
+    const verdict =
+      isTell && retry.exhausted === "halt"
+        ? { halt: asError(failure.thrown) }
+        : this.giveUp(held, to, failure, extension);
+    if (verdict !== "ended") setFailures(arena, record, failures, Flag.Halted);
+    return verdict;
+  }
+
+  /** Rejects the asker or, if there is none, makes a dead letter. A stop keeps its letters even in a full store. */
+  giveUp(held: Held, to: Addressee, failure: Failure, extension: Extension): Exclude<Verdict, "retry"> {
+    if (this.#hasAsker(held)) {
+      this.#reject(held, Tally.Failed, failure.thrown, extension);
+      return "ended";
+    }
+    const { arena, status, seat } = this.#site;
+    const { reason } = failure;
+    const stopping = reason === "stopped" || reason === "shutdown";
+    const head = (error: Error | undefined): LetterHead => ({
+      id: this.idOf(held, to),
+      to: { id: to.id, name: to.name, schema: to.schema },
+      origin:
+        arena.words[held.record + Envelope.Ask] === Asker.None
+          ? arena.words[held.record + Envelope.Origin]
+          : 0,
+      reason,
+      error,
+      attempts: failuresOf(arena, held.record),
+      mayHaveRun: hasFlag(arena, held.record, Flag.Ran),
+      at: Date.now(),
+    });
+    const cause = stopping ? undefined : asError(failure.thrown);
+    const letter = new Pair(
+      messageOf(arena, held.record),
+      this.#encodeSafely<Error | undefined>(cause, head, extension),
+    );
+    // Count it first and look second: of two threads that race for the last place, at most one gets it.
+    status.add(seat, SeatCount.Letters, 1);
+    status.add(seat, SeatCount.LetterBytes, letter.length * 4);
+    if (!stopping && this.#storeIsOverfull()) {
+      status.add(seat, SeatCount.Letters, -1);
+      status.add(seat, SeatCount.LetterBytes, -letter.length * 4);
+      const message = `The dead-letter store is full, so ${show(to.name)} keeps its failed message; replay or discard letters, then call resume()`;
+      return { halt: new RingstageError("ERR_HALTED", message, { cause }) };
+    }
+    this.#end(held, Tally.Dead, MAIN, Notice.Letter, letter);
+    return "ended";
+  }
+
+  /** Whether some inbox is full. Workers start nothing meanwhile, and `relieved` runs when they may. */
+  isCongested(relieved: () => void): boolean {
+    if (this.#postponed.length === 0) return false;
+    this.#onRelief.add(relieved);
+    return true;
+  }
+
+  /** Gives up the postponed endings of these rings, whose records then have to end some other way. */
+  surrender(rings: readonly number[]): Held[] {
+    const given = this.#postponed.filter(({ held }) => rings.includes(held.ring));
+    this.#postponed = this.#postponed.filter(({ held }) => !rings.includes(held.ring));
+    for (const { notice, payload } of given) {
+      if (notice !== Notice.Letter) continue;
+      this.#site.status.add(this.#site.seat, SeatCount.Letters, -1);
+      this.#site.status.add(this.#site.seat, SeatCount.LetterBytes, -payload.length * 4);
+    }
+    return given.map(({ held }) => held);
+  }
+
+  #storeIsOverfull(): boolean {
+    const { status, settings } = this.#site;
+    const { max, maxBytes, overflow } = settings.deadLetters;
+    const letters = status.total(SeatCount.Letters);
+    return (
+      overflow === "halt" &&
+      (letters > max || (letters > 1 && status.total(SeatCount.LetterBytes) > maxBytes))
+    );
+  }
+
+  #hasAsker({ record }: Held): boolean {
+    const { arena, status } = this.#site;
+    const origin = arena.words[record + Envelope.Origin];
+    return arena.words[record + Envelope.Ask] > 0 && status.origin(seatOfOrigin(origin)) === origin;
+  }
+
+  #reject(held: Held, tally: Tally, thrown: unknown, extension?: Extension): void {
+    this.#answer(
+      held,
+      tally,
+      Notice.Failure,
+      this.#encodeSafely(thrown, (value) => value, extension),
+    );
+  }
+
+  /** What was thrown may itself be impossible to copy. Then its description goes in its place. */
+  #encodeSafely<T>(thrown: T, wrap: (thrown: T | Error) => unknown, extension?: Extension): Payload {
+    try {
+      return this.#site.notes.encode(wrap(thrown), extension);
+    } catch {
+      const text = thrown instanceof Error ? thrown.message : thrown;
+      const message = `The handler threw ${show(text)}, which cannot be copied; throw an Error with small fields`;
+      return this.#site.notes.encode(
+        wrap(new RingstageError("ERR_UNCLONEABLE", message, { mayHaveRun: true })),
+      );
+    }
+  }
+
+  #answer(held: Held, tally: Tally, notice: Notice, payload: Payload): void {
+    this.#end(
+      held,
+      tally,
+      seatOfOrigin(this.#site.arena.words[held.record + Envelope.Origin]),
+      notice,
+      payload,
+    );
+  }
+
+  #end(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): void {
+    if (this.#tryEnd(held, tally, seat, notice, payload)) return;
+    this.#postponed.push({ held, tally, seat, notice, payload: new Copy(payload) });
+    this.#timer ??= setTimeout(this.#retry, CONGESTED_RETRY_MS);
+  }
+
+  #tryEnd(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): boolean {
+    const { arena, switchboard } = this.#site;
+    const { record } = held;
+    const claim = this.#post.claim(
+      seat,
+      notice,
+      arena.words[record + Envelope.Ask],
+      payload,
+      arena.words[record + Envelope.Flags] & Flag.Burst,
+    );
+    if (claim < 0) return false;
+    // A reply is for one thread. Should that die, the next in its seat must not take it for its own.
+    if (notice !== Notice.Letter)
+      arena.words[claim + Envelope.Origin] = arena.words[record + Envelope.Origin];
+    settle(arena, record, tally, claim);
+    switchboard.raise(filled(seat));
+    switchboard.raise(moved(held.ring));
+    return true;
+  }
+
+  #settle(held: Held, tally: Tally): void {
+    settle(this.#site.arena, held.record, tally);
+    this.#site.switchboard.raise(moved(held.ring));
+  }
+
+  readonly #retry = (): void => {
+    this.#postponed = this.#postponed.filter(({ held, tally, seat, notice, payload }) => {
+      if (notice === Notice.Letter || this.#hasAsker(held))
+        return !this.#tryEnd(held, tally, seat, notice, payload);
+      this.#settle(held, tally);
+      return false;
+    });
+    this.#timer = this.#postponed.length > 0 ? setTimeout(this.#retry, CONGESTED_RETRY_MS) : undefined;
+    if (this.#timer !== undefined) return;
+    const relieved = this.#onRelief;
+    this.#onRelief = new Set();
+    for (const resume of relieved) resume();
+  };
+}

@@ -1,0 +1,67 @@
+import { type Deferred, deferred, type Orphan, type RingId } from "#queue";
+import type { Setup } from "../contract/actor.js";
+import type { Id, Parcel } from "../contract/control.js";
+import type { Stats } from "../contract/ref.js";
+import type { ActorSettings } from "../contract/settings.js";
+import { RestartLimit } from "../policy/restart-limit.js";
+import type { Route } from "../send/route.js";
+import type { Addressee } from "../settle/letter.js";
+import type { Thread } from "./thread.js";
+
+/** One worker of an actor, as the supervisor sees it. It outlives the threads that run it. */
+export class Instance {
+  state: "down" | "starting" | "up" = "down";
+  restarts = 0;
+  /** It is waiting out a backoff, or starting again. */
+  restarting = false;
+  /** Messages that its last worker had taken, oldest first. They stay here until the next has begun. */
+  orphans: Orphan[] = [];
+  /** The worker that is starting has been promised them, and has not given up that claim. */
+  lent = false;
+  readonly children = new Set<Supervised>();
+
+  constructor(
+    readonly actor: Supervised,
+    readonly index: number,
+    readonly thread: Thread,
+  ) {}
+}
+
+/** An actor, as the supervisor sees it. */
+export class Supervised implements Addressee {
+  readonly id: Id;
+  readonly name: string;
+  readonly schema: ActorSettings["schema"];
+  readonly instances: Instance[];
+  readonly restartLimit: RestartLimit;
+  /** Resolves with its last stats. */
+  readonly gone: Deferred<Stats> = deferred();
+  /** Its setup has finished once, so that its spawn has resolved. */
+  spawned = false;
+  /** When it must have stopped by; undefined until a stop begins. */
+  deadline: number | undefined;
+  /** It halted while stopping, and its workers are giving up their messages for good. */
+  relieved = false;
+  /** Set once its mailbox is being closed and emptied. */
+  cut: Promise<void> | undefined;
+
+  constructor(
+    readonly route: Route,
+    readonly settings: ActorSettings,
+    readonly args: Parcel,
+    readonly setup: Setup | undefined,
+    readonly parent: Instance | undefined,
+    readonly rings: RingId[],
+    threads: Thread[],
+  ) {
+    this.id = route.id;
+    this.name = route.name;
+    this.schema = settings.schema;
+    this.instances = threads.map((thread, index) => new Instance(this, index, thread));
+    this.restartLimit = new RestartLimit(settings.restart);
+  }
+
+  get children(): Supervised[] {
+    return this.instances.flatMap(({ children }) => [...children]);
+  }
+}

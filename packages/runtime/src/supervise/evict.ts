@@ -1,0 +1,85 @@
+// Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
+import { Head, mark, now, type Orphan, RingstageError, State, show, slice } from "#queue";
+import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
+import { moved } from "../mailbox/tally.js";
+import { awaitUnless } from "../schedule/until.js";
+import { halted } from "../settle/errors.js";
+import type { Instance, Supervised } from "./actor.js";
+import type { Supervisor } from "./supervisor.js";
+
+/** How long a thread has to answer before it is taken to be stuck. Killing a shared one costs others their state. */
+const ANSWER_MS = 500;
+const SHARED_ANSWER_MS = 5000;
+
+/** Lets a halted actor's handlers finish, then takes back what its workers hold. */
+export function relieve(supervisor: Supervisor, actor: Supervised): void {
+  if (actor.relieved) return;
+  actor.relieved = true;
+  for (const instance of actor.instances) {
+    instance.thread.host?.idle(actor.id).then(
+      () => reclaim(supervisor, instance),
+      () => {},
+    );
+  }
+}
+
+/** Takes back all that a worker holds. A thread that will not answer is killed, and repair does the same. */
+export async function reclaim(supervisor: Supervisor, instance: Instance): Promise<void> {
+  const { actor, thread } = instance;
+  if (instance.state === "down" || thread.host === undefined) return;
+  const surrendered = thread.host.surrender(actor.id).then(
+    (orphans) => {
+      // A worker that had begun holds what it was handed, and has just given that back with the rest.
+      instance.orphans = [...(instance.lent && orphans ? [] : instance.orphans), ...(orphans ?? [])];
+      instance.lent = false;
+      for (const { record, state } of instance.orphans) mark(supervisor.site.arena, record, state);
+    },
+    () => {},
+  );
+  const asked = now();
+  const bystanders = (): boolean => !supervisor.site.status.draining && thread.instances.size > 1;
+  if (await awaitUnless(surrendered, () => now() - asked > (bystanders() ? SHARED_ANSWER_MS : ANSWER_MS)))
+    return;
+  await thread.kill({
+    cause: new Error(`The thread was terminated: it was still blocked when ${show(actor.name)} had to stop`),
+  });
+}
+
+/** Dead-letters what has been taken back from the actor's workers, then what is in its mailbox now. */
+export async function evict(supervisor: Supervisor, actor: Supervised): Promise<void> {
+  const { arena, switchboard } = supervisor.site;
+  const orphans = actor.instances.flatMap((instance) => (instance.lent ? [] : instance.orphans.splice(0)));
+  for (const orphan of orphans.sort((a, b) => a.position - b.position)) end(supervisor, actor, orphan);
+  for (const ring of actor.rings) {
+    const head = new Head(arena, ring);
+    // Senders may keep refilling it, and the caller has a deadline to watch.
+    for (let left = actor.settings.mailbox.messages; left > 0; left--) {
+      const record = head.take(State.Held);
+      if (record <= 0) break;
+      end(supervisor, actor, { ring: ring.id, record, position: head.count - 1, state: State.Held });
+      if (slice.step()) await slice.next;
+    }
+    switchboard.raise(moved(ring.id));
+  }
+}
+
+function end({ site, outbox, sender }: Supervisor, actor: Supervised, orphan: Orphan): void {
+  const { arena, status } = site;
+  const { record } = orphan;
+  mark(arena, record, State.Held);
+  if (orphan.state === State.Running) setFailures(arena, record, failuresOf(arena, record) + 1, Flag.Ran);
+  if (outbox.outcomes.skipIfAbandoned(orphan)) return;
+  const reason = status.draining ? "shutdown" : "stopped";
+  const mayHaveRun = hasFlag(arena, record, Flag.Ran);
+  const failure = {
+    reason,
+    // Only an asker sees it, and an Error is slow to make.
+    get thrown(): Error {
+      if (actor.route.halted) return halted(actor.name);
+      return new RingstageError("ERR_CLOSED", `${show(actor.name)} stopped before it could answer`, {
+        mayHaveRun,
+      });
+    },
+  } as const;
+  outbox.outcomes.giveUp(orphan, actor, failure, sender);
+}

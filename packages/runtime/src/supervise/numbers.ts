@@ -1,0 +1,32 @@
+import { List, RingstageError } from "#queue";
+
+/** A freed number rests behind this many others, so that a stopped actor's stats stay readable for a while. */
+const RESTING = 1024;
+
+/** Hands out the numbers of slots, or of rings. */
+export class Numbers {
+  readonly #freed = new List<number>();
+  #next: number;
+
+  constructor(
+    first: number,
+    readonly limit: number,
+  ) {
+    this.#next = first;
+  }
+
+  take(count: number): number[] {
+    if (count > this.limit - this.#next + this.#freed.size) {
+      throw new RingstageError(
+        "ERR_OVERLOADED",
+        "The system has no room for more mailboxes or topics; stop some, or raise maxSharedBytes",
+      );
+    }
+    const reuse = (): boolean => this.#freed.size > RESTING || this.#next === this.limit;
+    return Array.from({ length: count }, () => (reuse() ? (this.#freed.shift() as number) : this.#next++));
+  }
+
+  give(number: number): void {
+    this.#freed.push(number);
+  }
+}

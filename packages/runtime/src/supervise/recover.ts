@@ -1,0 +1,104 @@
+import { Head, now, type Orphan, Pin, RingstageError, repair, State, settle, show } from "#queue";
+import { Flag, failuresOf, setFailures } from "../mailbox/envelope.js";
+import { Phase, SeatCount } from "../mailbox/status.js";
+import { EVERYTHING, Tally } from "../mailbox/tally.js";
+import type { Failure } from "../settle/letter.js";
+import type { Instance, Supervised } from "./actor.js";
+import { halt, restart } from "./restart.js";
+import { stop } from "./stop.js";
+import type { Supervisor } from "./supervisor.js";
+import type { Death, Thread } from "./thread.js";
+
+/** Runs when a thread has exited, for whatever reason, and before its seat is used again. */
+export function recover(supervisor: Supervisor, thread: Thread, death: Death): void {
+  const { site } = supervisor;
+  const { seat } = thread;
+  // From here on its asks have no caller.
+  site.status.add(seat, SeatCount.Incarnation, 1);
+  const orphans = repair(site.arena, seat);
+  forgetCounts(supervisor, seat);
+  // Any that it was handed while starting are under its seat, and have just been found again.
+  for (const instance of thread.instances) {
+    if (instance.lent) instance.orphans = [];
+    instance.lent = false;
+  }
+  for (const orphan of orphans) adopt(supervisor, thread, orphan, death);
+  emptyInbox(supervisor, seat);
+  // It may have died between a write and the wake-up that it owed for it.
+  site.switchboard.raise(EVERYTHING);
+  for (const doorbell of [...site.switchboard.doorbells, site.status.watchdog]) doorbell.hammer();
+
+  const wereUp = [...thread.instances].filter(({ state }) => state === "up");
+  for (const instance of wereUp) instance.state = "down";
+  for (const instance of wereUp) {
+    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, now());
+    else restart(supervisor, instance, death.cause);
+  }
+}
+
+function hasAncestorOn({ parent }: Supervised, thread: Thread): boolean {
+  return parent !== undefined && (parent.thread === thread || hasAncestorOn(parent.actor, thread));
+}
+
+/** Its waiting sends were never accepted, and its handlers are no longer running. */
+function forgetCounts({ site, registry, letters }: Supervisor, seat: number): void {
+  const { arena, status } = site;
+  status.add(seat, SeatCount.Waiting, -status.count(seat, SeatCount.Waiting));
+  letters.store.reconcile(seat);
+  for (const { rings } of registry.actors.values()) {
+    for (const { id } of rings) {
+      for (const tally of [Tally.Waiting, Tally.KillAt]) {
+        const index = arena.tallyIndex(seat, id, tally);
+        if (arena.tallies[index] !== 0) arena.tallies[index] = 0;
+      }
+    }
+  }
+}
+
+/** Throws away the answers that came for a thread which has gone. */
+export function emptyInbox({ site }: Supervisor, seat: number): void {
+  const head = new Head(site.arena, site.handle.inboxes[seat], Pin.Visit);
+  for (let record = head.take(State.Held); record > 0; record = head.take(State.Held))
+    settle(site.arena, record, Tally.Done);
+}
+
+/** Ends a message that the dead thread held, or keeps it for the worker that takes its place. */
+function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan, death: Death): void {
+  const { site, registry, outbox, sender } = supervisor;
+  const { arena } = site;
+  if (orphan.ring < arena.shape.seats) {
+    settle(arena, orphan.record, Tally.Done);
+    return;
+  }
+  const actor = registry.ownerOf(orphan.ring);
+  if (actor === undefined || orphan.state === State.Dropping) {
+    outbox.outcomes.drop(orphan, actor?.name ?? "a stopped actor");
+    return;
+  }
+  const instance = actor.instances.find((candidate) => candidate.thread === thread) as Instance;
+  // A thread that was killed to meet a deadline did not crash, and its messages say so.
+  if (orphan.state === State.Held || actor.route.phase >= Phase.Closed) {
+    instance.orphans.push(orphan);
+    return;
+  }
+  setFailures(arena, orphan.record, failuresOf(arena, orphan.record), Flag.Suspect);
+  const verdict = outbox.outcomes.fail(
+    orphan,
+    actor,
+    failureOf(actor, orphan, death),
+    actor.settings.retry,
+    sender,
+  );
+  if (verdict === "ended") return;
+  instance.orphans.push({ ...orphan, state: State.Held });
+  if (verdict !== "retry") halt(supervisor, actor, verdict.halt);
+}
+
+function failureOf({ name }: Supervised, { record }: Orphan, { cause, overdue }: Death): Failure {
+  if (record === overdue) return { reason: "timeout", thrown: cause };
+  const message = `The thread of ${show(name)} died while it handled this message: ${cause.message}`;
+  return {
+    reason: "crashed",
+    thrown: new RingstageError("ERR_CRASHED", message, { cause, mayHaveRun: true }),
+  };
+}

@@ -1,0 +1,138 @@
+import { parse } from "node:path";
+import { fileURLToPath } from "node:url";
+import { destroyRing, invalidOption, openRing, type RingId, show, Tail } from "#queue";
+import type { Id } from "../contract/control.js";
+import type { ActorSettings } from "../contract/settings.js";
+import type { MailboxAddress, TopicAddress } from "../mailbox/address.js";
+import type { Site } from "../mailbox/site.js";
+import { ActorWord, Phase } from "../mailbox/status.js";
+import { filled, moved } from "../mailbox/tally.js";
+import { outOfMemory } from "../settle/errors.js";
+import type { Supervised } from "./actor.js";
+import { Numbers } from "./numbers.js";
+
+/** The running actors, and the slots and rings that they have in shared memory. */
+export class Registry {
+  /** By name, oldest first. */
+  readonly actors = new Map<string, Supervised>();
+  readonly #bySlot = new Map<number, Supervised>();
+  readonly #site: Site;
+  readonly #slots: Numbers;
+  readonly #rings: Numbers;
+  #generation = 0;
+
+  constructor(site: Site) {
+    const { rings, seats } = site.arena.shape;
+    this.#site = site;
+    this.#slots = new Numbers(1, rings);
+    this.#rings = new Numbers(seats, rings);
+    site.status.setPhase({ slot: 0, generation: 0 }, Phase.Stopped);
+  }
+
+  find(id: Id): Supervised | undefined {
+    const actor = this.#bySlot.get(id.slot);
+    return actor?.id.generation === id.generation ? actor : undefined;
+  }
+
+  ownerOf(ring: number): Supervised | undefined {
+    const actor = this.#bySlot.get(this.#site.status.ownerOf(ring));
+    return actor?.rings.some(({ id }) => id === ring) ? actor : undefined;
+  }
+
+  nameFor({ name, url }: ActorSettings): string {
+    if (name !== undefined) {
+      if (this.actors.has(name))
+        throw invalidOption(`An actor named ${show(name)} is running; stop it, or choose another name`);
+      return name;
+    }
+    const base = parse(fileURLToPath(url)).name;
+    let generated = base;
+    for (let n = this.#generation + 1; this.actors.has(generated); n++) generated = `${base}-${n}`;
+    return generated;
+  }
+
+  newId(): Id {
+    return { slot: this.#slots.take(1)[0], generation: ++this.#generation };
+  }
+
+  post(id: Id, address: MailboxAddress | TopicAddress): void {
+    if (!this.#site.bulletin.post(id.slot, this.#site.notes.encode(address))) throw outOfMemory();
+  }
+
+  freeId(id: Id): void {
+    this.#site.bulletin.post(id.slot, undefined);
+    this.#slots.give(id.slot);
+  }
+
+  /** Makes a mailbox that any thread can look up and send to. */
+  open(name: string, settings: ActorSettings, seats: number[]): { id: Id; rings: RingId[] } {
+    const { key, schema, mailbox, concurrency } = settings;
+    const { status } = this.#site;
+    const id = this.newId();
+    const rings: RingId[] = [];
+    try {
+      while (rings.length < (key === undefined ? 1 : seats.length)) rings.push(this.#openRing(id, settings));
+      this.post(id, {
+        generation: id.generation,
+        name,
+        key,
+        schema,
+        overflow: mailbox.overflow,
+        concurrency,
+        seats,
+        rings,
+      });
+    } catch (error) {
+      this.close(rings);
+      this.#free(id, rings);
+      throw error;
+    }
+    for (const word of [ActorWord.Halted, ActorWord.Down, ActorWord.Restarts]) status.set(id.slot, word, 0);
+    status.setPhase(id, Phase.Open);
+    return { id, rings };
+  }
+
+  add(actor: Supervised): void {
+    this.actors.set(actor.name, actor);
+    this.#bySlot.set(actor.id.slot, actor);
+  }
+
+  /** Refuses every later send, and wakes those that wait so that they find out. */
+  close(rings: readonly RingId[]): void {
+    for (const ring of rings) new Tail(this.#site.arena, ring).close();
+    this.wake(rings);
+  }
+
+  wake(rings: readonly RingId[]): void {
+    for (const { id } of rings)
+      for (const signal of [filled, moved]) this.#site.switchboard.raise(signal(id));
+  }
+
+  /** Its rings are closed and empty. */
+  remove(actor: Supervised): void {
+    this.#site.status.setPhase(actor.id, Phase.Stopped);
+    this.actors.delete(actor.name);
+    this.#bySlot.delete(actor.id.slot);
+    this.#free(actor.id, actor.rings);
+  }
+
+  #openRing(owner: Id, { mailbox }: ActorSettings): RingId {
+    const [number] = this.#rings.take(1);
+    const ring = openRing(this.#site.arena, number, mailbox);
+    if (ring === undefined) {
+      this.#rings.give(number);
+      throw outOfMemory();
+    }
+    this.#site.status.setOwner(number, owner.slot);
+    return ring;
+  }
+
+  #free(id: Id, rings: readonly RingId[]): void {
+    this.wake(rings);
+    for (const ring of rings) {
+      destroyRing(this.#site.arena, ring);
+      this.#rings.give(ring.id);
+    }
+    this.freeId(id);
+  }
+}

@@ -1,0 +1,102 @@
+import { setTimeout } from "node:timers/promises";
+import { now, RingstageError, show } from "#queue";
+import { summary } from "../log/logger.js";
+import { ActorWord, Phase } from "../mailbox/status.js";
+import { backoffMs } from "../policy/backoff.js";
+import { RESTART_BACKOFF } from "../policy/restart-limit.js";
+import { asError } from "../settle/errors.js";
+import type { Instance, Supervised } from "./actor.js";
+import { start } from "./start.js";
+import { stopChildren } from "./stop.js";
+import type { Supervisor } from "./supervisor.js";
+
+/** Brings a worker back, with backoff, until it runs or its actor has used up its restarts. */
+export async function restart(
+  supervisor: Supervisor,
+  instance: Instance,
+  firstCause: Error | undefined,
+): Promise<void> {
+  const { actor } = instance;
+  const { status, log } = supervisor.site;
+  const wanted = (): boolean => !actor.relieved && actor.route.phase < Phase.Closed;
+  instance.restarting = true;
+  countDown(supervisor, actor);
+  for (let cause = firstCause; wanted(); ) {
+    // Its setup will spawn them anew, perhaps under the same names.
+    const childrenStopped = stopChildren(supervisor, instance);
+    if (cause !== undefined && !mayRestart(supervisor, actor, cause)) break;
+    instance.restarts++;
+    status.set(actor.id.slot, ActorWord.Restarts, status.get(actor.id.slot, ActorWord.Restarts) + 1);
+    if (cause !== undefined) {
+      log().warn({ actor: actor.name, worker: instance.index, error: summary(cause) }, "restarting");
+      supervisor.announce("restart", actor.name, cause);
+      await setTimeout(backoffMs(RESTART_BACKOFF, actor.restartLimit.recent));
+    }
+    await childrenStopped;
+    try {
+      if (wanted()) await start(supervisor, instance);
+      break;
+    } catch (error) {
+      const died = error instanceof RingstageError && error.code === "ERR_CRASHED" && error.cause;
+      cause = asError(died || error);
+    }
+  }
+  instance.restarting = false;
+  countDown(supervisor, actor);
+}
+
+function mayRestart(supervisor: Supervisor, actor: Supervised, cause: Error): boolean {
+  const { max, withinMs } = actor.settings.restart;
+  const portsLost = actor.args.ports.length > 0;
+  if (!portsLost && actor.restartLimit.allows(now())) return true;
+  const why = portsLost
+    ? "cannot restart, since the MessagePorts in its args went with its thread; stop it and spawn it again"
+    : `crashed again after ${max} restarts within ${withinMs} ms; fix the cause, then call resume()`;
+  halt(
+    supervisor,
+    actor,
+    new RingstageError("ERR_HALTED", `${show(actor.name)} ${why}. The cause: ${cause.message}`, { cause }),
+  );
+  return false;
+}
+
+function countDown({ site }: Supervisor, actor: Supervised): void {
+  if (actor.route.phase === Phase.Stopped) return;
+  site.status.set(
+    actor.id.slot,
+    ActorWord.Down,
+    actor.instances.filter(({ restarting }) => restarting).length,
+  );
+}
+
+/** Its workers start nothing more, and it keeps its mail. */
+export function halt(supervisor: Supervisor, actor: Supervised, cause: Error): void {
+  const { status, log } = supervisor.site;
+  if (actor.route.halted) return;
+  status.set(actor.id.slot, ActorWord.Halted, 1);
+  supervisor.halted.add(actor);
+  log().error({ actor: actor.name, error: summary(cause) }, "halted");
+  supervisor.announce("halt", actor.name, cause);
+  for (const { host } of supervisor.threads) host?.rejectAsks().catch(() => {});
+}
+
+export async function resume(supervisor: Supervisor, actor: Supervised): Promise<void> {
+  if (!actor.route.halted) return;
+  const portsLost = actor.args.ports.length > 0 && actor.instances[0].state === "down";
+  if (portsLost || actor.relieved) {
+    throw new RingstageError(
+      "ERR_CLOSED",
+      `${show(actor.name)} cannot resume: it is stopping, or has lost its MessagePorts`,
+    );
+  }
+  supervisor.site.status.set(actor.id.slot, ActorWord.Halted, 0);
+  supervisor.halted.delete(actor);
+  actor.restartLimit.forget();
+  await Promise.all(
+    actor.instances.map((instance) => {
+      if (instance.state === "down" && !instance.restarting) return restart(supervisor, instance, undefined);
+      // If its thread dies meanwhile, the restart does the same.
+      return instance.thread.host?.resume(actor.id).catch(() => {});
+    }),
+  );
+}

@@ -1,0 +1,137 @@
+import type { EventEmitter } from "node:events";
+import { now } from "#queue";
+import type { Setup } from "../contract/actor.js";
+import type { Id, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
+import type { Stats } from "../contract/ref.js";
+import type { SystemSettings } from "../contract/settings.js";
+import type { SystemEvents } from "../contract/system.js";
+import { LetterOffice } from "../dead-letters/office.js";
+import { seatOfOrigin } from "../mailbox/envelope.js";
+import { Notice } from "../mailbox/post.js";
+import { createSystemHandle, MAIN, Site } from "../mailbox/site.js";
+import type { Stall } from "../policy/knot.js";
+import type { Outbox } from "../send/outbox.js";
+import { unpack } from "../send/parcel.js";
+import { Sender } from "../send/sender.js";
+import { asError } from "../settle/errors.js";
+import { Host } from "../thread/host.js";
+import type { Received } from "../thread/inbox.js";
+import type { Supervised } from "./actor.js";
+import { Deadlocks } from "./deadlocks.js";
+import { Quiet } from "./drain.js";
+import { recover } from "./recover.js";
+import { Registry } from "./registry.js";
+import { halt, resume } from "./restart.js";
+import { spawn } from "./start.js";
+import { stop } from "./stop.js";
+import { Threads } from "./threads.js";
+import { Topics } from "./topics.js";
+import { Watchdog } from "./watchdog.js";
+
+/** The main thread's part: it starts, repairs and stops the rest, and is on no message's path. */
+export class Supervisor implements SupervisorCalls {
+  readonly site: Site;
+  readonly outbox: Outbox;
+  /** The application, as opposed to any actor. */
+  readonly sender: Sender;
+  readonly registry: Registry;
+  readonly threads: Threads;
+  readonly topics: Topics;
+  readonly letters: LetterOffice;
+  readonly watchdog: Watchdog;
+  readonly quiet: Quiet;
+  readonly halted = new Set<Supervised>();
+  /** The last stats of each actor that stopped during the drain. */
+  readonly drained = new Map<string, Stats>();
+  /** Setups in progress. */
+  starting = 0;
+  /** Some work, or a stop hook, was not allowed to finish. */
+  cutShort = false;
+  /** When the drain must end. */
+  deadline = Infinity;
+  readonly #events: EventEmitter<SystemEvents>;
+  readonly #deadlocks: Deadlocks;
+
+  constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>) {
+    const handle = createSystemHandle(settings);
+    this.site = new Site(handle, MAIN);
+    const host = new Host(this.site, this, (received) => this.#receive(received));
+    this.outbox = host.outbox;
+    this.sender = new Sender(host.outbox, undefined);
+    this.registry = new Registry(this.site);
+    this.threads = new Threads(handle, host, this, (thread, death) => recover(this, thread, death));
+    this.topics = new Topics(this.registry);
+    this.letters = new LetterOffice(this.sender, host.inbox, (name) => this.registry.actors.get(name)?.route);
+    this.watchdog = new Watchdog(this.site);
+    this.quiet = new Quiet(this);
+    this.#events = events;
+    this.#deadlocks = new Deadlocks(host.outbox.post);
+  }
+
+  async spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }> {
+    const { id, name } = await spawn(this, request, setup);
+    return { ...id, name };
+  }
+
+  async stop(id: Id, timeoutMs: number): Promise<Stats | undefined> {
+    const actor = this.registry.find(id);
+    return actor && stop(this, actor, now() + timeoutMs);
+  }
+
+  async halt(id: Id, cause: Parcel): Promise<void> {
+    const actor = this.registry.find(id);
+    if (actor !== undefined) halt(this, actor, asError(unpack(cause)));
+  }
+
+  async resume(id: Id): Promise<void> {
+    const actor = this.registry.find(id);
+    if (actor !== undefined) await resume(this, actor);
+  }
+
+  async subscribe(topic: Id, actor: Id): Promise<number> {
+    return this.topics.subscribe(topic, actor);
+  }
+
+  async unsubscribe(topic: Id, subscription: number): Promise<void> {
+    this.topics.unsubscribe(topic, subscription);
+  }
+
+  async closeTopic(topic: Id): Promise<void> {
+    this.topics.close(topic);
+  }
+
+  undelivered(actor: Id, origin: number): Promise<number> {
+    return this.letters.undelivered(actor, origin);
+  }
+
+  /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
+  announce<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
+    queueMicrotask(() => (this.#events as EventEmitter).emit(event, ...args));
+  }
+
+  /** A later drain can only bring the deadline forward, for the stops that are under way too. */
+  drainBy(deadline: number): void {
+    this.deadline = Math.min(this.deadline, deadline);
+    for (const actor of this.registry.actors.values())
+      if (actor.deadline !== undefined) stop(this, actor, deadline);
+  }
+
+  stopped(actor: Supervised, stats: Stats): void {
+    this.halted.delete(actor);
+    if (this.site.status.draining) this.drained.set(actor.name, stats);
+    if (actor.spawned) this.announce("stop", actor.name);
+  }
+
+  #receive(received: Received): void {
+    if (received.notice === Notice.Stalls) {
+      this.#deadlocks.report(
+        seatOfOrigin(received.origin),
+        this.site.notes.decode(received.view, received.start) as Stall[],
+      );
+      return;
+    }
+    const letter = this.letters.receive(received);
+    if (this.#events.listenerCount("deadLetter") > 0)
+      this.announce("deadLetter", this.letters.store.read(letter));
+  }
+}

@@ -1,0 +1,68 @@
+import { availableParallelism } from "node:os";
+import { RingstageError } from "#queue";
+import type { HostCalls, SupervisorCalls } from "../contract/control.js";
+import type { ActorSettings } from "../contract/settings.js";
+import { MAIN, type SystemHandle } from "../mailbox/site.js";
+import { type Death, type Thread, WorkerThread } from "./thread.js";
+
+/** Decides which threads an actor's workers run on. */
+export class Threads implements Iterable<Thread> {
+  readonly #bySeat: (Thread | undefined)[];
+
+  constructor(
+    readonly handle: SystemHandle,
+    host: HostCalls,
+    readonly supervisor: SupervisorCalls,
+    readonly onExit: (thread: Thread, death: Death) => void,
+  ) {
+    this.#bySeat = handle.inboxes.map(() => undefined);
+    this.#bySeat[MAIN] = {
+      seat: MAIN,
+      kind: "main",
+      instances: new Set(),
+      host,
+      boot: () => host,
+      kill: async () => {},
+    };
+  }
+
+  *[Symbol.iterator](): Iterator<Thread> {
+    for (const thread of this.#bySeat) if (thread !== undefined) yield thread;
+  }
+
+  at(seat: number): Thread | undefined {
+    return this.#bySeat[seat];
+  }
+
+  /** A different thread for each worker. None is started, or takes up its seat, until `occupy`. */
+  choose({ thread: kind, workers, resourceLimits }: ActorSettings, parent: Thread | undefined): Thread[] {
+    if (kind === "main") return [this.#bySeat[MAIN] as Thread];
+    if (kind === "parent") return [parent as Thread];
+    const free = [...this.#bySeat.keys()].filter((seat) => this.#bySeat[seat] === undefined);
+    const pool = kind === "own" ? [] : [...this].filter((thread) => thread.kind === "shared");
+    const idle = pool.filter((thread) => thread.instances.size === 0).length;
+    // The pool grows to one thread for each core, and beyond that only for an actor with more workers.
+    const welcome = Math.min(workers - idle, availableParallelism() - pool.length, free.length);
+    const fresh = Math.max(workers - pool.length, welcome, 0);
+    if (fresh > free.length) {
+      const { maxThreads } = this.handle.settings;
+      throw new RingstageError(
+        "ERR_OVERLOADED",
+        `This actor needs ${fresh} more threads, and ${free.length} of ${maxThreads} are left; use thread: "shared", or raise maxThreads`,
+      );
+    }
+    const limits = resourceLimits ?? this.handle.settings.resourceLimits;
+    const created = free
+      .slice(0, fresh)
+      .map((seat) => new WorkerThread(seat, kind, this.handle, limits, this.supervisor, this.onExit));
+    return [...created, ...pool.sort((a, b) => a.instances.size - b.instances.size)].slice(0, workers);
+  }
+
+  occupy(thread: Thread): void {
+    this.#bySeat[thread.seat] = thread;
+  }
+
+  vacate(thread: Thread): void {
+    if (this.#bySeat[thread.seat] === thread) this.#bySeat[thread.seat] = undefined;
+  }
+}

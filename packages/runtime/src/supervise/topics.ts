@@ -1,0 +1,97 @@
+import { RingstageError } from "#queue";
+import type { Id } from "../contract/control.js";
+import { Phase } from "../mailbox/status.js";
+import type { Supervised } from "./actor.js";
+import type { Registry } from "./registry.js";
+
+interface Subscribers {
+  readonly id: Id;
+  /** An actor gets one copy for as long as it has any subscription. */
+  readonly actors: Map<Supervised, Set<number>>;
+  readonly subscriptions: Map<number, Supervised>;
+}
+
+/** Who subscribes to what. Publishers read each list from the bulletin, and never come here. */
+export class Topics {
+  readonly #registry: Registry;
+  readonly #topics = new Map<number, Subscribers>();
+  readonly #ofActor = new Map<Supervised, Set<Subscribers>>();
+  #lastSubscription = 0;
+
+  constructor(registry: Registry) {
+    this.#registry = registry;
+  }
+
+  create(subscribers: Id[]): Id {
+    const actors = subscribers.map((id) => this.#running(id));
+    const topic: Subscribers = { id: this.#registry.newId(), actors: new Map(), subscriptions: new Map() };
+    this.#topics.set(topic.id.generation, topic);
+    for (const actor of actors) this.#add(topic, actor);
+    this.#post(topic);
+    return topic.id;
+  }
+
+  subscribe(id: Id, subscriber: Id): number {
+    const topic = this.#topics.get(id.generation);
+    if (topic === undefined) throw new RingstageError("ERR_CLOSED", "The topic is closed; make a new one");
+    const subscription = this.#add(topic, this.#running(subscriber));
+    this.#post(topic);
+    return subscription;
+  }
+
+  unsubscribe(id: Id, subscription: number): void {
+    const topic = this.#topics.get(id.generation);
+    const actor = topic?.subscriptions.get(subscription);
+    if (topic === undefined || actor === undefined) return;
+    topic.subscriptions.delete(subscription);
+    topic.actors.get(actor)?.delete(subscription);
+    if (topic.actors.get(actor)?.size === 0) this.#remove(topic, actor);
+  }
+
+  close(id: Id): void {
+    const topic = this.#topics.get(id.generation);
+    if (topic === undefined) return;
+    this.#topics.delete(id.generation);
+    for (const actor of topic.actors.keys()) this.#ofActor.get(actor)?.delete(topic);
+    this.#registry.freeId(id);
+  }
+
+  /** Takes a stopping actor out of every topic. */
+  forget(actor: Supervised): void {
+    for (const topic of this.#ofActor.get(actor) ?? []) this.#remove(topic, actor);
+    this.#ofActor.delete(actor);
+  }
+
+  #running(id: Id): Supervised {
+    const actor = this.#registry.find(id);
+    if (actor?.route.phase === Phase.Open) return actor;
+    throw new RingstageError("ERR_CLOSED", "An actor that is stopping or has stopped cannot subscribe");
+  }
+
+  #add(topic: Subscribers, actor: Supervised): number {
+    const subscription = ++this.#lastSubscription;
+    topic.actors.set(actor, (topic.actors.get(actor) ?? new Set<number>()).add(subscription));
+    topic.subscriptions.set(subscription, actor);
+    this.#ofActor.set(actor, (this.#ofActor.get(actor) ?? new Set<Subscribers>()).add(topic));
+    return subscription;
+  }
+
+  #remove(topic: Subscribers, actor: Supervised): void {
+    for (const subscription of topic.actors.get(actor) ?? []) topic.subscriptions.delete(subscription);
+    topic.actors.delete(actor);
+    this.#ofActor.get(actor)?.delete(topic);
+    this.#post(topic);
+    // A publish that waits for room in this mailbox no longer needs it.
+    this.#registry.wake(actor.rings);
+  }
+
+  #post({ id, actors }: Subscribers): void {
+    const subscribers = new Int32Array(actors.size * 2);
+    let at = 0;
+    for (const actor of actors.keys()) {
+      subscribers[at++] = actor.id.slot;
+      subscribers[at++] = actor.id.generation;
+    }
+    this.#registry.post(id, { generation: id.generation, subscribers });
+  }
+}

@@ -1,0 +1,84 @@
+import { EventEmitter } from "node:events";
+import { clearInterval, setInterval, setTimeout } from "node:timers";
+import { invalidOption, MAX_MS, now, RingstageError, show } from "#queue";
+import type { SystemOptions } from "./contract/options.js";
+import type { Ref, Topic } from "./contract/ref.js";
+import { deadlineMs, systemSettings } from "./contract/settings.js";
+import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
+import { subscriberId, TopicRef } from "./send/topic.js";
+import { asError } from "./settle/errors.js";
+import { drain } from "./supervise/drain.js";
+import { Supervisor } from "./supervise/supervisor.js";
+import { spawn } from "./thread/spawn.js";
+
+const LINGER_MS = 5;
+
+class ActorSystem extends EventEmitter<SystemEvents> implements System {
+  readonly spawn: System["spawn"];
+  readonly deadLetters: DeadLetters;
+  readonly #supervisor: Supervisor;
+  readonly #keepAlive: NodeJS.Timeout;
+  #drained: Promise<DrainReport> | undefined;
+
+  constructor(options: SystemOptions) {
+    super();
+    const supervisor = new Supervisor(systemSettings(options), this);
+    try {
+      // A bad destination must fail here, not on some thread at its first dead letter.
+      if (options.log) supervisor.site.log();
+    } catch (error) {
+      supervisor.outbox.loop.close();
+      throw invalidOption(`options.log does not work: ${asError(error).message}`, error);
+    }
+    this.#supervisor = supervisor;
+    this.#keepAlive = setInterval(() => {}, MAX_MS);
+    this.spawn = spawn.bind(undefined, supervisor.sender, undefined) as System["spawn"];
+    this.deadLetters = supervisor.letters.deadLetters;
+  }
+
+  topic<M>(subscribers: Ref<M>[] = []): Topic<M> {
+    const { outbox, sender, topics } = this.#supervisor;
+    if (!Array.isArray(subscribers))
+      throw invalidOption(`topic takes an array of refs, not ${show(subscribers)}`);
+    if (!outbox.admits(undefined))
+      throw new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
+    return new TopicRef(sender, topics.create(subscribers.map((ref) => subscriberId(outbox, ref))));
+  }
+
+  unref(): void {
+    if (this.#drained !== undefined || !this.#keepAlive.hasRef()) return;
+    this.#keepAlive.unref();
+    process.on("beforeExit", this.#linger);
+  }
+
+  /** Node asks again each time that the event loop runs dry. */
+  readonly #linger = (): void => {
+    if (!this.#supervisor.quiet.check()) setTimeout(() => {}, LINGER_MS);
+  };
+
+  async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
+    this.#supervisor.drainBy(now() + deadlineMs(options));
+    this.#keepAlive.ref();
+    this.#drained ??= drain(this.#supervisor).finally(() => {
+      clearInterval(this.#keepAlive);
+      process.off("beforeExit", this.#linger);
+    });
+    return this.#drained;
+  }
+
+  async [Symbol.asyncDispose](): Promise<void> {
+    await this.drain();
+  }
+}
+
+/**
+ * Creates a system of actors. It keeps the process alive until it is drained.
+ *
+ * @example
+ * await using system = createSystem();
+ * const counter = await system.spawn(counterActor, { args: 0 });
+ * console.log(await counter.ask(1));
+ */
+export function createSystem(options: SystemOptions = {}): System {
+  return new ActorSystem(options);
+}

@@ -1,0 +1,53 @@
+import { setMaxListeners } from "node:events";
+import type { Logger } from "pino";
+import type { Context } from "../contract/behavior.js";
+import type { WorkerSpec } from "../contract/control.js";
+import type { Ref } from "../contract/ref.js";
+import { ActorRef } from "../send/ref.js";
+import type { Sender } from "../send/sender.js";
+import { spawn } from "./spawn.js";
+
+/** Its logger and signal are made on first use, which keeps an idle actor small. */
+export class WorkerContext implements Context {
+  readonly name: string;
+  readonly index: number;
+  readonly restarts: number;
+  readonly self: Ref<unknown>;
+  readonly spawn: Context["spawn"];
+  readonly #sender: Sender;
+  #log: Logger | undefined;
+  #controller: AbortController | undefined;
+  #windingDown = false;
+
+  constructor(sender: Sender, { id, name, index, restarts }: WorkerSpec) {
+    this.name = name;
+    this.index = index;
+    this.restarts = restarts;
+    this.self = new ActorRef(sender, sender.outbox.routeTo(id, name));
+    this.spawn = spawn.bind(undefined, sender, { id, index }) as Context["spawn"];
+    this.#sender = sender;
+  }
+
+  get log(): Logger {
+    this.#log ??= this.#sender.outbox.site.log().child({ actor: this.name, worker: this.index });
+    return this.#log;
+  }
+
+  get signal(): AbortSignal {
+    if (this.#controller === undefined) {
+      this.#controller = new AbortController();
+      // Each of many concurrent handlers may listen to it.
+      setMaxListeners(0, this.#controller.signal);
+    }
+    // The shared flags reach a loop that never yields, which no call can.
+    if (this.#windingDown || this.#sender.outbox.site.status.draining || this.self.state === "stopping") {
+      this.#controller.abort();
+    }
+    return this.#controller.signal;
+  }
+
+  static windDown(context: WorkerContext): void {
+    context.#windingDown = true;
+    context.#controller?.abort();
+  }
+}

@@ -1,0 +1,131 @@
+import { invalidOption, type Orphan, RingstageError, show } from "#queue";
+import type { Setup } from "../contract/actor.js";
+import type { Behavior } from "../contract/behavior.js";
+import type { HostCalls, Id, SupervisorCalls, WorkerSpec } from "../contract/control.js";
+import type { MailboxAddress } from "../mailbox/address.js";
+import { Notice, Post } from "../mailbox/post.js";
+import type { Site } from "../mailbox/site.js";
+import type { Attempt } from "../receive/attempt.js";
+import { Worker } from "../receive/worker.js";
+import { Loop } from "../schedule/loop.js";
+import { until } from "../schedule/until.js";
+import { Asks } from "../send/asks.js";
+import { Outbox } from "../send/outbox.js";
+import { unpack } from "../send/parcel.js";
+import type { DeadlockVerdict } from "../send/sweeper.js";
+import { Outcomes } from "../settle/outcomes.js";
+import { WorkerContext } from "./context.js";
+import { Inbox, type Received } from "./inbox.js";
+import { loadSetup } from "./load.js";
+
+interface Hosted {
+  readonly worker: Worker;
+  readonly context: WorkerContext;
+  behavior?: Behavior<unknown, unknown>;
+}
+
+function checkBehavior(name: string, behavior: Partial<Behavior<unknown, unknown>> | undefined): void {
+  if (typeof behavior?.receive !== "function") {
+    throw invalidOption(
+      `The setup of ${show(name)} must return { receive(message) { ... } }, not ${show(behavior)}`,
+    );
+  }
+  if (behavior.stop !== undefined && typeof behavior.stop !== "function") {
+    throw invalidOption(`The stop hook of ${show(name)} must be a function, not ${show(behavior.stop)}`);
+  }
+}
+
+/** Joins the legs of a message's path on one thread, and runs the workers that the supervisor puts there. */
+export class Host implements HostCalls {
+  readonly outbox: Outbox;
+  readonly inbox: Inbox;
+  /** By generation. */
+  readonly #hosted = new Map<number, Hosted>();
+  readonly #listening = new Map<number, Attempt>();
+
+  /** `onNotice` gets the notices that are for the supervisor. */
+  constructor(site: Site, supervisor: SupervisorCalls, onNotice?: (received: Received) => void) {
+    const loop = new Loop(site);
+    const post = new Post(site);
+    const asks = new Asks();
+    this.inbox = new Inbox(site, loop, asks, (received) => {
+      const { notice, subject, view, start } = received;
+      if (notice === Notice.Cancel) this.#listening.get(subject)?.checkAsker();
+      else if (notice === Notice.Deadlock)
+        this.outbox.sweeper.break(site.notes.decode(view, start) as DeadlockVerdict);
+      else onNotice?.(received);
+    });
+    this.outbox = new Outbox(site, loop, post, new Outcomes(site, post), asks, this.inbox, supervisor);
+    loop.wake(this.inbox);
+  }
+
+  /** `loaded` is the setup itself, when the actor runs on the thread that defined it. */
+  async start(spec: WorkerSpec, loaded?: Setup): Promise<void> {
+    const { id, name } = spec;
+    const stopped = (): Error =>
+      new RingstageError("ERR_CLOSED", `${show(name)} was stopped while it was starting`);
+    const address = this.outbox.site.lookUp<MailboxAddress>(id);
+    if (address === undefined) throw stopped();
+    const worker = new Worker(this.outbox, spec, address, this.#listening);
+    const hosted: Hosted = { worker, context: new WorkerContext(worker.sender, spec) };
+    this.#hosted.set(id.generation, hosted);
+    this.outbox.owners.add(worker);
+    try {
+      const setup = loaded ?? (await loadSetup(spec.settings.url));
+      const behavior = await setup(unpack(spec.args, worker.sender), hosted.context);
+      checkBehavior(name, behavior);
+      if (this.#hosted.get(id.generation) !== hosted) {
+        await behavior.stop?.();
+        throw stopped();
+      }
+      hosted.behavior = behavior;
+      worker.begin(behavior, spec.orphans);
+    } catch (error) {
+      this.#forget(hosted);
+      throw error;
+    }
+  }
+
+  async windDown(actor: Id): Promise<void> {
+    const hosted = this.#hosted.get(actor.generation);
+    if (hosted !== undefined) WorkerContext.windDown(hosted.context);
+  }
+
+  async rejectAsks(): Promise<void> {
+    this.outbox.sweeper.sweep();
+  }
+
+  async resume(actor: Id): Promise<void> {
+    this.#hosted.get(actor.generation)?.worker.resume();
+  }
+
+  async idle(actor: Id): Promise<void> {
+    await until(() => !this.#hosted.get(actor.generation)?.worker.busy);
+  }
+
+  async surrender(actor: Id): Promise<Orphan[] | undefined> {
+    const hosted = this.#hosted.get(actor.generation);
+    if (hosted?.behavior !== undefined) return hosted.worker.surrender();
+    if (hosted !== undefined) this.#forget(hosted);
+    return undefined;
+  }
+
+  async finish(actor: Id): Promise<void> {
+    const hosted = this.#hosted.get(actor.generation);
+    if (hosted === undefined) return;
+    this.#forget(hosted);
+    await hosted.behavior?.stop?.();
+  }
+
+  async flushOutput(): Promise<void> {
+    const behind = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
+    await Promise.all(behind.map((stream) => new Promise((resolve) => stream.write("", resolve))));
+  }
+
+  #forget(hosted: Hosted): void {
+    const { worker, context } = hosted;
+    WorkerContext.windDown(context);
+    this.outbox.owners.delete(worker);
+    if (this.#hosted.get(worker.id.generation) === hosted) this.#hosted.delete(worker.id.generation);
+  }
+}

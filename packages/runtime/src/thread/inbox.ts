@@ -1,0 +1,97 @@
+import { Head, Pin, payloadStart, payloadView, RecordWord, State, settle, slice, type View } from "#queue";
+import { Envelope, Flag, hasFlag } from "../mailbox/envelope.js";
+import { Notice } from "../mailbox/post.js";
+import type { Site } from "../mailbox/site.js";
+import { filled, Tally } from "../mailbox/tally.js";
+import { type Loop, Poll, type Task } from "../schedule/loop.js";
+import type { Asks } from "../send/asks.js";
+
+const RUN = 256;
+
+/** A notice other than an answer. Its payload is good only during the call. */
+export interface Received {
+  readonly notice: Notice;
+  readonly subject: number;
+  readonly origin: number;
+  readonly view: View;
+  readonly start: number;
+  readonly length: number;
+}
+
+/** Reads a thread's inbox: it settles the thread's asks, and passes on the other notices. */
+export class Inbox implements Task {
+  active = false;
+  readonly #site: Site;
+  readonly #loop: Loop;
+  readonly #asks: Asks;
+  readonly #head: Head;
+  readonly #onNotice: (received: Received) => void;
+
+  constructor(site: Site, loop: Loop, asks: Asks, onNotice: (received: Received) => void) {
+    this.#site = site;
+    this.#loop = loop;
+    this.#asks = asks;
+    this.#onNotice = onNotice;
+    this.#head = new Head(site.arena, site.handle.inboxes[site.seat], Pin.Collect);
+  }
+
+  /** How many notices have been read. */
+  get taken(): number {
+    return this.#head.count;
+  }
+
+  poll(): Poll {
+    if (this.#read() > 0) return Poll.Worked;
+    if (this.#asks.size > 0) return Poll.Empty;
+    // No answer is due, so there is nothing worth spinning for.
+    this.arm();
+    return this.#read() > 0 ? Poll.Worked : Poll.Parked;
+  }
+
+  arm(): void {
+    this.#loop.arm(this, filled(this.#site.seat));
+  }
+
+  #read(): number {
+    const { arena } = this.#site;
+    let count = 0;
+    let inBurst = false;
+    while (count < RUN && !(count > 0 && slice.spent)) {
+      const record = this.#head.take(State.Held);
+      if (record <= 0) {
+        if (inBurst && count < 16) this.#loop.caughtUp = true;
+        break;
+      }
+      inBurst = hasFlag(arena, record, Flag.Burst);
+      // Long answers are slow to decode, and short ones are not worth a look at the clock.
+      if (arena.words[record + RecordWord.Length] > 256) slice.step();
+      this.#handle(record);
+      settle(arena, record, Tally.Done);
+      count++;
+    }
+    return count;
+  }
+
+  #handle(record: number): void {
+    const { arena, values, origin: self } = this.#site;
+    const { words } = arena;
+    const notice: Notice = words[record + Envelope.Stamp];
+    const subject = words[record + Envelope.Ask];
+    const origin = words[record + Envelope.Origin];
+    const view = payloadView(arena, record);
+    const start = payloadStart(arena, record);
+    if (notice > Notice.Failure) {
+      this.#onNotice({ notice, subject, origin, view, start, length: words[record + RecordWord.Length] });
+      return;
+    }
+    const ask = origin === self ? this.#asks.find(subject) : undefined;
+    if (ask === undefined) return;
+    try {
+      const value = values.decode(view, start, ask.sender);
+      if (notice === Notice.Reply) ask.answer(value);
+      else ask.fail(value);
+    } catch (error) {
+      ask.fail(error);
+    }
+  }
+}

@@ -1,0 +1,57 @@
+// Control calls over comlink. Its own handling of errors drops their `code`, so ours travel as parcels.
+import type { MessagePort } from "node:worker_threads";
+import { type Endpoint, expose, transfer, wrap } from "comlink";
+import type { Parcel } from "../contract/control.js";
+import { packThrown, unpack } from "../send/parcel.js";
+
+type Result = { value: unknown } | { thrown: Parcel };
+type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;
+type Calls = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
+
+export function serve(port: MessagePort, calls: object): void {
+  const dispatch: Dispatch = async (method, argument, more) => {
+    try {
+      return { value: await (calls as Calls)[method](argument, more) };
+    } catch (thrown) {
+      return { thrown: packThrown(thrown) };
+    }
+  };
+  expose(dispatch, port as unknown as Endpoint);
+}
+
+/** The calls of the other end. `hangUp` rejects those that are unanswered, and all later ones. */
+export function connect<T extends object>(port: MessagePort): { calls: T; hangUp(reason: Error): void } {
+  const dispatch = wrap<Dispatch>(port as unknown as Endpoint);
+  const unanswered = new Set<(reason: Error) => void>();
+  let gone: Error | undefined;
+  // Only an unanswered call keeps the thread alive.
+  port.unref();
+
+  function call(method: string, argument?: { args?: Parcel }, more?: unknown): Promise<unknown> {
+    return new Promise((resolve, reject) => {
+      if (gone !== undefined) throw gone;
+      if (argument?.args?.ports.length) transfer(argument, argument.args.ports as never);
+      unanswered.add(reject);
+      port.ref();
+      // A setup cannot cross; the other end loads it from its file.
+      dispatch(method, argument, typeof more === "function" ? undefined : more)
+        .then(
+          (result) => ("thrown" in result ? reject(unpack(result.thrown)) : resolve(result.value)),
+          reject,
+        )
+        .finally(() => {
+          unanswered.delete(reject);
+          if (unanswered.size === 0) port.unref();
+        });
+    });
+  }
+
+  return {
+    calls: new Proxy({}, { get: (_, method: string) => call.bind(undefined, method) }) as T,
+    hangUp(reason) {
+      gone = reason;
+      for (const reject of unanswered) reject(reason);
+      port.close();
+    },
+  };
+}

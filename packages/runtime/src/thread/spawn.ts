@@ -1,0 +1,22 @@
+import type { Definition } from "../contract/actor.js";
+import type { SpawnRequest } from "../contract/control.js";
+import { actorSettings } from "../contract/settings.js";
+import { pack } from "../send/parcel.js";
+import { ActorRef } from "../send/ref.js";
+import type { Sender } from "../send/sender.js";
+
+/** The caller's half of `spawn`, the same for the application and for a parent. */
+export async function spawn(
+  sender: Sender,
+  parent: SpawnRequest["parent"],
+  actor: Definition,
+  options: { args?: unknown } = {},
+): Promise<ActorRef> {
+  const { outbox } = sender;
+  const settings = actorSettings(actor, options, parent !== undefined);
+  const spawned = await outbox.supervisor.spawn(
+    { settings, args: pack(options.args, sender), parent },
+    actor.setup,
+  );
+  return new ActorRef(sender, outbox.routeTo(spawned, spawned.name));
+}
