@@ -1,5 +1,6 @@
-const WARM_UP_MS = 400;
-const MEASURE_MS = 800;
+/** With every core busy, V8's optimising compiler needs this long to finish. */
+const WARM_UP_MS = 1500;
+const MEASURE_MS = 1000;
 
 /** Figures by name. Most contenders give one. */
 export type Figures = Record<string, number>;

@@ -1,6 +1,7 @@
 import type { View } from "../memory/view.js";
 import { blankError } from "./error-fields.js";
 import { Reader } from "./reader.js";
+import { define, Shape, type Values } from "./shape.js";
 import type { ShapeTable } from "./shape-table.js";
 import { type Extension, Item, Tag, VIEW_TYPES } from "./tags.js";
 
@@ -8,13 +9,8 @@ const HOLE = Symbol("hole");
 
 type ViewType = new (buffer: ArrayBufferLike, offset: number, length: number) => ArrayBufferView;
 
-/** As an object literal would: no setter runs, and "__proto__" is a key like any other. */
-function define(target: object, key: string, value: unknown, enumerable = true): void {
-  Object.defineProperty(target, key, { value, enumerable, writable: true, configurable: true });
-}
-
 /** Turns an Encoder's words back into a value. */
-export class Decoder {
+export class Decoder implements Values {
   readonly #in = new Reader();
   readonly #shapes: ShapeTable | undefined;
   #extension: Extension | undefined;
@@ -29,12 +25,12 @@ export class Decoder {
     this.#in.open(view, at);
     this.#extension = extension;
     this.#objects = (view.words[at] & Item.Repeats) === 0 ? undefined : [];
-    const value = this.#value();
+    const value = this.next();
     this.#objects = undefined;
     return value;
   }
 
-  #value(): unknown {
+  next(): unknown {
     const input = this.#in;
     const item = input.word();
     switch (item & Item.TagMask) {
@@ -55,7 +51,8 @@ export class Decoder {
       case Tag.Utf16:
         return input.utf16(input.count(item));
       case Tag.Shaped:
-        return this.#shaped(item >>> Item.CountShift);
+        input.at++;
+        return this.#record((this.#shapes as ShapeTable).get(item >>> Item.CountShift));
       case Tag.Array:
         return this.#array(input.count(item));
       default:
@@ -63,17 +60,8 @@ export class Decoder {
     }
   }
 
-  #shaped(id: number): object {
-    const { keys, awkward } = (this.#shapes as ShapeTable).get(id);
-    this.#in.at++;
-    return this.#record(keys, awkward);
-  }
-
-  #record(keys: readonly string[], awkward: boolean): object {
-    const record: Record<string, unknown> = this.#born({});
-    if (awkward) for (const key of keys) define(record, key, this.#value());
-    else for (let i = 0; i < keys.length; i++) record[keys[i]] = this.#value();
-    return record;
+  #record(shape: Shape): object {
+    return this.#objects === undefined ? shape.build(this) : shape.fill(this.#born({}), this);
   }
 
   #keyed(count: number): object {
@@ -82,13 +70,10 @@ export class Decoder {
     const valuesAt = input.at;
     input.at += distance;
     const keys: string[] = [];
-    while (keys.length < count) keys.push(this.#value() as string);
+    while (keys.length < count) keys.push(this.next() as string);
     const end = input.at;
     input.at = valuesAt;
-    const record = this.#record(
-      keys,
-      keys.some((key) => key in Object.prototype),
-    );
+    const record = this.#record(new Shape(keys));
     input.at = end;
     return record;
   }
@@ -96,14 +81,14 @@ export class Decoder {
   #array(length: number): unknown[] {
     const array: unknown[] = this.#born(new Array(length));
     for (let i = 0; i < length; i++) {
-      const element = this.#value();
+      const element = this.next();
       if (element !== HOLE) array[i] = element;
     }
     return array;
   }
 
   #properties(target: object): object {
-    for (let left = this.#in.word(); left > 0; left--) define(target, this.#value() as string, this.#value());
+    for (let left = this.#in.word(); left > 0; left--) define(target, this.next() as string, this.next());
     return target;
   }
 
@@ -112,7 +97,7 @@ export class Decoder {
       case Tag.Keyed:
         return this.#keyed(count);
       case Tag.BigInt:
-        return BigInt(`0x${this.#value()}`) * (count === 1 ? -1n : 1n);
+        return BigInt(`0x${this.next()}`) * (count === 1 ? -1n : 1n);
       case Tag.ArrayPlus:
         return this.#properties(this.#array(count));
       case Tag.Hole:
@@ -122,19 +107,19 @@ export class Decoder {
       case Tag.Again:
         return this.#objects?.[count];
       case Tag.Date:
-        return this.#born(new Date(this.#value() as number));
+        return this.#born(new Date(this.next() as number));
       case Tag.RegExp:
-        return this.#born(new RegExp(this.#value() as string, this.#value() as string));
+        return this.#born(new RegExp(this.next() as string, this.next() as string));
       case Tag.Boxed:
-        return this.#born(Object(this.#value()));
+        return this.#born(Object(this.next()));
       case Tag.Map: {
         const map = this.#born(new Map());
-        for (let i = 0; i < count; i++) map.set(this.#value(), this.#value());
+        for (let i = 0; i < count; i++) map.set(this.next(), this.next());
         return map;
       }
       case Tag.Set: {
         const set = this.#born(new Set());
-        for (let i = 0; i < count; i++) set.add(this.#value());
+        for (let i = 0; i < count; i++) set.add(this.next());
         return set;
       }
       case Tag.Error:
@@ -146,17 +131,17 @@ export class Decoder {
       case Tag.View:
         return this.#bornOfParts(() => this.#view(count));
       case Tag.Extension:
-        return this.#bornOfParts(() => (this.#extension as Extension).unpack(this.#value()));
+        return this.#bornOfParts(() => (this.#extension as Extension).unpack(this.next()));
       default:
         throw new RangeError(`Unknown tag ${tag} in an encoded value`);
     }
   }
 
   #error(): Error {
-    const error = this.#born(blankError(this.#value() as string));
+    const error = this.#born(blankError(this.next() as string));
     for (let left = this.#in.word(); left > 0; left--) {
-      const enumerable = this.#value() as boolean;
-      define(error, this.#value() as string, this.#value(), enumerable);
+      const enumerable = this.next() as boolean;
+      define(error, this.next() as string, this.next(), enumerable);
     }
     return error;
   }
@@ -164,7 +149,7 @@ export class Decoder {
   #arrayBuffer(length: number): ArrayBufferLike {
     // Zeroing memory that is about to be overwritten would cost a third of the copy.
     const bytes = this.#in.bytes(Buffer.allocUnsafeSlow(length));
-    const maxByteLength = this.#value() as number;
+    const maxByteLength = this.next() as number;
     if (maxByteLength < 0) return bytes.buffer;
     const resizable = new ArrayBuffer(length, { maxByteLength });
     new Uint8Array(resizable).set(bytes);
@@ -172,7 +157,7 @@ export class Decoder {
   }
 
   #view(type: number): ArrayBufferView {
-    const parts = [this.#value(), this.#value(), this.#value()] as [ArrayBuffer, number, number];
+    const parts = [this.next(), this.next(), this.next()] as [ArrayBuffer, number, number];
     if (type === VIEW_TYPES.length) return Buffer.from(...parts);
     return new (Reflect.get(globalThis, VIEW_TYPES[type]) as ViewType)(...parts);
   }

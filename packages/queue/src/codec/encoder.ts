@@ -108,8 +108,7 @@ export class Encoder {
     for (const key in value) {
       if (!hasOwn.call(value, key)) continue;
       if (keys === undefined) {
-        const next: KeyPath | undefined =
-          path.recent?.key === key ? path.recent : this.#trie.follow(path, key);
+        const next = this.#trie.follow(path, key);
         if (next === undefined) keys = path.keys();
         else path = next;
       }

@@ -8,13 +8,14 @@ const MAX_KEY_LENGTH = 128;
 export class KeyPath {
   shape = NO_SHAPE;
   sightings = 0;
-  /** The branch taken last. It is nearly always taken next. */
-  recent: KeyPath | undefined = undefined;
+  /** The last two branches taken, one of which is nearly always taken next. At first, neither is a branch. */
+  recent: KeyPath = this;
+  earlier: KeyPath = this;
   branches: Map<string, KeyPath> | undefined = undefined;
   readonly depth: number;
 
   constructor(
-    readonly key: string | undefined,
+    readonly key: string,
     readonly parent: KeyPath | undefined,
   ) {
     this.depth = parent === undefined ? 0 : parent.depth + 1;
@@ -22,32 +23,38 @@ export class KeyPath {
 
   keys(): string[] {
     const keys: string[] = [];
-    for (let path: KeyPath = this; path.parent !== undefined; path = path.parent)
-      keys.push(path.key as string);
+    for (let path: KeyPath = this; path.parent !== undefined; path = path.parent) keys.push(path.key);
     return keys.reverse();
   }
 }
 
 /** Finds an object's shape during the one pass that writes its values. */
 export class KeyTrie {
-  root = new KeyPath(undefined, undefined);
+  root = new KeyPath("", undefined);
   #nodes = 0;
 
   constructor(readonly table: ShapeTable | undefined) {}
 
   /** Undefined once the object looks like a dictionary and not a record. */
   follow(path: KeyPath, key: string): KeyPath | undefined {
+    const { recent, earlier } = path;
+    if (recent.key === key && recent !== path) return recent;
+    return earlier.key === key && earlier !== path ? earlier : this.#branch(path, key);
+  }
+
+  #branch(path: KeyPath, key: string): KeyPath | undefined {
     let next = path.branches?.get(key);
     if (next === undefined) {
       if (this.table === undefined || path.depth === MAX_KEYS || key.length > MAX_KEY_LENGTH)
         return undefined;
       if (++this.#nodes > MAX_NODES) {
-        this.root = new KeyPath(undefined, undefined);
+        this.root = new KeyPath("", undefined);
         this.#nodes = 0;
       }
       next = new KeyPath(key, path);
       path.branches = (path.branches ?? new Map()).set(key, next);
     }
+    path.earlier = path.recent;
     path.recent = next;
     return next;
   }

@@ -6,18 +6,13 @@
  * An entry is complete before one CAS lists it, so a thread that dies while adding only wastes its bytes.
  */
 import { View } from "../memory/view.js";
+import { Shape } from "./shape.js";
 
 const MAX_SHAPES = 8192;
 const ENTRIES = (2 + MAX_SHAPES) * 4;
 const MAX_ENTRY_BYTES = 1 << 20;
 
 export const NO_SHAPE = -1;
-
-export interface Shape {
-  readonly keys: readonly string[];
-  /** Assigning one of its keys would reach Object.prototype, as "__proto__" does. */
-  readonly awkward: boolean;
-}
 
 export function createShapeTable(): SharedArrayBuffer {
   return new SharedArrayBuffer(ENTRIES + MAX_ENTRY_BYTES);
@@ -65,11 +60,8 @@ export class ShapeTable {
       const offset = Atomics.load(words, 1 + this.#shapes.length);
       if (offset === 0) return;
       const json = bytes.toString("utf8", offset + 4, offset + 4 + words[offset >> 2]);
-      const listed: string[] = JSON.parse(json);
-      // Keys that came from an object are interned, which makes storing under them quick.
-      const keys = Object.keys(Object.fromEntries(listed.map((key) => [key, 0])));
       this.#ids.set(json, this.#shapes.length);
-      this.#shapes.push({ keys, awkward: keys.some((key) => key in Object.prototype) });
+      this.#shapes.push(new Shape(JSON.parse(json)));
     }
   }
 }

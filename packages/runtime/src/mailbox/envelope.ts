@@ -1,9 +1,9 @@
 import { type Arena, Pair, payloadStart, payloadView, RecordWord, Stretch } from "#queue";
 
-/** The words between a record's header and its payload, as offsets from the record. */
+/** The words between a record's header and its payload, as offsets from the record: they follow its length. */
 export const enum Envelope {
   /** The sending thread: its seat in the low 8 bits, and above them which of that seat's threads it was. */
-  Origin = RecordWord.Envelope,
+  Origin = 2,
   /** An ask's number on the sending thread, or an `Asker`. */
   Ask,
   /** When it was sent: `slice.stamp`. */
@@ -13,8 +13,9 @@ export const enum Envelope {
   /** For an ask that a handler made: the spot of the message that it was handling. */
   Cause,
   CauseSerial,
-  Length = 6,
 }
+
+export const ENVELOPE_WORDS = 6;
 
 export const enum Asker {
   /** The message is a tell. */
@@ -34,9 +35,10 @@ export const enum Flag {
   Ran = 8,
   /** Its actor halted on it. After a resume it has all its attempts again. */
   Halted = 16,
-  Mask = 0xff,
-  FailuresShift = 8,
 }
+
+const FLAGS = 0xff;
+const FAILURES_SHIFT = 8;
 
 /** What few messages carry. */
 export interface Extras {
@@ -58,16 +60,16 @@ export function seatOfOrigin(origin: number): number {
 }
 
 export function failuresOf(arena: Arena, record: number): number {
-  return arena.words[record + Envelope.Flags] >>> Flag.FailuresShift;
+  return arena.words[record + Envelope.Flags] >>> FAILURES_SHIFT;
 }
 
 export function setFailures(arena: Arena, record: number, failures: number, flags: number): void {
-  const kept = (arena.words[record + Envelope.Flags] | flags) & Flag.Mask;
-  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0xffffff) << Flag.FailuresShift);
+  const kept = (arena.words[record + Envelope.Flags] | flags) & FLAGS;
+  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0xffffff) << FAILURES_SHIFT);
 }
 
 export function forgetFailures(arena: Arena, record: number): void {
-  arena.words[record + Envelope.Flags] &= Flag.Mask & ~Flag.Halted;
+  arena.words[record + Envelope.Flags] &= FLAGS & ~Flag.Halted;
 }
 
 export function hasFlag(arena: Arena, record: number, flag: Flag): boolean {

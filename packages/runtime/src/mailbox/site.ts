@@ -23,7 +23,7 @@ import {
 import type { Id } from "../contract/control.js";
 import type { SystemSettings } from "../contract/settings.js";
 import { lazyLogger } from "../log/logger.js";
-import { Envelope } from "./envelope.js";
+import { ENVELOPE_WORDS } from "./envelope.js";
 import { createStatus, Status, type StatusHandle } from "./status.js";
 import { moved, Tally } from "./tally.js";
 
@@ -53,7 +53,7 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
   const arena = createArena({
     seats,
     rings,
-    envelope: Envelope.Length,
+    envelope: ENVELOPE_WORDS,
     tallies: Tally.Length,
     chunkBytes,
     blobBytes,
