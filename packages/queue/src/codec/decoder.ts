@@ -53,6 +53,8 @@ export class Decoder implements Values {
       case Tag.Shaped:
         input.at++;
         return this.#record((this.#shapes as ShapeTable).get(item >>> Item.CountShift));
+      case Tag.Keyed:
+        return this.#keyed(item >>> Item.CountShift);
       case Tag.Array:
         return this.#array(input.count(item));
       default:
@@ -73,7 +75,7 @@ export class Decoder implements Values {
     while (keys.length < count) keys.push(this.next() as string);
     const end = input.at;
     input.at = valuesAt;
-    const record = this.#record(new Shape(keys));
+    const record = new Shape(keys).fill(this.#born({}), this);
     input.at = end;
     return record;
   }
@@ -94,8 +96,6 @@ export class Decoder implements Values {
 
   #rare(tag: Tag, count: number): unknown {
     switch (tag) {
-      case Tag.Keyed:
-        return this.#keyed(count);
       case Tag.BigInt:
         return BigInt(`0x${this.next()}`) * (count === 1 ? -1n : 1n);
       case Tag.ArrayPlus:
@@ -103,7 +103,8 @@ export class Decoder implements Values {
       case Tag.Hole:
         return HOLE;
       case Tag.Sparse:
-        return this.#properties(this.#born(new Array(count)));
+        // Cut down from the longest array, so that V8 reserves no room for the holes.
+        return this.#properties(this.#born(Object.assign(new Array(2 ** 32 - 1), { length: count })));
       case Tag.Again:
         return this.#objects?.[count];
       case Tag.Date:

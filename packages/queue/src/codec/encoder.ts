@@ -10,7 +10,7 @@ import { assertOrdinary, IN_ARGS_ONLY, uncloneable } from "./uncloneable.js";
 import { type SizeLimit, Writer } from "./writer.js";
 
 /** Well within the stack of the thread that decodes. */
-const MAX_DEPTH = 1500;
+const MAX_DEPTH = 1000;
 
 const { isProxy } = types;
 const { hasOwnProperty: hasOwn } = Object.prototype;
@@ -91,9 +91,11 @@ export class Encoder {
       return;
     }
     const prototype = Object.getPrototypeOf(value);
-    if (prototype === Object.prototype || prototype === null || !this.#special(value, prototype, depth)) {
-      this.#record(value as Record<string, unknown>, depth);
-    }
+    const plain = prototype === Object.prototype || prototype === null;
+    if (!plain && this.#special(value, depth)) return;
+    this.#record(value as Record<string, unknown>, depth);
+    // After our own walk, which refuses ports: Node 20 crashes if structuredClone meets a closed one.
+    if (!plain) assertOrdinary(value, prototype);
   }
 
   #record(value: Record<string, unknown>, depth: number): void {
@@ -131,8 +133,13 @@ export class Encoder {
   #array(value: unknown[], depth: number): void {
     const out = this.#out;
     const { length } = value;
-    // There is no cheaper way to notice named properties. Keys are quicker only while V8 has them cached.
-    const present = (length <= 8 ? Object.keys(value) : Object.values(value)).length;
+    // There is no cheaper way to notice named properties. Keys are quick only while V8 has them cached,
+    // and Object.values makes room for every hole: on a very sparse array it aborts the process.
+    const present = (
+      length <= 8 || Array.prototype.includes.call(value, undefined)
+        ? Object.keys(value)
+        : Object.values(value)
+    ).length;
     if (present < length) {
       out.item(Tag.Sparse, length);
       this.#properties(value, Object.keys(value), depth);
@@ -162,8 +169,8 @@ export class Encoder {
     }
   }
 
-  /** False for an instance of an ordinary class, which is copied as a plain object. */
-  #special(value: object, prototype: object, depth: number): boolean {
+  /** False for any other class, whose instances are copied as plain objects if at all. */
+  #special(value: object, depth: number): boolean {
     const out = this.#out;
     const packed = this.#extension?.pack(value);
     if (packed !== undefined) this.#list(Tag.Extension, 0, [packed], depth);
@@ -178,15 +185,14 @@ export class Encoder {
       this.#list(Tag.Set, members.length, members, depth);
     } else if (value instanceof Error || types.isNativeError(value)) this.#error(value, depth);
     else if (types.isRegExp(value)) this.#list(Tag.RegExp, 0, [value.source, value.flags], depth);
-    else if (types.isBoxedPrimitive(value)) this.#list(Tag.Boxed, 0, [value.valueOf()], depth);
+    else if (types.isBoxedPrimitive(value))
+      this.#list(Tag.Boxed, 0, [structuredClone(value).valueOf()], depth);
     else if (types.isSharedArrayBuffer(value)) throw uncloneable("A SharedArrayBuffer", IN_ARGS_ONLY);
     else if (types.isArrayBuffer(value)) {
       out.bytes(Tag.ArrayBuffer, new Uint8Array(value));
       out.number(value.resizable ? value.maxByteLength : -1);
-    } else {
-      assertOrdinary(value, prototype);
-      return false;
-    }
+    } else if (value instanceof MessagePort) throw uncloneable("A MessagePort", IN_ARGS_ONLY);
+    else return false;
     return true;
   }
 
@@ -222,8 +228,9 @@ export class Encoder {
         this.#value(Reflect.get(error, key), depth);
         out.words[countAt]++;
       } catch (problem) {
-        if (problem instanceof RingstageError && problem.code === "ERR_TOO_LARGE") throw problem;
-        // structuredClone leaves out every such field, so one that holds a socket must not fail the send.
+        // structuredClone leaves out an error's other fields, so one that holds a socket must not fail the send.
+        if (key === "cause" || key === "errors" || (problem as RingstageError)?.code === "ERR_TOO_LARGE")
+          throw problem;
         out.truncate(at);
         this.#seen.truncate(count);
       }

@@ -96,6 +96,8 @@ export abstract class FixedCodec<T> implements Codec<T> {
   }
 
   #window(bytes: Uint8Array, offset: number): DataView {
+    if (!(bytes instanceof Uint8Array))
+      throw invalidOption(`A codec works on a Uint8Array, not ${show(bytes)}`);
     if (!(offset >= 0 && offset + this.byteLength <= bytes.length)) {
       throw invalidOption(`${this.byteLength} bytes at offset ${offset} do not fit in ${bytes.length}`);
     }

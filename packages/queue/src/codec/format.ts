@@ -41,6 +41,7 @@ export class CodecFormat implements Format, Payload {
   readonly #codec: Codec<unknown>;
   readonly #fixed: FixedCodec<unknown> | undefined;
   readonly #scratch: View;
+  #busy = false;
 
   constructor(codec: Codec<unknown>) {
     this.length = wordsOf(codec);
@@ -50,8 +51,15 @@ export class CodecFormat implements Format, Payload {
   }
 
   encode(value: unknown): Payload {
-    if (this.#fixed !== undefined) this.#fixed.write(value, this.#scratch.data, 0);
-    else this.#codec.encode(value, this.#scratch.bytes, 0);
+    // A getter in the value is sending a message of its own.
+    if (this.#busy) return new CodecFormat(this.#codec).encode(value);
+    this.#busy = true;
+    try {
+      if (this.#fixed !== undefined) this.#fixed.write(value, this.#scratch.data, 0);
+      else this.#codec.encode(value, this.#scratch.bytes.fill(0), 0);
+    } finally {
+      this.#busy = false;
+    }
     return this;
   }
 

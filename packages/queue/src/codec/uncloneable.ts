@@ -25,11 +25,10 @@ export function assertOrdinary(value: object, prototype: object): void {
   try {
     clone = structuredClone(value);
   } catch (cause) {
-    throw value instanceof MessagePort
-      ? uncloneable(what, IN_ARGS_ONLY)
-      : uncloneable(what, undefined, cause);
+    throw uncloneable(what, undefined, cause);
   }
   // The clone of a plain object has a prototype that has none. A Blob's or a KeyObject's is its class.
   if (Object.getPrototypeOf(Object.getPrototypeOf(clone)) !== null) throw uncloneable(what, IN_ARGS_ONLY);
-  ordinary.add(prototype);
+  // A built-in prototype has a tag, and an impostor must not vouch for the real thing.
+  if (!(Symbol.toStringTag in prototype)) ordinary.add(prototype);
 }

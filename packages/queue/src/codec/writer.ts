@@ -1,6 +1,7 @@
 import { RingstageError } from "../errors.js";
 import { aligned, copyWords, type Payload, View } from "../memory/view.js";
 import { double, halves, Item, Tag } from "./tags.js";
+import { uncloneable } from "./uncloneable.js";
 
 const SCRATCH_WORDS = 4096;
 /** Scratch that grew past this is let go after use. */
@@ -9,12 +10,16 @@ const KEPT_WORDS = 1 << 20;
 const PIECE_BYTES = 512;
 const WIDE = /[^\0-\xff]/;
 
-interface Piece {
+interface Run {
+  readonly source: string | Uint8Array;
+  readonly bytes: number;
+  readonly encoding: "latin1" | "utf16le";
+}
+
+interface Piece extends Run {
   /** Where in the scratch it belongs. */
   readonly at: number;
   readonly words: number;
-  readonly source: string | Uint8Array;
-  readonly encoding: "latin1" | "utf16le";
 }
 
 function tooLarge(maxBytes: number, option: string): RingstageError {
@@ -24,9 +29,10 @@ function tooLarge(maxBytes: number, option: string): RingstageError {
   );
 }
 
-function put(view: View, at: number, source: Piece["source"], encoding: Piece["encoding"]): void {
-  if (typeof source !== "string") view.bytes.set(source, at * 4);
-  else view.bytes.write(source, at * 4, source.length * (encoding === "latin1" ? 1 : 2), encoding);
+function put(view: View, at: number, { source, bytes, encoding }: Run): void {
+  if (typeof source === "string") view.bytes.write(source, at * 4, bytes, encoding);
+  else if (source.length === bytes) view.bytes.set(source, at * 4);
+  else throw uncloneable("A buffer that a getter resized or detached during the send");
 }
 
 /** The most that a message may weigh, and the option that sets it. */
@@ -42,6 +48,7 @@ export class Writer implements Payload {
   #view = new View(new ArrayBuffer(SCRATCH_WORDS * 4));
   #pieces: Piece[] = [];
   #pieceWords = 0;
+  #resetting: Promise<void> | undefined;
 
   constructor(readonly limit: SizeLimit) {
     this.words = this.#view.words;
@@ -67,10 +74,10 @@ export class Writer implements Payload {
   copyTo(view: View, to: number): void {
     let from = 0;
     for (let i = 0; i < this.#pieces.length; i++) {
-      const { at, words, source, encoding } = this.#pieces[i];
+      const { at, words } = this.#pieces[i];
       copyWords(this.words, from, view.words, to, at - from);
       to += at - from;
-      put(view, to, source, encoding);
+      put(view, to, this.#pieces[i]);
       to += words;
       from = at;
     }
@@ -142,20 +149,27 @@ export class Writer implements Payload {
   }
 
   /** A run of bytes starts and ends on an 8-byte boundary. */
-  #run(source: Piece["source"], bytes: number, encoding: Piece["encoding"]): void {
+  #run(source: Run["source"], bytes: number, encoding: Run["encoding"]): void {
     if ((this.at & 1) !== 0) this.word(0);
     const words = Math.ceil(bytes / 8) * 2;
     if (bytes > PIECE_BYTES) {
       this.checkSize(words);
-      this.#pieces.push({ at: this.at, words, source, encoding });
+      this.#pieces.push({ at: this.at, words, source, bytes, encoding });
       this.#pieceWords += words;
       // No payload outlives the call that made it, and this one must not keep the sender's data alive.
-      if (words > KEPT_WORDS / 4) queueMicrotask(() => this.reset());
+      if (words > KEPT_WORDS / 4) this.#resetSoon();
       return;
     }
     if (this.at + words > this.words.length) this.#grow(words);
-    put(this.#view, this.at, source, encoding);
+    put(this.#view, this.at, { source, bytes, encoding });
     this.at += words;
+  }
+
+  #resetSoon(): void {
+    this.#resetting ??= Promise.resolve().then(() => {
+      this.#resetting = undefined;
+      this.reset();
+    });
   }
 
   #grow(more: number): void {

@@ -43,8 +43,9 @@ export class Arena {
   readonly self: number;
   /** For each pin, the cursor that set it last, which may go on reading without pinning again. */
   readonly pinnedBy: (object | undefined)[] = Array.from({ length: Pin.Count }, () => undefined);
-  /** Mailboxes stop at this page, so that there is always room to say what became of their messages. */
-  readonly reserve: number;
+  /** Mailboxes stop at these pages, so that there is always room to say what became of their messages. */
+  readonly chunkReserve: number;
+  readonly blobReserve: number;
   readonly #rings: number;
 
   constructor(
@@ -61,7 +62,8 @@ export class Arena {
     this.blobs = new Pages(this.words, blobs, seat);
     this.envelope = handle.shape.envelope;
     this.self = seatAddress(seat);
-    this.reserve = chunks.limit - (chunks.limit >> 4);
+    this.chunkReserve = chunks.limit - (chunks.limit >> 4);
+    this.blobReserve = blobs.limit - (handle.shape.blobReserve >> (Size.BlobPageShift + 2));
     this.#rings = rings;
     this.shape = handle.shape;
     for (let seats = this.seats; seats <= seat; seats = this.seats) {
@@ -79,7 +81,7 @@ export class Arena {
   }
 
   nextSerial(): number {
-    return Atomics.add(this.words, HeaderWord.Serial, 1) + 1 || this.nextSerial();
+    return (Atomics.add(this.words, HeaderWord.Serial, 1) + 1) | 0 || this.nextSerial();
   }
 
   tallyIndex(seat: number, ring: number, tally: number): number {

@@ -46,6 +46,8 @@ export const enum SeatWord {
   /** The chunk that is being linked, and the header word that is to point at it. */
   Linking = 21,
   LinkAt = 22,
+  /** The claim that is to be published with the record that is being settled. */
+  Sequel = 23,
   Length = 32,
 }
 
@@ -81,6 +83,8 @@ export interface ArenaShape {
   readonly tallies: number;
   readonly chunkBytes: number;
   readonly blobBytes: number;
+  /** The last of those, which only the Post pin may use. */
+  readonly blobReserve: number;
 }
 
 export interface Layout {

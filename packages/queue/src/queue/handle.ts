@@ -87,6 +87,7 @@ function mpmc(quota: Quota, origin: number): Handle["ring"] {
     envelope: 0,
     tallies: 2,
     chunkBytes: quota.bytes * 3 + pinnable,
+    blobReserve: 0,
     blobBytes: quota.bytes * 4 + 65_536,
   });
   const maker = new Arena(arena, 0);

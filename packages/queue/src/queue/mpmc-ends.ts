@@ -51,7 +51,13 @@ export class MpmcEnds implements Ends {
 
   push(payload: Payload): true | Miss.Full | Miss.Closed {
     const { arena, tail } = this.#seat ?? this.#sit();
-    const claim = tail.claim(payload);
+    let claim: number;
+    try {
+      claim = tail.claim(payload);
+    } catch (error) {
+      this.notEmpty.ring();
+      throw error;
+    }
     // Memory runs out only while consumers hold large messages, and they ring when they let go.
     if (claim < 0) return claim === Miss.Closed ? Miss.Closed : Miss.Full;
     publish(arena, claim);

@@ -1,10 +1,10 @@
-import type { Worker } from "node:worker_threads";
+import { Worker } from "node:worker_threads";
 import { type Codec, codecFor } from "../codec/fixed.js";
 import { CodecFormat, type Format, ValueFormat } from "../codec/format.js";
 import { ShapeTable } from "../codec/shape-table.js";
 import { RingstageError } from "../errors.js";
 import { Copy, type Payload } from "../memory/view.js";
-import { invalidOption } from "../options.js";
+import { invalidOption, rule } from "../options.js";
 import { joinBacklog, leaveBacklog } from "../park/backlog.js";
 import { Doorbell } from "../park/doorbell.js";
 import { checkWait, syncTimeout, type Wait } from "../park/patience.js";
@@ -45,6 +45,8 @@ export interface Queue<T> extends AsyncIterable<T> {
   watch(worker: Worker): void;
 }
 
+const arrayLike = rule("an array", (value) => typeof (value as unknown[] | undefined)?.length === "number");
+
 function closed(what: string): RingstageError {
   return new RingstageError("ERR_CLOSED", `The queue is closed${what}`);
 }
@@ -68,6 +70,7 @@ export class RingQueue<T> implements Queue<T> {
   readonly #pushes: Line;
   readonly #pops: Line;
   readonly #holdsFloats: boolean;
+  #deferredError: { error: unknown } | undefined;
 
   constructor(handle: Handle, custom: Codec<unknown> | undefined) {
     const { ring, codec } = handle;
@@ -125,7 +128,7 @@ export class RingQueue<T> implements Queue<T> {
   }
 
   tryPop(): T | typeof EMPTY {
-    const value = this.#ends.pop();
+    const value = this.#poll();
     return (value === FINISHED ? EMPTY : value) as T;
   }
 
@@ -146,6 +149,7 @@ export class RingQueue<T> implements Queue<T> {
   }
 
   tryPushMany(values: ArrayLike<T>): number {
+    arrayLike(values, "values");
     if (this.#holdsFloats && this.#ends.pushFloats && values instanceof Float64Array) {
       return this.#pushes.clear() ? this.#ends.pushFloats(values) : 0;
     }
@@ -160,13 +164,20 @@ export class RingQueue<T> implements Queue<T> {
   }
 
   tryPopMany(into: { length: number; [i: number]: T }): number {
+    arrayLike(into, "into");
     if (this.#holdsFloats && this.#ends.popFloats && into instanceof Float64Array)
       return this.#ends.popFloats(into);
     let count = 0;
-    while (count < into.length) {
-      const value = this.tryPop();
-      if (value === EMPTY) break;
-      into[count++] = value;
+    try {
+      for (; count < into.length; count++) {
+        const value = this.tryPop();
+        if (value === EMPTY) break;
+        into[count] = value;
+      }
+    } catch (error) {
+      // A codec refused a message. The next pop says so, since throwing now would hide the count.
+      if (count === 0) throw error;
+      this.#deferredError = { error };
     }
     return count;
   }
@@ -178,7 +189,7 @@ export class RingQueue<T> implements Queue<T> {
 
   watch(worker: Worker): void {
     // The id is -1 by the time of the exit.
-    const { threadId } = worker;
+    const threadId = worker instanceof Worker ? worker.threadId : -1;
     if (!(threadId > 0))
       throw invalidOption("watch takes a Worker that is still running; call it right after new Worker");
     worker.prependOnceListener("exit", () => {
@@ -223,8 +234,15 @@ export class RingQueue<T> implements Queue<T> {
     this.#pushes.block(() => this.#accepted(this.#offer(payload)), timeoutMs);
   }
 
+  #poll(): unknown {
+    if (this.#deferredError === undefined) return this.#ends.pop();
+    const { error } = this.#deferredError;
+    this.#deferredError = undefined;
+    throw error;
+  }
+
   readonly #take = (): unknown => {
-    const value = this.#ends.pop();
+    const value = this.#poll();
     if (value === FINISHED) throw closed(" and empty");
     return value;
   };

@@ -16,7 +16,12 @@ export interface Quota {
 export function openRing(arena: Arena, id: number, quota: Quota, origin = 0): RingId | undefined {
   const { words, floats, tallies } = arena;
   const generation = arena.nextSerial();
-  const chunk = createChunk(arena, { ring: id, generation, count: origin, bytes: origin }, 1, arena.reserve);
+  const chunk = createChunk(
+    arena,
+    { ring: id, generation, count: origin, bytes: origin },
+    1,
+    arena.chunkReserve,
+  );
   if (chunk === 0) return undefined;
   arena.chunks.share(chunk >> Size.PageShift);
   const ring = arena.ringAddress(id);

@@ -20,7 +20,9 @@ export function repair(arena: Arena, seat: number): Orphan[] {
   const { words, chunks, blobs } = arena;
   const notes = seatAddress(seat);
   const settling = words[notes + SeatWord.Settling];
-  const committed = settling !== 0 || words[notes + SeatWord.Committed] !== 0;
+  const committed = words[notes + SeatWord.Committed] !== 0;
+  // It may have settled a record, to make room, while it held claims that were not yet committed.
+  const sequel = settling === 0 ? 0 : words[notes + SeatWord.Sequel];
   const orphans: Orphan[] = [];
 
   if (settling !== 0) recount(arena, notes);
@@ -35,7 +37,8 @@ export function repair(arena: Arena, seat: number): Orphan[] {
         return;
       // It may have died holding the blob in its own name, on the way in or on the way out.
       if (blobOf(arena, record) !== 0) blobs.share(blobOf(arena, record));
-      if (state === State.Claimed) mark(arena, record, committed ? State.Ready : State.Void);
+      if (state === State.Claimed)
+        mark(arena, record, committed || record === sequel ? State.Ready : State.Void);
       else if (record === settling) release(arena, record, chunk);
       else if (state === State.Skipping) settle(arena, record, VOID_TALLY);
       else {

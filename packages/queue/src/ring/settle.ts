@@ -32,6 +32,7 @@ export function settle(arena: Arena, record: number, tally: number, sequel = 0):
   // Notes need no atomics: they are read only after this thread has ended.
   words[self + SeatWord.Tally] = index;
   arena.floats[(self + SeatWord.TallyValue) >> 1] = value;
+  words[self + SeatWord.Sequel] = sequel;
   words[self + SeatWord.Settling] = record;
   // Counted before the sequel shows, so whoever hears of the outcome finds it in the tally.
   tallies[index] = value;

@@ -25,14 +25,14 @@ export class Tail extends Cursor {
   readonly head: Head;
   readonly #maxCount: number;
   readonly #maxBytes: number;
-  readonly #lastPage: number | undefined;
+  readonly #privileged: boolean;
 
   constructor(arena: Arena, ring: RingId, pin = Pin.Push) {
     super(arena, ring, RingWord.Tail, pin);
     this.head = new Head(arena, ring, Pin.Visit);
     this.#maxCount = arena.floats[(this.descriptor + RingWord.MaxCount) >> 1];
     this.#maxBytes = arena.words[this.descriptor + RingWord.MaxBytes];
-    this.#lastPage = pin === Pin.Post ? undefined : arena.reserve;
+    this.#privileged = pin === Pin.Post;
   }
 
   /** Walks to the end. False if the ring is closed. */
@@ -57,7 +57,7 @@ export class Tail extends Cursor {
 
   /**
    * Claims a record and copies the payload into it. The caller fills in the envelope, then publishes or
-   * voids it at once, since consumers cannot get past a claim.
+   * voids it at once, since consumers cannot get past a claim. If this throws, it must wake them.
    */
   claim(payload: Payload): number | Miss.Full | Miss.Closed | Miss.NoMemory {
     const { arena } = this;
@@ -66,7 +66,13 @@ export class Tail extends Cursor {
     const record = size < 0 ? this.#reserveWithBlob(size, length) : this.#reserve(size);
     if (record < 0) return record;
     this.words[record + RecordWord.Length] = length;
-    payload.copyTo(payloadView(arena, record), payloadStart(arena, record));
+    try {
+      payload.copyTo(payloadView(arena, record), payloadStart(arena, record));
+    } catch (error) {
+      // A claim of a live thread is never repaired. No call of ours here: the stack may be what ran out.
+      Atomics.store(this.words, record, this.words[record] + (State.Void - State.Claimed));
+      throw error;
+    }
     return record;
   }
 
@@ -106,7 +112,7 @@ export class Tail extends Cursor {
     const { blobs, envelope } = this.arena;
     const room = this.room(length);
     if (room !== true) return room;
-    const blob = blobs.allocate(blobPages(size));
+    const blob = blobs.allocate(blobPages(size), this.#privileged ? undefined : this.arena.blobReserve);
     if (blob === 0) return Miss.NoMemory;
     const record = this.#reserve(size);
     if (record < 0) {
@@ -145,7 +151,12 @@ export class Tail extends Cursor {
   /** Offers a new chunk as the next in the chain. False if memory is spent. */
   #extend(span: number): boolean {
     const { arena, words } = this;
-    const chunk = createChunk(arena, this, pagesAfter(arena, this.chunk, span), this.#lastPage);
+    const chunk = createChunk(
+      arena,
+      this,
+      pagesAfter(arena, this.chunk, span),
+      this.#privileged ? undefined : arena.chunkReserve,
+    );
     if (chunk === 0) return false;
     const page = chunk >> Size.PageShift;
     // It is shared before it is linked, so the note is what lets repair free it if the link never comes.

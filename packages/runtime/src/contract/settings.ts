@@ -81,7 +81,7 @@ const systemRule = fields({
     if (value !== false) logRule(value, name);
   },
   maxThreads: integer(1, MAX_THREADS),
-  maxMessageBytes: integer(1, 1024 * MIB),
+  maxMessageBytes: integer(1, 512 * MIB),
   maxSharedBytes: integer(16 * MIB, 3072 * MIB),
   deadLetters: fields({ max: integer(1), maxBytes: integer(1), overflow: oneOf("halt", "drop-oldest") }),
   resourceLimits,

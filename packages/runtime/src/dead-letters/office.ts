@@ -46,7 +46,7 @@ export class LetterOffice {
     this.#inbox = inbox;
     this.#posted = new Gauge(arena, handle.inboxes[MAIN]);
     this.#routeNamed = routeNamed;
-    const size = (): number => this.#letters().size;
+    const size = (): number => this.#size();
     this.deadLetters = {
       get size() {
         return size();
@@ -90,12 +90,17 @@ export class LetterOffice {
   }
 
   async undelivered(actor: Id, origin: number): Promise<number> {
+    let letters = 0;
+    // In one step: a replay between two would move a message from where we have yet to look to where we have.
     await until(() => {
       this.#prune();
-      return !this.#replayed.some((spot) => spot.origin === origin && spot.generation === actor.generation);
+      if (this.#replayed.some((spot) => spot.origin === origin && spot.generation === actor.generation))
+        return false;
+      const complete = this.#readInbox(this.#posted.claimed);
+      letters = this.store.toldBy(origin, actor.generation);
+      return complete;
     });
-    await this.collect();
-    return this.store.toldBy(origin, actor.generation);
+    return letters;
   }
 
   #readInbox(posted: number): boolean {
@@ -103,14 +108,14 @@ export class LetterOffice {
     return this.#inbox.taken >= posted;
   }
 
-  #letters(): Set<Letter> {
+  #size(): number {
     this.#readInbox(this.#posted.claimed);
-    return this.store.letters;
+    return this.store.letters.size;
   }
 
   async *#read(): AsyncIterator<DeadLetter> {
     await this.collect();
-    for (const letter of [...this.store.letters]) {
+    for (const letter of [...this.store.letters.keys()]) {
       if (slice.step()) await slice.next;
       if (this.store.letters.has(letter)) yield this.store.read(letter);
     }
@@ -125,7 +130,7 @@ export class LetterOffice {
       throw invalidOption(`match must be a function, not ${show(match)}`);
     await this.collect();
     let count = 0;
-    for (const letter of [...this.store.letters]) {
+    for (const letter of [...this.store.letters.keys()]) {
       if (slice.step()) await slice.next;
       if (!this.store.letters.has(letter) || this.#leaving.has(letter)) continue;
       if ((match === undefined || match(this.store.read(letter))) && (await act(letter))) count++;

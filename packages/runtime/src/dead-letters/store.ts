@@ -1,4 +1,4 @@
-import { Copy, Pair, Stretch } from "#queue";
+import { Copy, type Link, List, Pair, Stretch } from "#queue";
 import type { DeadLetter } from "../contract/system.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
 import { MAIN, type Site } from "../mailbox/site.js";
@@ -16,7 +16,7 @@ export interface Letter {
 
 /** The dead letters, oldest first. Threads count them in as they post them; the store counts them out. */
 export class LetterStore {
-  readonly letters = new Set<Letter>();
+  readonly letters = new Map<Letter, Link<Letter>>();
   /** How many have ever arrived, and how many of those were pushed out by newer ones. */
   added = 0;
   evicted = 0;
@@ -27,8 +27,7 @@ export class LetterStore {
   readonly #arrived: { letters: number; bytes: number }[];
   /** By actor and sending thread, for `flush`. */
   readonly #told = new Map<string, number>();
-  /** A Set's iterator skips what has been deleted and sees what is added, so this one always gives the oldest. */
-  readonly #oldest = this.letters.values();
+  readonly #byAge = new List<Letter>();
 
   constructor(sender: Sender) {
     this.#sender = sender;
@@ -52,7 +51,7 @@ export class LetterStore {
       this.#count(MAIN, 1, letter.bytes);
     }
     this.added++;
-    this.letters.add(letter);
+    this.letters.set(letter, this.#byAge.push(letter));
     this.#track(letter, 1);
     const { max, maxBytes, overflow } = settings.deadLetters;
     while (
@@ -60,14 +59,17 @@ export class LetterStore {
       this.letters.size > 1 &&
       (this.letters.size > max || this.#bytes > maxBytes)
     ) {
-      this.remove(this.#oldest.next().value as Letter);
+      this.remove(this.#byAge.first as Letter);
       this.evicted++;
     }
     return letter;
   }
 
   remove(letter: Letter): boolean {
-    if (!this.letters.delete(letter)) return false;
+    const link = this.letters.get(letter);
+    if (link === undefined) return false;
+    this.letters.delete(letter);
+    this.#byAge.remove(link);
     this.#track(letter, -1);
     this.#count(MAIN, -1, -letter.bytes);
     return true;

@@ -31,6 +31,7 @@ import { moved, Tally } from "./tally.js";
 export const MAIN = 0;
 
 const BYTES_PER_RING = 16 * 1024;
+const MAX_NOTE_BYTES = 8 * 1024 * 1024;
 
 /** All the memory that a system's threads share. */
 export interface SystemHandle {
@@ -49,7 +50,9 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
   const seats = settings.maxThreads + 1;
   const rings = seats + Math.floor(settings.maxSharedBytes / BYTES_PER_RING);
   const chunkBytes = Math.min(Math.floor(settings.maxSharedBytes / 2), Size.MaxChunkBytes);
-  const blobBytes = Math.min(settings.maxSharedBytes - chunkBytes, Size.MaxBlobBytes);
+  // A dead letter is posted before its message is freed, so there must always be room for the largest.
+  const blobReserve = settings.maxMessageBytes + MAX_NOTE_BYTES + 65_536;
+  const blobBytes = Math.min(settings.maxSharedBytes - chunkBytes + blobReserve, Size.MaxBlobBytes);
   const arena = createArena({
     seats,
     rings,
@@ -57,6 +60,7 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
     tallies: Tally.Length,
     chunkBytes,
     blobBytes,
+    blobReserve,
   });
   const maker = new Arena(arena, MAIN);
   const unread = { messages: Infinity, bytes: chunkBytes >> 3 };
@@ -100,10 +104,7 @@ export class Site {
       { bytes: this.settings.maxMessageBytes, option: "maxMessageBytes" },
       shapes,
     );
-    this.notes = new ValueFormat(
-      { bytes: this.settings.maxSharedBytes / 8, option: "maxSharedBytes" },
-      shapes,
-    );
+    this.notes = new ValueFormat({ bytes: MAX_NOTE_BYTES, option: "nothing: this limit is fixed" }, shapes);
     this.origin = this.status.origin(seat);
     this.log = lazyLogger(this.settings.log);
   }

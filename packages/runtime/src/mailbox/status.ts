@@ -4,7 +4,7 @@ import type { Id } from "../contract/control.js";
 
 export const enum Phase {
   Open,
-  /** Only the actor itself and its children may send to it. */
+  /** Only the actors that are stopping with it may send to it. */
   Stopping,
   /** Its workers start nothing more. */
   Closed,
@@ -15,6 +15,8 @@ export const enum ActorWord {
   /** The generation, with the phase in the low 2 bits. */
   Life,
   Halted,
+  /** While it is stopping: the generation of the actor, itself or an ancestor, whose stop this is. */
+  Family,
   /** Workers that are down. */
   Down,
   Restarts,

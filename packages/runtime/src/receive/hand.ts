@@ -14,6 +14,8 @@ export class Hand {
   /** Every job in the hand, and its timer if it waits for a retry. */
   readonly #jobs = new Map<Job, NodeJS.Timeout | undefined>();
   #bytes = 0;
+  /** Jobs whose retry is still to come. */
+  retrying = 0;
 
   constructor(arena: Arena, quota: Quota) {
     this.#arena = arena;
@@ -68,9 +70,11 @@ export class Hand {
 
   pushLater(job: Job, delayMs: number, wake: () => void): void {
     const due = (): void => {
+      this.retrying--;
       this.#ready.push(job);
       wake();
     };
+    this.retrying++;
     this.#hold(job, setTimeout(due, delayMs));
   }
 
@@ -81,7 +85,7 @@ export class Hand {
     while (this.#ready.shift());
     this.#jobs.clear();
     this.#keys.clear();
-    this.#bytes = 0;
+    this.#bytes = this.retrying = 0;
     return jobs;
   }
 

@@ -32,6 +32,7 @@ import { Attempt, AttemptDelivery, type Handler } from "./attempt.js";
 import { Hand } from "./hand.js";
 import { Intake } from "./intake.js";
 import { Job, UNREAD } from "./job.js";
+import type { Quarantine } from "./quarantine.js";
 import { Timekeeper } from "./timekeeper.js";
 
 /** The most messages that a worker handles before the thread's other tasks get a turn. */
@@ -57,6 +58,7 @@ export class Worker implements Task, Owner, Handler, Addressee {
   readonly #format: Format;
   readonly #intake: Intake;
   readonly #hand: Hand;
+  readonly #quarantine: Quarantine;
   readonly #timekeeper: Timekeeper | undefined;
   /** The attempts that have returned a promise, oldest first. */
   readonly #pending = new List<Attempt>();
@@ -73,6 +75,7 @@ export class Worker implements Task, Owner, Handler, Addressee {
     spec: WorkerSpec,
     address: MailboxAddress,
     readonly listening: Map<number, Attempt>,
+    quarantine: Quarantine,
   ) {
     const { site, loop } = outbox;
     const { settings, name } = spec;
@@ -88,6 +91,7 @@ export class Worker implements Task, Owner, Handler, Addressee {
     this.site = site;
     this.sender = new Sender(outbox, this);
     this.#outbox = outbox;
+    this.#quarantine = quarantine;
     this.#settings = settings;
     this.#format = site.formatFor(settings.schema);
     this.#intake = new Intake(site, loop, ring);
@@ -107,6 +111,14 @@ export class Worker implements Task, Owner, Handler, Addressee {
 
   get oldest(): number {
     return this.#pending.first?.number ?? (this.busy > 0 ? this.started : Infinity);
+  }
+
+  get hopeful(): boolean {
+    return (
+      this.busy < this.#settings.concurrency &&
+      this.#behavior !== undefined &&
+      (this.#hand.size === 0 || this.#hand.retrying > 0)
+    );
   }
 
   idOf(job: Job): string {
@@ -191,9 +203,11 @@ export class Worker implements Task, Owner, Handler, Addressee {
     const { arena } = this.site;
     let job = this.#hand.first;
     if (job !== undefined) {
-      if (this.busy > 0 && hasFlag(arena, job.record, Flag.Suspect)) return undefined;
+      const suspect = hasFlag(arena, job.record, Flag.Suspect);
+      if (suspect && (this.busy > 0 || !this.#quarantine.enter(this, this.#wake))) return undefined;
       if (hasFlag(arena, job.record, Flag.Halted)) forgetFailures(arena, job.record);
-      this.#alone = hasFlag(arena, this.#hand.shift().record, Flag.Suspect);
+      this.#hand.shift();
+      this.#alone = suspect;
     } else {
       if (!this.#mayTake()) return undefined;
       // The usual case costs one write: the take itself says that the message is in a handler.
@@ -318,6 +332,7 @@ export class Worker implements Task, Owner, Handler, Addressee {
   }
 
   #apply(job: Job, verdict: Verdict): void {
+    if (this.#alone) this.#quarantine.leave(this);
     this.#alone = false;
     if (verdict !== "ended") this.#keep(job, verdict);
     else if (this.#settings.key !== undefined) this.#hand.unlock(job);

@@ -58,8 +58,8 @@ export class Ask extends Blocked implements Postmark, Spot {
     this.#patience = wait && new Patience(this, wait);
   }
 
-  get lanes(): Lane[] {
-    return [this.lane];
+  waitsOn(): Lane[] {
+    return this.waiting?.waitsOn() ?? [this.lane];
   }
 
   get waitingFor(): string {
@@ -93,7 +93,9 @@ export class Ask extends Blocked implements Postmark, Spot {
       this.waiting.giveUp(reason);
       return;
     }
-    if (this.record > 0 && isPending(site.arena, this)) {
+    if (this.record > 0) {
+      // Its answer is in our inbox already, and a failure there would otherwise go unheard.
+      if (!isPending(site.arena, this)) return;
       // The worker takes, then reads this word; we write it, then read the header. One sees the other.
       Atomics.store(words, this.record + Envelope.Ask, Asker.Gone);
       const header = Atomics.load(words, this.record);

@@ -64,10 +64,17 @@ export class Lane implements Task {
   /** The first half of a send. With `mayDrop`, a full ring applies the mailbox's overflow policy. */
   claim(payload: Payload, postmark: Postmark, mayDrop: boolean): number {
     const { site, loop } = this.#outbox;
-    site.status.add(site.seat, SeatCount.Sends, 1);
-    let claim = this.tail.claim(payload);
-    if (claim < 0) claim = this.#overflow(claim, payload, mayDrop);
+    let claim: number;
+    try {
+      claim = this.tail.claim(payload);
+      if (claim < 0) claim = this.#overflow(claim, payload, mayDrop);
+    } catch (error) {
+      site.switchboard.raise(filled(this.ring.id));
+      throw error;
+    }
     if (claim < 0) return claim;
+    // After the claim, or a drain could note the new count beside a ring that still looked quiet.
+    site.status.add(site.seat, SeatCount.Sends, 1);
     const { words } = this.#arena;
     slice.step();
     words[claim + Envelope.Origin] = postmark.origin;

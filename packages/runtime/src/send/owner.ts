@@ -11,6 +11,8 @@ export interface Owner {
   readonly groupSize: number;
   /** Handlers in progress. Its setup counts as one. */
   readonly busy: number;
+  /** It will start another handler without help: it has a free slot, or a retry to come. */
+  readonly hopeful: boolean;
   /** Handlers are numbered as they start. These are the latest, and the oldest in progress or Infinity. */
   readonly started: number;
   readonly oldest: number;
@@ -30,7 +32,8 @@ export class Current {
 
 /** A call that is waiting on other actors: an ask, a send to a full mailbox, or a flush. */
 export abstract class Blocked {
-  abstract readonly lanes: readonly Lane[];
+  /** The lanes whose workers have to move before it can end. */
+  abstract waitsOn(): Lane[];
   abstract giveUp(reason: unknown): void;
   readonly owner: Owner | undefined;
   /** The owner's `started` when the call was made, and whether that very handler made it. */

@@ -1,7 +1,8 @@
 import { types } from "node:util";
 import { MessagePort } from "node:worker_threads";
-import { Copy, type Extension, show, ValueFormat, View } from "#queue";
+import { Copy, type Extension, ValueFormat, View } from "#queue";
 import type { Parcel } from "../contract/control.js";
+import { likeness } from "../settle/errors.js";
 
 const format = new ValueFormat({ bytes: 2 ** 30, option: "the part that is shared, in a SharedArrayBuffer" });
 
@@ -40,6 +41,6 @@ export function packThrown(thrown: unknown): Parcel {
   try {
     return pack(thrown);
   } catch {
-    return pack(new Error(thrown instanceof Error ? thrown.message : show(thrown)));
+    return pack(likeness(thrown));
   }
 }

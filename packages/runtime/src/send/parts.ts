@@ -23,10 +23,7 @@ export function offerAll(
 ): number[] | undefined {
   const { arena } = outbox.site;
   // Looking first keeps abandoned claims, and drops made for nothing, to the rare race.
-  for (const { lane, payload } of parts) {
-    if (parts.length > 1 && lane.route.overflow === "wait" && lane.tail.room(payload.length) === Miss.Full)
-      return undefined;
-  }
+  if (parts.length > 1 && parts.some(lacksRoom)) return undefined;
   const claims: number[] = [];
   let complete = false;
   try {
@@ -60,10 +57,8 @@ export function keep(parts: readonly Part[]): { parts: Part[]; bytes: number } {
   return { parts: kept, bytes };
 }
 
-function isFull({ lane, payload }: Part): boolean {
-  return (
-    lane.route.overflow === "wait" && (lane.line.size > 0 || lane.tail.room(payload.length) === Miss.Full)
-  );
+export function lacksRoom({ lane, payload }: Part): boolean {
+  return lane.route.overflow === "wait" && lane.tail.room(payload.length) === Miss.Full;
 }
 
 /** Refuses a wait that only the waiter itself could end. With `blocking`, that is the whole thread. */
@@ -73,7 +68,7 @@ export function assertCanWait(outbox: Outbox, parts: readonly Part[], blocking: 
     const { route, partition } = part.lane;
     const address = route.address as MailboxAddress;
     const consumers = consumersOf(address, partition);
-    if (consumers.length > 1 || consumers[0] !== outbox.site.seat || !isFull(part)) continue;
+    if (consumers.length > 1 || consumers[0] !== outbox.site.seat || !lacksRoom(part)) continue;
     const name = show(route.name);
     if (blocking) {
       throw new RingstageError(

@@ -114,7 +114,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
     const { parts, bytes } = keep([{ lane: ask.lane, payload }]);
     assertCanWait(outbox, parts, false);
     ask.waiting = new Waiting(outbox, owner, {
-      lanes: ask.lanes,
+      lanes: [ask.lane],
       bytes,
       attempt: () => {
         const records = offerAll(outbox, parts, ask);

@@ -68,11 +68,9 @@ export class Route {
     const { phase } = this;
     if (phase === Phase.Open) return this.outbox.admits(owner);
     const sender = owner ?? this.outbox.current.owner;
-    const { generation } = this.id;
-    return (
-      phase === Phase.Stopping &&
-      (sender?.id.generation === generation || sender?.parent?.generation === generation)
-    );
+    if (phase !== Phase.Stopping || sender === undefined) return false;
+    const { status } = this.outbox.site;
+    return status.get(sender.id.slot, ActorWord.Family) === status.get(this.id.slot, ActorWord.Family);
   }
 
   laneFor(message: unknown): Lane {

@@ -15,7 +15,7 @@ import { MAIN } from "../mailbox/site.js";
 import { block } from "./block.js";
 import { flush, waitAt } from "./flush.js";
 import type { Lane } from "./lane.js";
-import { assertCanWait, keep, type Part } from "./parts.js";
+import { assertCanWait, keep, lacksRoom, type Part } from "./parts.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
 import { Waiting, type WaitingCall } from "./waiting.js";
@@ -164,6 +164,7 @@ export class Sink {
       bytes,
       attempt: () => target.retry(parts),
       needs: target.needs?.bind(target),
+      isHeldUpBy: (lane) => parts.some((part) => part.lane === lane && lacksRoom(part)),
       resolve,
       reject: (reason) => {
         target.countRefusal();

@@ -22,7 +22,7 @@ export interface DeadlockVerdict {
 }
 
 function groupsOf(call: Blocked): string[] {
-  return call.lanes.map(({ route, partition }) => groupOf(route.id, partition));
+  return call.waitsOn().map(({ route, partition }) => groupOf(route.id, partition));
 }
 
 /** One slow timer for all of a thread's blocked calls. It times out asks, and reports workers that have stalled. */
@@ -81,11 +81,11 @@ export class Sweeper {
     const { frozenBy } = this;
     if (frozenBy !== undefined) {
       if (time - frozenBy.seenAt < STALL_MS) return [];
-      return [...this.#outbox.owners].map((owner) => describe(owner, 1, [frozenBy]));
+      return [...this.#outbox.owners].map((owner) => describe(owner, 1, [frozenBy], false));
     }
     const calls = new Map<Owner, Blocked[]>();
     for (const call of blocked) {
-      if (call.owner === undefined || !call.mayHoldUpOwner) continue;
+      if (call.owner === undefined || !call.mayHoldUpOwner || call.owner.hopeful) continue;
       if (!calls.has(call.owner)) calls.set(call.owner, []);
       calls.get(call.owner)?.push(call);
     }
@@ -100,15 +100,19 @@ export class Sweeper {
       const long = waits.filter(
         (call) => time - Math.max(since, call.seenAt) >= (owner.detached ? DOUBTFUL_STALL_MS : STALL_MS),
       );
-      if (long.length > 0) stalls.push(describe(owner, busy, long));
+      if (long.length > 0) stalls.push(describe(owner, busy, long, time - since >= DOUBTFUL_STALL_MS));
     }
     return stalls;
   }
 }
 
-function describe({ name, group, groupSize }: Owner, busy: number, calls: Blocked[]): Stall {
+/** Calls made after an await may all be one handler's. They count `apart` only once the stall is very long. */
+function describe({ name, group, groupSize }: Owner, busy: number, calls: Blocked[], apart: boolean): Stall {
   const waits = calls.flatMap((call, i) => {
-    return groupsOf(call).map((waitsOn) => ({ group: waitsOn, handler: call.certain ? call.since : -1 - i }));
+    return groupsOf(call).map((waitsOn) => ({
+      group: waitsOn,
+      handler: call.certain ? call.since : apart ? -1 - i : -1,
+    }));
   });
   return { name, group, groupSize, busy, waits };
 }

@@ -13,6 +13,8 @@ export interface WaitingCall {
   attempt(): boolean;
   /** Whether it still needs the lane. */
   needs?(lane: Lane): boolean;
+  /** Whether that lane, and not another of its own, is what holds it up. */
+  isHeldUpBy?(lane: Lane): boolean;
   resolve(): void;
   reject(reason: unknown): void;
 }
@@ -47,6 +49,16 @@ export class Waiting extends Blocked {
 
   get waitingFor(): string {
     return `room at ${this.lanes.map(({ route }) => show(route.name)).join(" and ")}`;
+  }
+
+  waitsOn(): Lane[] {
+    const lanes = this.lanes.flatMap((lane) => {
+      const first = this.#lineOf(lane).first as Waiting;
+      // A publish ahead of us may be waiting for some other actor altogether.
+      if (first !== this) return first.waitsOn();
+      return this.#call.isHeldUpBy?.(lane) === false ? [] : [lane];
+    });
+    return [...new Set(lanes)];
   }
 
   /** True if it has left the line. */

@@ -32,3 +32,19 @@ export function outOfMemory(): RingstageError {
     "The system's shared memory is spent; lower mailbox.bytes, or raise maxSharedBytes",
   );
 }
+
+/** Stands in for something that was thrown and cannot be copied. An Error keeps what identifies it. */
+export function likeness(thrown: unknown): Error {
+  if (!(thrown instanceof Error)) {
+    const message = `${show(thrown)} was thrown, and cannot be copied to another thread; throw an Error`;
+    return new RingstageError("ERR_UNCLONEABLE", message, { mayHaveRun: true });
+  }
+  const short = (text: unknown): string | undefined =>
+    typeof text === "string" ? text.slice(0, 10_000) : undefined;
+  const { name, message, stack, code } = thrown as NodeJS.ErrnoException;
+  return Object.assign(new Error(short(message)), {
+    name: short(name),
+    stack: short(stack),
+    code: short(code),
+  });
+}

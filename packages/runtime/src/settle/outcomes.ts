@@ -17,7 +17,7 @@ import { Notice, type Post } from "../mailbox/post.js";
 import { MAIN, type Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
-import { asError, dropped } from "./errors.js";
+import { asError, dropped, likeness } from "./errors.js";
 import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
 
 /** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
@@ -206,11 +206,7 @@ export class Outcomes {
     try {
       return this.#site.notes.encode(wrap(thrown), extension);
     } catch {
-      const text = thrown instanceof Error ? thrown.message : thrown;
-      const message = `The handler threw ${show(text)}, which cannot be copied; throw an Error with small fields`;
-      return this.#site.notes.encode(
-        wrap(new RingstageError("ERR_UNCLONEABLE", message, { mayHaveRun: true })),
-      );
+      return this.#site.notes.encode(wrap(likeness(thrown)));
     }
   }
 

@@ -61,6 +61,11 @@ export class Supervised implements Addressee {
     this.restartLimit = new RestartLimit(settings.restart);
   }
 
+  /** It and all its descendants. */
+  get family(): Supervised[] {
+    return [this, ...this.children.flatMap((child) => child.family)];
+  }
+
   get children(): Supervised[] {
     return this.instances.flatMap(({ children }) => [...children]);
   }

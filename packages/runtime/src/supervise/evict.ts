@@ -17,25 +17,30 @@ export function relieve(supervisor: Supervisor, actor: Supervised): void {
   actor.relieved = true;
   for (const instance of actor.instances) {
     instance.thread.host?.idle(actor.id).then(
-      () => reclaim(supervisor, instance),
+      // There is no hurry: if the thread is blocked for good, the deadline deals with it.
+      () => surrender(supervisor, instance),
       () => {},
     );
   }
 }
 
+async function surrender({ site }: Supervisor, instance: Instance): Promise<void> {
+  const { actor, thread } = instance;
+  const { host } = thread;
+  const orphans = await host?.surrender(actor.id).catch(() => undefined);
+  // If the thread has died, repair has done this.
+  if (host === undefined || thread.host !== host) return;
+  // A worker that had begun holds what it was lent, and has just given that back with the rest.
+  instance.orphans = [...(instance.lent && orphans ? [] : instance.orphans), ...(orphans ?? [])];
+  instance.lent = false;
+  for (const { record, state } of instance.orphans) mark(site.arena, record, state);
+}
+
 /** Takes back all that a worker holds. A thread that will not answer is killed, and repair does the same. */
 export async function reclaim(supervisor: Supervisor, instance: Instance): Promise<void> {
   const { actor, thread } = instance;
-  if (instance.state === "down" || thread.host === undefined) return;
-  const surrendered = thread.host.surrender(actor.id).then(
-    (orphans) => {
-      // A worker that had begun holds what it was handed, and has just given that back with the rest.
-      instance.orphans = [...(instance.lent && orphans ? [] : instance.orphans), ...(orphans ?? [])];
-      instance.lent = false;
-      for (const { record, state } of instance.orphans) mark(supervisor.site.arena, record, state);
-    },
-    () => {},
-  );
+  if (instance.state === "down") return;
+  const surrendered = surrender(supervisor, instance);
   const asked = now();
   const bystanders = (): boolean => !supervisor.site.status.draining && thread.instances.size > 1;
   if (await awaitUnless(surrendered, () => now() - asked > (bystanders() ? SHARED_ANSWER_MS : ANSWER_MS)))

@@ -87,7 +87,8 @@ export class Registry {
       this.#free(id, rings);
       throw error;
     }
-    for (const word of [ActorWord.Halted, ActorWord.Down, ActorWord.Restarts]) status.set(id.slot, word, 0);
+    for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Down, ActorWord.Restarts])
+      status.set(id.slot, word, 0);
     status.setPhase(id, Phase.Open);
     return { id, rings };
   }

@@ -2,9 +2,9 @@ import { mark, now, RingstageError, State, show } from "#queue";
 import type { Setup } from "../contract/actor.js";
 import type { SpawnRequest } from "../contract/control.js";
 import { MAIN } from "../mailbox/site.js";
-import { Phase } from "../mailbox/status.js";
+import { ActorWord, Phase } from "../mailbox/status.js";
 import { type Instance, Supervised } from "./actor.js";
-import { stop } from "./stop.js";
+import { beginStopping, stop } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 export async function spawn(
@@ -13,16 +13,18 @@ export async function spawn(
   setup: Setup | undefined,
 ): Promise<Supervised> {
   const actor = register(supervisor, request, setup);
-  const stopped = actor.gone.promise.then(() => {
-    throw new RingstageError("ERR_CLOSED", `${show(actor.name)} was stopped before its setup had finished`);
-  });
+  const interrupted = (): Error =>
+    new RingstageError("ERR_CLOSED", `${show(actor.name)} was stopped before its setup had finished`);
+  const stopped = actor.gone.promise.then(() => Promise.reject(interrupted()));
   try {
     await Promise.race([
       Promise.all(actor.instances.map((instance) => start(supervisor, instance))),
       stopped,
     ]);
   } catch (error) {
+    const wasCut = actor.cut !== undefined;
     await stop(supervisor, actor, now());
+    if (wasCut) throw interrupted();
     // It stays the setup's own error. Every failed call has a code all the same.
     if (error instanceof Error && !("code" in error))
       Reflect.defineProperty(error, "code", { value: "ERR_CRASHED", writable: true });
@@ -57,6 +59,9 @@ function register(
   const actor = new Supervised(outbox.routeTo(id, name), settings, args, setup, parent, rings, chosen);
   registry.add(actor);
   parent?.children.add(actor);
+  if (parent?.actor.route.phase === Phase.Stopping) {
+    beginStopping(supervisor, actor, site.status.get(parent.actor.id.slot, ActorWord.Family));
+  }
   supervisor.watchdog.watch(actor);
   for (const instance of actor.instances) {
     threads.occupy(instance.thread);

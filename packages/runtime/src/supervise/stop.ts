@@ -1,18 +1,20 @@
 import { now } from "#queue";
 import type { Stats } from "../contract/ref.js";
-import { deadlineMs } from "../contract/settings.js";
 import { summary } from "../log/logger.js";
-import { Phase, SeatCount } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
+import { ActorWord, Phase, SeatCount } from "../mailbox/status.js";
 import { awaitUnless, until } from "../schedule/until.js";
 import { asError } from "../settle/errors.js";
 import type { Instance, Supervised } from "./actor.js";
 import { evict, reclaim, relieve } from "./evict.js";
+import { areQuiet } from "./quiet.js";
 import type { Supervisor } from "./supervisor.js";
 import type { Thread } from "./thread.js";
 
-/** Past the deadline, stop hooks still get this long, so that one slow actor does not cost the rest theirs. */
-const HOOK_GRACE_MS = 1000;
+/** Past the deadline each stop hook still gets a little time, so that one slow actor does not cost the rest theirs. */
+const HOOK_GRACE_MS = 500;
+const ALL_HOOKS_GRACE_MS = 2000;
+/** How long the children of a crashed worker have. They may be waiting for it, and it is waiting for them. */
+const ORPHAN_STOP_MS = 5000;
 
 /** Stops an actor by the deadline. A second call can only bring the deadline forward. It never rejects. */
 export function stop(supervisor: Supervisor, actor: Supervised, deadline: number): Promise<Stats> {
@@ -26,7 +28,7 @@ export function stop(supervisor: Supervisor, actor: Supervised, deadline: number
 
 /** Newest first. */
 export async function stopChildren(supervisor: Supervisor, { children, actor }: Instance): Promise<void> {
-  const deadline = now() + deadlineMs();
+  const deadline = now() + ORPHAN_STOP_MS;
   for (const child of [...children].reverse()) await stop(supervisor, child, actor.deadline ?? deadline);
 }
 
@@ -34,31 +36,30 @@ export function windDown({ id, instances }: Supervised): void {
   for (const { thread } of instances) thread.host?.windDown(id).catch(() => {});
 }
 
-/** Whether an actor has no message, no waiting sender and no setup in progress. */
-export function isQuiet({ route: { meter }, instances }: Supervised): boolean {
-  // In this order: a waiting send is counted until its message is in the ring.
-  const { ended } = meter;
-  return (
-    meter.total(Tally.Waiting) === 0 &&
-    meter.claimed === ended &&
-    instances.every(({ state }) => state !== "starting")
-  );
+/** From now on it takes messages only from the actors that are stopping with it. */
+export function beginStopping({ site }: Supervisor, actor: Supervised, family: number): void {
+  if (actor.route.phase !== Phase.Open) return;
+  site.status.set(actor.id.slot, ActorWord.Family, family);
+  site.status.setPhase(actor.id, Phase.Stopping);
+  if (!site.status.draining) windDown(actor);
 }
 
 /** A halted actor will not finish its mail, and its senders must not be left waiting for room. */
-export async function evictIfHalted(supervisor: Supervisor, actor: Supervised): Promise<void> {
-  if (!actor.route.halted) return;
-  relieve(supervisor, actor);
-  await evict(supervisor, actor);
+export async function evictHalted(supervisor: Supervisor, actors: readonly Supervised[]): Promise<void> {
+  for (const actor of actors) {
+    if (!supervisor.halted.has(actor)) continue;
+    relieve(supervisor, actor);
+    await evict(supervisor, actor);
+  }
 }
 
 /** Closes the mailbox, and dead-letters all that has not ended. */
 export function cutShort(supervisor: Supervisor, actor: Supervised): Promise<void> {
   actor.cut ??= (async () => {
     const { meter } = actor.route;
-    const unfinished = !isQuiet(actor);
+    const unfinished = !areQuiet([actor]);
     close(supervisor, actor);
-    if (!unfinished && isQuiet(actor)) return;
+    if (!unfinished && areQuiet([actor])) return;
     supervisor.cutShort = true;
     await Promise.all(actor.instances.map((instance) => reclaim(supervisor, instance)));
     // A sender may be between its claim and its publish.
@@ -74,23 +75,26 @@ function close({ site, registry, topics }: Supervisor, actor: Supervised): void 
 }
 
 async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
-  const { site, registry } = supervisor;
+  const { registry } = supervisor;
   const late = (): boolean => now() >= (actor.deadline as number) || actor.cut !== undefined;
-  const finished = (): Promise<boolean> => evictIfHalted(supervisor, actor).then(() => isQuiet(actor));
-  if (actor.route.phase === Phase.Open) site.status.setPhase(actor.id, Phase.Stopping);
-  if (!site.status.draining) windDown(actor);
-  if (await until(finished, late)) {
+  const finished = (): Promise<boolean> =>
+    evictHalted(supervisor, actor.family).then(() => areQuiet(actor.family));
+  const children = (): Promise<unknown> =>
+    Promise.all(actor.instances.map((instance) => stopChildren(supervisor, instance)));
+  for (const member of actor.family) beginStopping(supervisor, member, actor.id.generation);
+  // The mailbox stays open for what the children's stop hooks have to say.
+  if ((await until(finished, late)) && (await children().then(() => until(finished, late)))) {
     // A send that raced with the stop may have got in, and it too deserves handling.
     registry.close(actor.rings);
     await until(finished, late);
   }
   await cutShort(supervisor, actor);
-  await Promise.all(actor.instances.map((instance) => stopChildren(supervisor, instance)));
+  await children();
   await Promise.all(actor.instances.map((instance) => runHook(supervisor, instance)));
 
   const stats = actor.route.stats();
   for (const instance of actor.instances) instance.thread.instances.delete(instance);
-  await Promise.all(actor.instances.map(({ thread }) => retire(supervisor, thread, () => isOverdue(actor))));
+  await Promise.all(actor.instances.map(({ thread }) => retire(supervisor, thread, overdue(actor))));
   await supervisor.letters.collect();
   supervisor.watchdog.forget(actor);
   actor.parent?.children.delete(actor);
@@ -99,15 +103,20 @@ async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   return stats;
 }
 
-function isOverdue(actor: Supervised): boolean {
-  return now() >= (actor.deadline as number) + HOOK_GRACE_MS;
+/** For a step of the stop that begins now. */
+function overdue(actor: Supervised): () => boolean {
+  const began = now();
+  return () => {
+    const deadline = actor.deadline as number;
+    return now() >= Math.min(Math.max(deadline, began + HOOK_GRACE_MS), deadline + ALL_HOOKS_GRACE_MS);
+  };
 }
 
 async function runHook(supervisor: Supervisor, instance: Instance): Promise<void> {
   const { actor, thread } = instance;
   if (thread.host === undefined) return;
   try {
-    if (await awaitUnless(thread.host.finish(actor.id), () => isOverdue(actor))) return;
+    if (await awaitUnless(thread.host.finish(actor.id), overdue(actor))) return;
     await reclaim(supervisor, instance);
     throw new Error("It was still running at the deadline");
   } catch (error) {
@@ -120,17 +129,17 @@ async function runHook(supervisor: Supervisor, instance: Instance): Promise<void
 export async function retire(
   supervisor: Supervisor,
   thread: Thread,
-  overdue: () => boolean,
+  late: () => boolean,
   shared = false,
 ): Promise<void> {
   if (thread.instances.size > 0 || thread.kind === "main" || (thread.kind === "shared" && !shared)) return;
   // Sends that its actor did not await are still to go through, and its console output is still to be shown.
-  await until(() => supervisor.site.status.count(thread.seat, SeatCount.Waiting) === 0, overdue);
+  await until(() => supervisor.site.status.count(thread.seat, SeatCount.Waiting) === 0, late);
   const asked = now();
   if (thread.host !== undefined)
     await awaitUnless(
       thread.host.flushOutput().catch(() => {}),
-      () => now() - asked > HOOK_GRACE_MS / 2,
+      () => now() - asked > HOOK_GRACE_MS,
     );
   await thread.kill({ cause: new Error("The thread was retired") });
   supervisor.threads.vacate(thread);

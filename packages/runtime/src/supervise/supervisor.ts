@@ -18,7 +18,7 @@ import { Host } from "../thread/host.js";
 import type { Received } from "../thread/inbox.js";
 import type { Supervised } from "./actor.js";
 import { Deadlocks } from "./deadlocks.js";
-import { Quiet } from "./drain.js";
+import { Quiet } from "./quiet.js";
 import { recover } from "./recover.js";
 import { Registry } from "./registry.js";
 import { halt, resume } from "./restart.js";

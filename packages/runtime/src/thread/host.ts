@@ -6,6 +6,7 @@ import type { MailboxAddress } from "../mailbox/address.js";
 import { Notice, Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import type { Attempt } from "../receive/attempt.js";
+import { Quarantine } from "../receive/quarantine.js";
 import { Worker } from "../receive/worker.js";
 import { Loop } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
@@ -42,6 +43,7 @@ export class Host implements HostCalls {
   /** By generation. */
   readonly #hosted = new Map<number, Hosted>();
   readonly #listening = new Map<number, Attempt>();
+  readonly #quarantine = new Quarantine();
 
   /** `onNotice` gets the notices that are for the supervisor. */
   constructor(site: Site, supervisor: SupervisorCalls, onNotice?: (received: Received) => void) {
@@ -66,7 +68,7 @@ export class Host implements HostCalls {
       new RingstageError("ERR_CLOSED", `${show(name)} was stopped while it was starting`);
     const address = this.outbox.site.lookUp<MailboxAddress>(id);
     if (address === undefined) throw stopped();
-    const worker = new Worker(this.outbox, spec, address, this.#listening);
+    const worker = new Worker(this.outbox, spec, address, this.#listening, this.#quarantine);
     const hosted: Hosted = { worker, context: new WorkerContext(worker.sender, spec) };
     this.#hosted.set(id.generation, hosted);
     this.outbox.owners.add(worker);

@@ -1,0 +1,182 @@
+// Each scenario has roles, which are threads, and a check that runs when none of them can take another step.
+import { EventEmitter } from "node:events";
+import { Worker } from "node:worker_threads";
+import { Status } from "./board.js";
+
+const CAPACITY = 2;
+const [PUSHING, PUSHED, POPPED] = [0, 1, 2];
+
+export async function loadLibrary(folder) {
+  const files = ["internal", "queue/queue", "queue/handle", "memory/layout", "memory/arena", "ring/record"];
+  return Object.assign({}, ...(await Promise.all(files.map((file) => import(new URL(`${file}.js`, folder))))));
+}
+
+function expect(condition, violation) {
+  if (!condition) throw new Error(violation);
+}
+
+const smallArena = (lib, rings) =>
+  lib.createArena({ seats: 6, rings, envelope: 0, tallies: 2, chunkBytes: 1 << 20, blobBytes: 1 << 16, blobReserve: 0 });
+
+/** With every record settled, one chunk for each ring is all that may be left, and a dead seat is blank. */
+function expectTidy(lib, handle, rings, deadSeat) {
+  const arena = new lib.Arena(handle, 5);
+  for (const ring of rings) {
+    const { claimed } = new lib.Gauge(arena, ring);
+    expect(arena.total(ring.id, 0) + arena.total(ring.id, 1) === claimed, "the tallies do not add up to the records");
+  }
+  const chunks = arena.chunks.shared();
+  const pages = chunks.reduce((sum, page) => sum + (arena.words[(page << 8) + lib.ChunkWord.End] >> 8) - page + 1, 0);
+  expect(chunks.length === rings.length && arena.chunks.count() === pages, "a chunk has leaked");
+  expect(arena.blobs.count() === 0, "a blob has leaked");
+  if (deadSeat === undefined) return;
+  const seat = arena.words.subarray(lib.seatAddress(deadSeat)).subarray(0, lib.SeatWord.Length);
+  expect(seat.every((word) => word === 0), "a dead thread's seat keeps pins or notes");
+}
+
+// Two of the short ones fill a chunk, so the chain grows and shrinks; the long one takes a blob.
+const message = (n) => String(n).repeat(n === 3 ? 9000 : 440);
+
+const producer =
+  (...numbers) =>
+  (lib, handle, log) => {
+    const queue = new lib.RingQueue(handle);
+    for (const n of numbers) {
+      if (n === "close") return queue.close();
+      log(PUSHING, n);
+      if (!untilClosed(() => queue.pushSync(message(n)))) return log(PUSHING, -n);
+      log(PUSHED, n);
+    }
+  };
+
+const consumer =
+  (wanted = Infinity) =>
+  (lib, handle, log) => {
+    const queue = new lib.RingQueue(handle);
+    const pop = () => {
+      const text = queue.popSync();
+      log(POPPED, text === message(Number(text[0])) ? Number(text[0]) : 0);
+    };
+    for (let left = wanted; left > 0 && untilClosed(pop); ) left--;
+  };
+
+function untilClosed(call) {
+  try {
+    call();
+    return true;
+  } catch (error) {
+    if (error.code !== "ERR_CLOSED") throw error;
+    return false;
+  }
+}
+
+/** Producers come first among the roles. */
+function queueScenario(kind, producers, consumers) {
+  return {
+    roles: [...producers, ...consumers],
+
+    create(lib) {
+      const handle = lib.createHandle({ kind, messages: CAPACITY, bytes: 16_384 });
+      if (kind === "spsc") return { memory: handle, buffers: [handle.control, handle.ring.spsc.buffer] };
+      const arena = smallArena(lib, 1);
+      const id = lib.openRing(new lib.Arena(arena, 0), 0, { messages: CAPACITY, bytes: 16_384 });
+      return { memory: { ...handle, ring: { arena, id } }, buffers: [handle.control, arena.words, arena.tallies] };
+    },
+
+    repair(lib, handle, _victim, threadId) {
+      const worker = Object.create(Worker.prototype, { threadId: { value: threadId } });
+      EventEmitter.call(worker);
+      new lib.RingQueue(handle).watch(worker);
+      worker.emit("exit");
+    },
+
+    check(lib, handle, history, status) {
+      const queue = new lib.RingQueue(handle);
+      const asleep = (from, to) => status.slice(from, to).includes(Status.Asleep);
+      expect(!asleep(0, producers.length) || (queue.size === CAPACITY && !queue.closed), "lost wake-up: a producer sleeps beside room");
+      expect(!asleep(producers.length) || (queue.size === 0 && !queue.closed), "lost wake-up: a consumer sleeps beside a message");
+      expect(queue.size <= CAPACITY, "the queue is over its capacity");
+
+      const values = (kind) => history.filter((event) => event.kind === kind).map(({ value }) => value);
+      const left = [];
+      // Whichever thread held the consumer's end, we hold it now.
+      new Int32Array(handle.control)[lib.ControlWord.Consumer] = 0;
+      for (let text = queue.tryPop(); text !== lib.EMPTY; text = queue.tryPop()) left.push(Number(text[0]));
+      expect(queue.size === 0, "a claim blocks the queue");
+      const arrived = [...values(POPPED), ...left];
+      const tried = values(PUSHING);
+      expect(new Set(arrived).size === arrived.length, "a message arrived twice");
+      expect(arrived.every((n) => tried.includes(n) && !tried.includes(-n)), "a corrupt or refused message arrived");
+      // A consumer that dies inside a pop takes that message with it, as it would one step later.
+      const excused = status.slice(producers.length, -1).includes(Status.Dead) ? 1 : 0;
+      expect(values(PUSHED).filter((n) => !arrived.includes(n)).length <= excused, "a message was lost");
+      for (let thread = 0; thread < status.length; thread++) {
+        const seen = history.filter((event) => event.kind === POPPED && event.thread === thread).map(({ value }) => value);
+        const at = (kind, n) => history.findIndex((event) => event.kind === kind && event.value === n);
+        const overtook = (a, b) => at(PUSHED, b) >= 0 && at(PUSHED, b) < at(PUSHING, a);
+        const order = [...seen, ...left];
+        expect(order.every((a, i) => order.slice(i + 1).every((b) => !overtook(a, b))), "messages arrived out of order");
+      }
+      if (kind === "mpmc") expectTidy(lib, handle.ring.arena, [handle.ring.id]);
+    },
+  };
+}
+
+/** What the runtime does beyond the bare queue: a publish to two rings, and a settle together with its reply. */
+const transactions = {
+  roles: [
+    (lib, { arena: handle, rings }, log) => {
+      const arena = new lib.Arena(handle, 0);
+      const payload = (n) => new lib.Stretch(new Int32Array(2100).fill(n), 0, n === 1 ? 2100 : 200);
+      const tails = rings.map((ring) => new lib.Tail(arena, ring));
+      const head = new lib.Head(arena, rings[0]);
+      lib.mark(arena, tails[0].claim(payload(9)), lib.State.Void);
+      lib.publish(arena, tails[0].claim(payload(1)));
+      const request = head.take(lib.State.Running);
+      log(POPPED, 1);
+      // The publish is still uncommitted while the request is settled, as when a drop makes room for one.
+      const first = tails[1].claim(payload(3));
+      lib.settle(arena, request, 1, tails[2].claim(payload(2)));
+      lib.publishAll(arena, [first, tails[0].claim(payload(3))]);
+    },
+  ],
+
+  create(lib) {
+    const arena = smallArena(lib, 3);
+    const rings = [0, 1, 2].map((id) => lib.openRing(new lib.Arena(arena, 0), id, { messages: CAPACITY, bytes: 1 << 20 }));
+    return { memory: { arena, rings }, buffers: [arena.words, arena.tallies] };
+  },
+
+  repair(lib, { arena: handle, rings }, seat) {
+    const arena = new lib.Arena(handle, 4);
+    const tail = new lib.Tail(arena, rings[2]);
+    // As the supervisor would, fail what it was handling.
+    for (const { record } of lib.repair(arena, seat)) lib.settle(arena, record, 1, tail.claim(new lib.Stretch(Int32Array.of(4), 0, 1)));
+  },
+
+  check(lib, { arena: handle, rings }, history, status) {
+    const arena = new lib.Arena(handle, 5);
+    const [a, b, replies] = rings.map((ring) => {
+      const head = new lib.Head(arena, ring);
+      const values = [];
+      for (let record = head.take(lib.State.Held); record > 0; record = head.take(lib.State.Held)) {
+        values.push(lib.payloadView(arena, record).words[lib.payloadStart(arena, record)]);
+        lib.settle(arena, record, 1);
+      }
+      return values;
+    });
+    expect(a.includes(3) === b.includes(3), "a publish reached one ring of two");
+    expect(replies.length <= 1 && (replies.length === 1 || history.length === 0), "a request has no outcome, or two");
+    expect(![...a, ...b, ...replies].some((n) => n === 0 || n === 9), "an unfinished claim was delivered");
+    expectTidy(lib, handle, rings, status[0] === Status.Dead ? 0 : undefined);
+  },
+};
+
+export const scenarios = {
+  mpmc: queueScenario("mpmc", [producer(1, 2, 4), producer(3)], [consumer(), consumer(1)]),
+  "mpmc-full": queueScenario("mpmc", [producer(1, 2, 4), producer(3)], [consumer(1), consumer(1)]),
+  "mpmc-close": queueScenario("mpmc", [producer(1, 2, 4), producer(5, "close")], [consumer(), consumer()]),
+  spsc: queueScenario("spsc", [producer(1, 2, 4, 3)], [consumer()]),
+  "spsc-close": queueScenario("spsc", [producer(1, 2, 4), producer("close")], [consumer()]),
+  transactions,
+};

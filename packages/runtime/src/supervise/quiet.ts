@@ -1,0 +1,53 @@
+import { Meter } from "../mailbox/meter.js";
+import { SeatCount } from "../mailbox/status.js";
+import { Tally } from "../mailbox/tally.js";
+import type { Supervised } from "./actor.js";
+import { emptyInbox } from "./recover.js";
+import type { Supervisor } from "./supervisor.js";
+
+/**
+ * Whether there was a moment when these actors had no message, waiting sender or setup among them. Counts
+ * only grow, so if all that had ended in a first pass equals all that had begun in a second, nothing was
+ * under way between the two, however a message hopped about.
+ */
+export function areQuiet(actors: readonly Supervised[], ...more: Meter[]): boolean {
+  const meters = [...actors.map(({ route }) => route.meter), ...more];
+  const sum = (read: (meter: Meter) => number): number =>
+    meters.reduce((total, meter) => total + read(meter), 0);
+  const ended = sum((meter) => meter.ended);
+  // In this order: a waiting send is counted until its message is in the ring.
+  if (sum((meter) => meter.total(Tally.Waiting)) > 0 || sum((meter) => meter.claimed) !== ended) return false;
+  return actors.every(({ instances }) => instances.every(({ state }) => state !== "starting"));
+}
+
+/** Tells whether the whole system is at rest, without stopping any thread. */
+export class Quiet {
+  readonly #supervisor: Supervisor;
+  readonly #inboxes: Meter;
+  /** The count of sends when it was last found quiet. A drain asks again after each of thousands of stops. */
+  #sends = -1;
+  /** The actor that was busy last time, and most likely still is. */
+  #busy: Supervised | undefined;
+
+  constructor(supervisor: Supervisor) {
+    const { site } = supervisor;
+    this.#supervisor = supervisor;
+    this.#inboxes = new Meter(site, { slot: 0, generation: 0 }, site.handle.inboxes);
+  }
+
+  check(): boolean {
+    const { site, registry, threads, starting } = this.#supervisor;
+    const sends = site.status.total(SeatCount.Sends);
+    if (sends === this.#sends && starting === 0) return true;
+    if (this.#busy !== undefined && registry.find(this.#busy.id) && !areQuiet([this.#busy])) return false;
+    const actors = [...registry.actors.values()];
+    this.#busy = actors.find((actor) => !areQuiet([actor]));
+    if (this.#busy !== undefined) return false;
+    for (let seat = 0; seat < site.arena.seats; seat++) {
+      if (threads.at(seat)?.host === undefined) emptyInbox(this.#supervisor, seat);
+    }
+    if (!areQuiet(actors, this.#inboxes)) return false;
+    this.#sends = sends;
+    return true;
+  }
+}

@@ -1,0 +1,99 @@
+import { expect, test } from "vitest";
+import { coded, gated, range, record, seenBy, stage } from "./stage.js";
+
+test("each subscriber gets its own copy, in order with direct tells", async () => {
+  const { spawn, system } = stage();
+  const refs = await Promise.all(
+    ["own", "shared", "main"].map((thread) => spawn({ thread, receive: record, mailbox: { messages: 2 } })),
+  );
+  const topic = system.topic(refs);
+  for (const n of range(600)) (n % 3 === 0 ? refs[0] : topic).tell(n);
+  await topic.flush();
+  const published = range(600).filter((n) => n % 3 !== 0);
+  expect(await Promise.all(refs.map(seenBy))).toEqual([range(600), published, published]);
+});
+
+test("a publish reaches all or none, and the slowest sets the pace unless it drops", async () => {
+  const { spawn, system, gate } = stage();
+  const fast = await spawn({ receive: record });
+  const slow = await spawn({ receive: gated, mailbox: { messages: 3 } });
+  const lossy = await spawn({ receive: gated, mailbox: { messages: 1, overflow: "drop-oldest" } });
+  const topic = system.topic([lossy, fast, slow]);
+  await topic.tell(0);
+  await gate.arrived(2);
+  expect([1, 2, 3, 4].map((n) => topic.tryTell(n))).toEqual(["ok", "ok", "ok", "full"]);
+  await expect(topic.tell(5, { timeoutMs: 5 })).rejects.toEqual(coded("ERR_TIMEOUT"));
+  await expect(topic.ready({ timeoutMs: 5 })).rejects.toEqual(coded("ERR_TIMEOUT"));
+  gate.open();
+  await topic.flush();
+  expect(await Promise.all([fast, slow, lossy].map(seenBy))).toEqual([range(4), range(4), [0, 3]]);
+});
+
+test("a message that one subscriber cannot take reaches none", async () => {
+  const { spawn, system } = stage();
+  const [plain, keyed] = [await spawn({ thread: "main" }), await spawn({ thread: "main", key: "id" })];
+  await expect(system.topic([plain, keyed]).tell({})).rejects.toEqual(coded("ERR_INVALID_MESSAGE"));
+  await expect(system.topic().tell(() => {})).rejects.toEqual(coded("ERR_UNCLONEABLE"));
+  expect(plain.stats().accepted).toBe(0);
+});
+
+test("one that subscribes and leaves while a worker publishes sees an unbroken run", async () => {
+  const { spawn, system, gate } = stage();
+  const steady = await spawn({
+    receive: (n, { state }) => {
+      state.next = n === (state.next ?? 0) ? n + 1 : -1;
+    },
+  });
+  const topic = system.topic([steady]);
+  const publish = async (_, { data, gates }) => {
+    let n = 0;
+    while (gates[0].words[1] === 0) await data.tell(n++);
+    return n;
+  };
+  const published = (await spawn({ receive: publish, data: topic })).ask("go");
+  for (const _ of range(5)) {
+    const visitor = await spawn({ thread: "shared", receive: record, mailbox: { messages: 8 } });
+    const subscription = await topic.subscribe(visitor);
+    await expect.poll(() => visitor.stats().done, { timeout: 20_000 }).toBeGreaterThan(50);
+    await subscription.unsubscribe();
+    const seen = await seenBy(visitor);
+    expect(seen).toEqual(range(seen.length).map((i) => seen[0] + i));
+  }
+  gate.open();
+  const count = await published;
+  expect((await steady.ask("state")).next).toBe(count);
+});
+
+test.each(["unsubscribes", "stops"])(
+  "a publish that waits for a subscriber goes on when it %s",
+  async (how) => {
+    const { spawn, system, gate } = stage();
+    const [fast, stuck] = [
+      await spawn({ receive: record }),
+      await spawn({ receive: gated, mailbox: { messages: 1 } }),
+    ];
+    const topic = system.topic([fast]);
+    const subscription = await topic.subscribe(stuck);
+    const tells = range(4).map((n) => topic.tell(n));
+    await gate.arrived();
+    await (how === "stops" ? stuck.stop({ timeoutMs: 0 }) : subscription.unsubscribe());
+    await Promise.all(tells);
+    expect(await seenBy(fast)).toEqual(range(4));
+  },
+);
+
+test("subscribing twice gives one copy, a stopped actor cannot subscribe, and a closed topic refuses", async () => {
+  const { spawn, system } = stage();
+  const ref = await spawn({ thread: "main", receive: record });
+  const topic = system.topic([ref]);
+  await (await topic.subscribe(ref)).unsubscribe();
+  await topic.subscribe(ref);
+  await topic.tell(1);
+  expect(await seenBy(ref)).toEqual([1]);
+  await ref.stop();
+  await topic.tell(2);
+  await expect(topic.subscribe(ref)).rejects.toEqual(coded("ERR_CLOSED"));
+  await expect(topic.subscribe({})).rejects.toEqual(coded("ERR_INVALID_OPTION"));
+  await topic.close();
+  expect(topic.tryTell(3)).toBe("closed");
+});
