@@ -45,7 +45,8 @@ export class Board {
     if (runnable === 0) return EXPLORER;
     const i = this.counts[0]++;
     if (i === MAX_CHOICES) throw new Error("A schedule does not end");
-    if (i >= this.counts[1]) this.chosen[i] = running === NOBODY ? 31 - Math.clz32(runnable & -runnable) : running;
+    if (i >= this.counts[1])
+      this.chosen[i] = running === NOBODY ? 31 - Math.clz32(runnable & -runnable) : running;
     this.runnable[i] = runnable;
     this.running[i] = running;
     return this.chosen[i];
@@ -57,7 +58,8 @@ export class Board {
   }
 
   await(self, timeoutMs = Infinity) {
-    if (wait(this.turns, self, 0, timeoutMs) === "timed-out") throw new Error("A thread is stuck outside any atomic operation");
+    if (wait(this.turns, self, 0, timeoutMs) === "timed-out")
+      throw new Error("A thread is stuck outside any atomic operation");
     store(this.turns, self, 0);
   }
 

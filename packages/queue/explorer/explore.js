@@ -59,16 +59,20 @@ export async function explore(name, { bound, deaths, library = BUILT, progress =
       } catch ({ message }) {
         return { schedules, violation: message, schedule: fixed.join("") };
       }
-      if (++schedules % 1000 === 0) await new Promise((resolve) => setImmediate(resolve)).then(() => progress(schedules));
+      if (++schedules % 1000 === 0)
+        await new Promise((resolve) => setImmediate(resolve)).then(() => progress(schedules));
       const chosen = board.chosen.slice(0, board.counts[0]);
       for (let i = fixed.length; i < chosen.length; i++) {
         const before = chosen.subarray(0, i);
         const preempts = board.running[i] !== NOBODY;
         for (let id = 0; id < MAX_THREADS && (!preempts || preemptions < bound); id++) {
           const possible = id !== chosen[i] && (board.runnable[i] & (1 << id)) !== 0;
-          if (possible) pending.push({ before, choice: id, preemptions: preemptions + Number(preempts), died });
+          if (possible)
+            pending.push({ before, choice: id, preemptions: preemptions + Number(preempts), died });
         }
-        if (!died && preempts) for (const choice of [DIE_BEFORE, DIE_AFTER]) pending.push({ before, choice, preemptions, died: true });
+        if (!died && preempts)
+          for (const choice of [DIE_BEFORE, DIE_AFTER])
+            pending.push({ before, choice, preemptions, died: true });
       }
     }
     return { schedules };

@@ -13,7 +13,11 @@ NAME is one of ${Object.keys(scenarios).join(", ")}, or mutants. With none, all 
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
-  options: { help: { type: "boolean", short: "h" }, bound: { type: "string", default: "1" }, "death-bound": { type: "string", default: "0" } },
+  options: {
+    help: { type: "boolean", short: "h" },
+    bound: { type: "string", default: "1" },
+    "death-bound": { type: "string", default: "0" },
+  },
 });
 const all = [...Object.keys(scenarios), "mutants"];
 const bounds = [values.bound, values["death-bound"]].map(Number);
@@ -27,13 +31,18 @@ const progress = (schedules) => schedules % 50_000 === 0 && console.error(`  ${s
 for (const name of positionals.length > 0 ? positionals : all) {
   for (const mutant of name === "mutants" ? Object.keys(mutants) : []) {
     const { violation, schedules } = await exploreMutant(mutant);
-    console.log(`mutant "${mutant}": ${violation === undefined ? "SURVIVED" : `caught after ${schedules + 1} schedules, ${violation}`}`);
+    console.log(
+      `mutant "${mutant}": ${violation === undefined ? "SURVIVED" : `caught after ${schedules + 1} schedules, ${violation}`}`,
+    );
     if (violation === undefined) process.exitCode = 1;
   }
   for (const [deaths, bound] of name === "mutants" ? [] : bounds.entries()) {
     const { violation, schedule, schedules } = await explore(name, { bound, deaths, progress });
-    const verdict = violation === undefined ? "no violation" : `VIOLATION: ${violation}, after the choices ${schedule}`;
-    console.log(`${name}, ${bound} preemptions${deaths ? " and a death" : ""}: ${schedules} schedules, ${verdict}`);
+    const verdict =
+      violation === undefined ? "no violation" : `VIOLATION: ${violation}, after the choices ${schedule}`;
+    console.log(
+      `${name}, ${bound} preemptions${deaths ? " and a death" : ""}: ${schedules} schedules, ${verdict}`,
+    );
     if (violation !== undefined) process.exitCode = 1;
   }
 }

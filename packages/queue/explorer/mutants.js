@@ -10,7 +10,13 @@ const DEATH = { bound: 0, deaths: true };
 const inRepair = (from, to, scenario = "transactions") => ["ring/repair.js", from, to, scenario, DEATH];
 
 export const mutants = {
-  "no second look before sleeping": ["queue/line.js", "ticket = this.#doorbell.announce();\n                continue;", "this.#doorbell.wait(this.#doorbell.announce());\n continue;", "mpmc", RACE],
+  "no second look before sleeping": [
+    "queue/line.js",
+    "ticket = this.#doorbell.announce();\n                continue;",
+    "this.#doorbell.wait(this.#doorbell.announce());\n continue;",
+    "mpmc",
+    RACE,
+  ],
   "a ring does not change the epoch": ["park/doorbell.js", "seen, seen + 1)", "seen, seen)", "spsc", RACE],
   "repair does not redo a tally": inRepair("recount(arena, notes);", ";"),
   "repair does not free an unlinked chunk": inRepair("    unlink(arena, seat);", ""),
@@ -27,8 +33,20 @@ export const mutants = {
   "repair frees no blob pages": inRepair("blobs.reclaim(seat);", ""),
   "repair leaves the notes": inRepair(/words\.fill\(.*/, ""),
   "repair leaves the pins": inRepair("arena.unpinAll(seat);", ""),
-  "repair wakes nobody": ["queue/queue.js", /(this.#ends.repair\(threadId\);)\s+this.#wakeAll\(\);/, "$1", "mpmc", DEATH],
-  "repair trusts the doorbell's bit": ["park/doorbell.js", /(this.ring\(\);)\s+Atomics.notify.*/, "$1", "mpmc", DEATH],
+  "repair wakes nobody": [
+    "queue/queue.js",
+    /(this.#ends.repair\(threadId\);)\s+this.#wakeAll\(\);/,
+    "$1",
+    "mpmc",
+    DEATH,
+  ],
+  "repair trusts the doorbell's bit": [
+    "park/doorbell.js",
+    /(this.ring\(\);)\s+Atomics.notify.*/,
+    "$1",
+    "mpmc",
+    DEATH,
+  ],
 };
 
 export async function exploreMutant(name) {
@@ -38,7 +56,8 @@ export async function exploreMutant(name) {
     cpSync(BUILT, folder, { recursive: true });
     writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
     const source = readFileSync(join(folder, file), "utf8");
-    if (source.replace(from, to) === source) throw new Error(`The mutant "${name}" no longer applies to ${file}`);
+    if (source.replace(from, to) === source)
+      throw new Error(`The mutant "${name}" no longer applies to ${file}`);
     writeFileSync(join(folder, file), source.replace(from, to));
     return await explore(scenario, { ...limits, library: pathToFileURL(`${folder}/`) });
   } finally {

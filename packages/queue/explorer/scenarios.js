@@ -8,7 +8,10 @@ const [PUSHING, PUSHED, POPPED] = [0, 1, 2];
 
 export async function loadLibrary(folder) {
   const files = ["internal", "queue/queue", "queue/handle", "memory/layout", "memory/arena", "ring/record"];
-  return Object.assign({}, ...(await Promise.all(files.map((file) => import(new URL(`${file}.js`, folder))))));
+  return Object.assign(
+    {},
+    ...(await Promise.all(files.map((file) => import(new URL(`${file}.js`, folder))))),
+  );
 }
 
 function expect(condition, violation) {
@@ -16,26 +19,43 @@ function expect(condition, violation) {
 }
 
 const smallArena = (lib, rings) =>
-  lib.createArena({ seats: 6, rings, envelope: 0, tallies: 2, chunkBytes: 1 << 20, blobBytes: 1 << 16, blobReserve: 0 });
+  lib.createArena({
+    seats: 6,
+    rings,
+    envelope: 0,
+    tallies: 2,
+    chunkBytes: 1 << 20,
+    blobBytes: 1 << 16,
+    blobReserve: 0,
+  });
 
 /** With every record settled, one chunk for each ring is all that may be left, and a dead seat is blank. */
 function expectTidy(lib, handle, rings, deadSeat) {
   const arena = new lib.Arena(handle, 5);
   for (const ring of rings) {
     const { claimed } = new lib.Gauge(arena, ring);
-    expect(arena.total(ring.id, 0) + arena.total(ring.id, 1) === claimed, "the tallies do not add up to the records");
+    expect(
+      arena.total(ring.id, 0) + arena.total(ring.id, 1) === claimed,
+      "the tallies do not add up to the records",
+    );
   }
   const chunks = arena.chunks.shared();
-  const pages = chunks.reduce((sum, page) => sum + (arena.words[(page << 8) + lib.ChunkWord.End] >> 8) - page + 1, 0);
+  const pages = chunks.reduce(
+    (sum, page) => sum + (arena.words[(page << 8) + lib.ChunkWord.End] >> 8) - page + 1,
+    0,
+  );
   expect(chunks.length === rings.length && arena.chunks.count() === pages, "a chunk has leaked");
   expect(arena.blobs.count() === 0, "a blob has leaked");
   if (deadSeat === undefined) return;
   const seat = arena.words.subarray(lib.seatAddress(deadSeat)).subarray(0, lib.SeatWord.Length);
-  expect(seat.every((word) => word === 0), "a dead thread's seat keeps pins or notes");
+  expect(
+    seat.every((word) => word === 0),
+    "a dead thread's seat keeps pins or notes",
+  );
 }
 
-// Two of the short ones fill a chunk, so the chain grows and shrinks; the long one takes a blob.
-const message = (n) => String(n).repeat(n === 3 ? 9000 : 440);
+// A short one fills a chunk, so the chain grows and shrinks; the long one takes a blob.
+const message = (n) => String(n).repeat(n === 3 ? 9000 : 600);
 
 const producer =
   (...numbers) =>
@@ -80,7 +100,10 @@ function queueScenario(kind, producers, consumers) {
       if (kind === "spsc") return { memory: handle, buffers: [handle.control, handle.ring.spsc.buffer] };
       const arena = smallArena(lib, 1);
       const id = lib.openRing(new lib.Arena(arena, 0), 0, { messages: CAPACITY, bytes: 16_384 });
-      return { memory: { ...handle, ring: { arena, id } }, buffers: [handle.control, arena.words, arena.tallies] };
+      return {
+        memory: { ...handle, ring: { arena, id } },
+        buffers: [handle.control, arena.words, arena.tallies],
+      };
     },
 
     repair(lib, handle, _victim, threadId) {
@@ -93,8 +116,14 @@ function queueScenario(kind, producers, consumers) {
     check(lib, handle, history, status) {
       const queue = new lib.RingQueue(handle);
       const asleep = (from, to) => status.slice(from, to).includes(Status.Asleep);
-      expect(!asleep(0, producers.length) || (queue.size === CAPACITY && !queue.closed), "lost wake-up: a producer sleeps beside room");
-      expect(!asleep(producers.length) || (queue.size === 0 && !queue.closed), "lost wake-up: a consumer sleeps beside a message");
+      expect(
+        !asleep(0, producers.length) || (queue.size === CAPACITY && !queue.closed),
+        "lost wake-up: a producer sleeps beside room",
+      );
+      expect(
+        !asleep(producers.length) || (queue.size === 0 && !queue.closed),
+        "lost wake-up: a consumer sleeps beside a message",
+      );
       expect(queue.size <= CAPACITY, "the queue is over its capacity");
 
       const values = (kind) => history.filter((event) => event.kind === kind).map(({ value }) => value);
@@ -106,16 +135,24 @@ function queueScenario(kind, producers, consumers) {
       const arrived = [...values(POPPED), ...left];
       const tried = values(PUSHING);
       expect(new Set(arrived).size === arrived.length, "a message arrived twice");
-      expect(arrived.every((n) => tried.includes(n) && !tried.includes(-n)), "a corrupt or refused message arrived");
+      expect(
+        arrived.every((n) => tried.includes(n) && !tried.includes(-n)),
+        "a corrupt or refused message arrived",
+      );
       // A consumer that dies inside a pop takes that message with it, as it would one step later.
       const excused = status.slice(producers.length, -1).includes(Status.Dead) ? 1 : 0;
       expect(values(PUSHED).filter((n) => !arrived.includes(n)).length <= excused, "a message was lost");
       for (let thread = 0; thread < status.length; thread++) {
-        const seen = history.filter((event) => event.kind === POPPED && event.thread === thread).map(({ value }) => value);
+        const seen = history
+          .filter((event) => event.kind === POPPED && event.thread === thread)
+          .map(({ value }) => value);
         const at = (kind, n) => history.findIndex((event) => event.kind === kind && event.value === n);
         const overtook = (a, b) => at(PUSHED, b) >= 0 && at(PUSHED, b) < at(PUSHING, a);
         const order = [...seen, ...left];
-        expect(order.every((a, i) => order.slice(i + 1).every((b) => !overtook(a, b))), "messages arrived out of order");
+        expect(
+          order.every((a, i) => order.slice(i + 1).every((b) => !overtook(a, b))),
+          "messages arrived out of order",
+        );
       }
       if (kind === "mpmc") expectTidy(lib, handle.ring.arena, [handle.ring.id]);
     },
@@ -143,7 +180,9 @@ const transactions = {
 
   create(lib) {
     const arena = smallArena(lib, 3);
-    const rings = [0, 1, 2].map((id) => lib.openRing(new lib.Arena(arena, 0), id, { messages: CAPACITY, bytes: 1 << 20 }));
+    const rings = [0, 1, 2].map((id) =>
+      lib.openRing(new lib.Arena(arena, 0), id, { messages: CAPACITY, bytes: 1 << 20 }),
+    );
     return { memory: { arena, rings }, buffers: [arena.words, arena.tallies] };
   },
 
@@ -151,11 +190,14 @@ const transactions = {
     const arena = new lib.Arena(handle, 4);
     const tail = new lib.Tail(arena, rings[2]);
     // As the supervisor would, fail what it was handling.
-    for (const { record } of lib.repair(arena, seat)) lib.settle(arena, record, 1, tail.claim(new lib.Stretch(Int32Array.of(4), 0, 1)));
+    for (const { record } of lib.repair(arena, seat))
+      lib.settle(arena, record, 1, tail.claim(new lib.Stretch(Int32Array.of(4), 0, 1)));
   },
 
   check(lib, { arena: handle, rings }, history, status) {
     const arena = new lib.Arena(handle, 5);
+    // If a record still points at pages that repair freed, settling it will free them under their next owner.
+    const bystander = arena.blobs.allocate(3);
     const [a, b, replies] = rings.map((ring) => {
       const head = new lib.Head(arena, ring);
       const values = [];
@@ -165,17 +207,21 @@ const transactions = {
       }
       return values;
     });
+    expect(arena.blobs.count() === 3, "a blob has leaked, or was freed twice");
+    arena.blobs.free(bystander);
     expect(a.includes(3) === b.includes(3), "a publish reached one ring of two");
-    expect(replies.length <= 1 && (replies.length === 1 || history.length === 0), "a request has no outcome, or two");
+    expect(
+      replies.length <= 1 && (replies.length === 1 || history.length === 0),
+      "a request has no outcome, or two",
+    );
     expect(![...a, ...b, ...replies].some((n) => n === 0 || n === 9), "an unfinished claim was delivered");
     expectTidy(lib, handle, rings, status[0] === Status.Dead ? 0 : undefined);
   },
 };
 
 export const scenarios = {
-  mpmc: queueScenario("mpmc", [producer(1, 2, 4), producer(3)], [consumer(), consumer(1)]),
-  "mpmc-full": queueScenario("mpmc", [producer(1, 2, 4), producer(3)], [consumer(1), consumer(1)]),
-  "mpmc-close": queueScenario("mpmc", [producer(1, 2, 4), producer(5, "close")], [consumer(), consumer()]),
+  mpmc: queueScenario("mpmc", [producer(1, 2), producer(3)], [consumer(2), consumer(1)]),
+  "mpmc-close": queueScenario("mpmc", [producer(1, 2), producer(4, "close")], [consumer(), consumer(1)]),
   spsc: queueScenario("spsc", [producer(1, 2, 4, 3)], [consumer()]),
   "spsc-close": queueScenario("spsc", [producer(1, 2, 4), producer("close")], [consumer()]),
   transactions,

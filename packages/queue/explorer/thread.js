@@ -52,14 +52,17 @@ Atomics.wait = (words, index, expected) => {
 Atomics.notify = (_words, index) =>
   step(() => {
     for (let other = 0; other < MAX_THREADS; other++) {
-      if (board.status[other] === Status.Asleep && board.sleepsOn[other] === index) board.status[other] = Status.Runnable;
+      if (board.status[other] === Status.Asleep && board.sleepsOn[other] === index)
+        board.status[other] = Status.Runnable;
     }
   });
 // A tally is a plain write, and a death just before one is the case that its redo note is for.
 Object.defineProperty(lib.Arena.prototype, "tallies", {
   set(tallies) {
     const set = (_, index, value) => step(() => Reflect.set(tallies, index, value));
-    Object.defineProperty(this, "tallies", { value: new Proxy(tallies, { get: (_, index) => tallies[index], set }) });
+    Object.defineProperty(this, "tallies", {
+      value: new Proxy(tallies, { get: (_, index) => tallies[index], set }),
+    });
   },
 });
 

@@ -153,10 +153,13 @@ describe("between workers", () => {
   test("tellSync times out", async () => {
     const { spawn } = stage();
     const slow = await spawn({ receive: gated, mailbox: { messages: 1 } });
-    const flood = (_, { data }) => {
-      for (const n of [1, 2, 3]) data.tellSync(n, { timeoutMs: 20 });
+    const flood = (timeoutMs, { data }) => {
+      for (const n of [1, 2, 3]) data.tellSync(n, { timeoutMs });
     };
-    await expect((await spawn({ receive: flood, data: slow })).ask(0)).rejects.toEqual(coded("ERR_TIMEOUT"));
+    const ref = await spawn({ receive: flood, data: slow });
+    // The longer one has been reported as a stall by the time that it ends.
+    for (const timeoutMs of [20, 2000])
+      await expect(ref.ask(timeoutMs)).rejects.toEqual(coded("ERR_TIMEOUT"));
   });
 
   test("args carry shared memory and ports", async () => {

@@ -10,6 +10,12 @@ import { Route } from "./route.js";
 import { Sweeper } from "./sweeper.js";
 import type { Waiting } from "./waiting.js";
 
+interface Remembered {
+  readonly id: Id;
+  /** It was on the bulletin when this thread looked. */
+  readonly found: boolean;
+}
+
 /** All that one thread needs in order to send. */
 export class Outbox {
   readonly current = new Current();
@@ -18,8 +24,8 @@ export class Outbox {
   readonly owners = new Set<Owner>();
   readonly sweeper: Sweeper = new Sweeper(this);
   readonly tellMark: Postmark;
-  /** By slot, so a stopped actor's route is forgotten when its slot is reused. */
-  readonly #routes = new Map<number, Route>();
+  /** Routes and topics by slot, so that each is forgotten when its slot is reused. */
+  readonly #known = new Map<number, Remembered>();
 
   constructor(
     readonly site: Site,
@@ -34,12 +40,16 @@ export class Outbox {
   }
 
   routeTo(id: Id, name?: string): Route {
-    const known = this.#routes.get(id.slot);
-    if (known?.id.generation === id.generation) return known;
-    const route = new Route(this, { slot: id.slot, generation: id.generation }, name);
+    return this.recall(id, () => new Route(this, { slot: id.slot, generation: id.generation }, name));
+  }
+
+  recall<T extends Remembered>(id: Id, make: () => T): T {
+    const known = this.#known.get(id.slot);
+    if (known?.id.generation === id.generation) return known as T;
+    const made = make();
     // A stale ref must not displace the live route, which holds this thread's place in line.
-    if (route.address !== undefined) this.#routes.set(id.slot, route);
-    return route;
+    if (made.found) this.#known.set(id.slot, made);
+    return made;
   }
 
   /** A draining system takes messages from its actors alone. */

@@ -34,6 +34,10 @@ export class Route {
     this.#key = this.address?.key;
   }
 
+  get found(): boolean {
+    return this.address !== undefined;
+  }
+
   get lanes(): Lane[] {
     this.#lanes ??= (this.address?.rings ?? []).map((ring, partition) => new Lane(this, ring, partition));
     return this.#lanes;

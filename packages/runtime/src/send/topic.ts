@@ -30,16 +30,8 @@ class Fanout implements Target {
     this.#outbox = outbox;
   }
 
-  static readonly #known = new WeakMap<Outbox, Map<number, Fanout>>();
-
-  static of(outbox: Outbox, id: Id): Fanout {
-    const known = Fanout.#known.get(outbox) ?? new Map<number, Fanout>();
-    Fanout.#known.set(outbox, known);
-    const last = known.get(id.slot);
-    if (last?.id.generation === id.generation) return last;
-    const fanout = new Fanout(outbox, id);
-    if (fanout.#refresh()) known.set(id.slot, fanout);
-    return fanout;
+  get found(): boolean {
+    return this.#refresh();
   }
 
   /** False once the topic is closed. */
@@ -59,7 +51,7 @@ class Fanout implements Target {
     // Lanes that can refuse come first, so that no message is dropped for a publish that then has to wait.
     routes.sort((a, b) => Number(a.overflow !== "wait") - Number(b.overflow !== "wait"));
     const earlier = [...this.#former, ...this.#routes];
-    this.#routes = new Set(routes.filter((route) => route.address !== undefined));
+    this.#routes = new Set(routes.filter((route) => route.found));
     this.#former = earlier.filter((route) => !this.#routes.has(route) && mattersToFlush(route));
     return true;
   }
@@ -132,7 +124,10 @@ export function subscriberId(outbox: Outbox, subscriber: unknown): Id {
 
 export class TopicRef extends Sink implements Topic<unknown> {
   constructor(sender: Sender, id: Id) {
-    super(sender, Fanout.of(sender.outbox, id));
+    super(
+      sender,
+      sender.outbox.recall(id, () => new Fanout(sender.outbox, id)),
+    );
   }
 
   async subscribe(subscriber: unknown): Promise<Subscription> {

@@ -52,6 +52,7 @@ export class Waiting extends Blocked {
   }
 
   waitsOn(): Lane[] {
+    if (!this.#outbox.waiting.has(this)) return [];
     const lanes = this.lanes.flatMap((lane) => {
       const first = this.#lineOf(lane).first as Waiting;
       // A publish ahead of us may be waiting for some other actor altogether.

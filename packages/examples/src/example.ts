@@ -1,0 +1,17 @@
+const EXAMPLES: Record<string, string> = {
+  hello: "a counter on its own thread",
+  tickets: "an HTTP service that fans each ticket out to four actors, under load",
+};
+
+const [name] = process.argv.splice(2, 1);
+if (Object.hasOwn(EXAMPLES, name ?? "") && !(name === "hello" && process.argv.length > 2)) {
+  await import(`./${name}/main.js`);
+} else {
+  const asked =
+    name === undefined || [name, ...process.argv].some((argument) => /^(--help|-h)$/.test(argument));
+  if (!asked)
+    console.error(`There is no such example or option: ${[name, ...process.argv.slice(2)].join(" ")}\n`);
+  console.log("Usage: pnpm example NAME [--help]\n");
+  for (const [example, about] of Object.entries(EXAMPLES)) console.log(`  ${example.padEnd(10)}${about}`);
+  process.exitCode = asked ? 0 : 2;
+}

@@ -1,0 +1,62 @@
+// Each code block in the docs names its file on its first line. One that is followed by an "output" block is run.
+import {
+  mkdirSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { expect, onTestFinished, test } from "vitest";
+import { node, root } from "./run.js";
+
+function blocksOf(page) {
+  const blocks = [...readFileSync(join(root, page), "utf8").matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)];
+  return blocks.flatMap(([, language, code], i) => {
+    if (language !== "ts" && language !== "js") return [];
+    const output = blocks[i + 1]?.[1] === "output" ? blocks[i + 1][2] : undefined;
+    return [{ file: /^\/\/ (\S+)\n/.exec(code)[1], code, output }];
+  });
+}
+
+const pages = ["README.md", ...readdirSync(join(root, "docs")).map((file) => `docs/${file}`)].filter(
+  (page) => page.endsWith(".md") && blocksOf(page).length > 0,
+);
+
+test.each(pages)("the samples in %s type-check and print what it says", async (page) => {
+  const cwd = mkdtempSync(join(tmpdir(), "ringstage-docs-"));
+  onTestFinished(() => rmSync(cwd, { recursive: true }));
+  mkdirSync(join(cwd, "node_modules"));
+  symlinkSync(root, join(cwd, "node_modules/ringstage"));
+  symlinkSync(join(root, "node_modules/@types"), join(cwd, "node_modules/@types"));
+  writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
+  const compilerOptions = {
+    strict: true,
+    noEmit: true,
+    allowJs: true,
+    skipLibCheck: true,
+    module: "nodenext",
+    types: ["node"],
+  };
+  writeFileSync(join(cwd, "tsconfig.json"), JSON.stringify({ compilerOptions }));
+  const blocks = blocksOf(page);
+  for (const { file, code } of blocks) writeFileSync(join(cwd, file), code);
+
+  expect(
+    (await node([join(root, "node_modules/typescript/bin/tsc")], { cwd }).catch((error) => error)).stdout,
+  ).toBe("");
+  const programs = blocks.filter(({ output }) => output !== undefined);
+  expect(programs).not.toEqual([]);
+  for (const { file, output } of programs) {
+    expect((await node([join(root, "node_modules/tsx/dist/cli.mjs"), file], { cwd })).stdout).toBe(output);
+  }
+});
+
+test("the README's first sample is the hello example", () => {
+  for (const { file, code } of blocksOf("README.md").slice(0, 2)) {
+    expect(code).toBe(`// ${file}\n${readFileSync(join(root, "packages/examples/src/hello", file), "utf8")}`);
+  }
+});
