@@ -1,12 +1,12 @@
 import { defineConfig } from "vitest/config";
 
-export default defineConfig({
+export default defineConfig(({ mode }) => ({
   test: {
     root: process.cwd(),
-    include: ["test/**/*.test.ts"],
+    include: [mode === "services" ? "test/**/*.service.ts" : "test/**/*.test.ts"],
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Worker threads load the built library with Node, so the tests must load that same copy.
     server: { deps: { external: [/\/dist\//] } },
   },
-});
+}));

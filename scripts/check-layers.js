@@ -6,7 +6,7 @@ const LAYERS = {
   queue: ["errors", "options", "memory", "park codec", "ring", "queue", "index", "internal"],
   runtime: [
     "contract",
-    "policy log",
+    "policy log disk",
     "mailbox",
     "schedule",
     "settle",
@@ -14,6 +14,7 @@ const LAYERS = {
     "receive",
     "thread",
     "dead-letters",
+    "custody",
     "supervise",
     "system thread-entry",
     "index",

@@ -1,6 +1,7 @@
 const EXAMPLES: Record<string, string> = {
   hello: "a counter on its own thread",
   tickets: "an HTTP service that fans each ticket out to four actors, under load",
+  cdc: "change data capture into a real database, through one FIFO, strict priority and fair lanes",
 };
 
 const [name] = process.argv.splice(2, 1);

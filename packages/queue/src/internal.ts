@@ -11,7 +11,7 @@ export { Bulletin, createBulletin } from "./memory/bulletin.js";
 export { Pin, Size } from "./memory/layout.js";
 export { Copy, Pair, type Payload, Stretch, View } from "./memory/view.js";
 export * from "./options.js";
-export { joinBacklog, leaveBacklog } from "./park/backlog.js";
+export { checkBacklog, joinBacklog, leaveBacklog } from "./park/backlog.js";
 export { type Deferred, deferred } from "./park/deferred.js";
 export { Doorbell } from "./park/doorbell.js";
 export { type Link, List } from "./park/list.js";

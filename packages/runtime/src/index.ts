@@ -9,7 +9,7 @@ export {
   type Wait,
 } from "#queue";
 export { type Actor, defineActor, lazyActor, PermanentError } from "./contract/actor.js";
-export type { Behavior, Context, Delivery } from "./contract/behavior.js";
+export type { Batch, Behavior, Context, Delivery, Trigger } from "./contract/behavior.js";
 export type { SpawnOptions, SystemOptions } from "./contract/options.js";
 export type { ActorState, Ref, Sink, Stats, Subscription, Topic } from "./contract/ref.js";
 export type { DeadLetter, DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";

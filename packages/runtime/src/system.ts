@@ -6,7 +6,6 @@ import type { Ref, Topic } from "./contract/ref.js";
 import { deadlineMs, systemSettings } from "./contract/settings.js";
 import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
-import { asError } from "./settle/errors.js";
 import { drain } from "./supervise/drain.js";
 import { Supervisor } from "./supervise/supervisor.js";
 import { spawn } from "./thread/spawn.js";
@@ -23,13 +22,6 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
   constructor(options: SystemOptions) {
     super();
     const supervisor = new Supervisor(systemSettings(options), this);
-    try {
-      // A bad destination must fail here, not on some thread at its first dead letter.
-      if (options.log) supervisor.site.log();
-    } catch (error) {
-      supervisor.outbox.loop.close();
-      throw invalidOption(`options.log does not work: ${asError(error).message}`, error);
-    }
     this.#supervisor = supervisor;
     this.#keepAlive = setInterval(() => {}, MAX_MS);
     this.spawn = spawn.bind(undefined, supervisor.sender, undefined) as System["spawn"];

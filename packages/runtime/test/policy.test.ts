@@ -2,7 +2,7 @@ import fc from "fast-check";
 import { expect, test } from "vitest";
 import { backoffMs } from "../../../dist/runtime/policy/backoff.js";
 import { findKnot } from "../../../dist/runtime/policy/knot.js";
-import { partitionOf } from "../../../dist/runtime/policy/partition.js";
+import { hashOf, partitionOf } from "../../../dist/runtime/policy/partition.js";
 import { RestartLimit } from "../../../dist/runtime/policy/restart-limit.js";
 import { range } from "./stage.js";
 
@@ -35,7 +35,9 @@ test("the restart limit is a sliding window", () => {
 test.each([(n) => n, (n) => `user-${n}`])(
   "keys spread evenly, and a new partition takes only its share",
   (keyOf) => {
-    const [four, five] = [4, 5].map((count) => range(20_000).map((n) => partitionOf(keyOf(n), count)));
+    const [four, five] = [4, 5].map((count) =>
+      range(20_000).map((n) => partitionOf(hashOf(keyOf(n)), count)),
+    );
     for (const partition of range(5))
       expect(five.filter((p) => p === partition).length / 4000).toBeCloseTo(1, 1);
     expect(five.filter((p, i) => p !== 4 && p !== four[i])).toEqual([]);

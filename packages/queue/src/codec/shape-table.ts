@@ -32,6 +32,12 @@ export class ShapeTable {
     return this.#shapes[id];
   }
 
+  /** The keys of every shape from that id on. Interning them in order in an empty table gives the same ids. */
+  keysFrom(id: number): (readonly string[])[] {
+    this.#catchUp();
+    return this.#shapes.slice(id).map(({ keys }) => keys);
+  }
+
   /** The id of these keys, which all threads agree on, or NO_SHAPE if the table is full. */
   intern(keys: readonly string[]): number {
     const { words, bytes } = this.#view;

@@ -13,21 +13,21 @@ export function define(target: object, key: string, value: unknown, enumerable =
 
 /** The keys of a plain object, and the way to build one. */
 export class Shape {
-  readonly #keys: readonly string[];
+  readonly keys: readonly string[];
   /** Assigning one of the keys would reach Object.prototype. */
   readonly #awkward: boolean;
   #built = 0;
   #literal: ((values: Values) => object) | undefined = undefined;
 
   constructor(keys: readonly string[]) {
-    this.#keys = keys;
+    this.keys = keys;
     this.#awkward = keys.some((key) => key in Object.prototype);
   }
 
   /** For a value with cycles, whose objects must exist before their properties do. */
   fill(target: Record<string, unknown>, values: Values): object {
-    if (this.#awkward) for (const key of this.#keys) define(target, key, values.next());
-    else for (const key of this.#keys) target[key] = values.next();
+    if (this.#awkward) for (const key of this.keys) define(target, key, values.next());
+    else for (const key of this.keys) target[key] = values.next();
     return target;
   }
 
@@ -39,7 +39,7 @@ export class Shape {
 
   /** A literal builds an object six times as fast as assignments do. Keys enter it only as JSON strings. */
   #compile(): void {
-    const properties = this.#keys.map((key) => `${JSON.stringify(key)}: values.next()`);
+    const properties = this.keys.map((key) => `${JSON.stringify(key)}: values.next()`);
     try {
       this.#literal = new Function("values", `return { ${properties.join(", ")} }`) as (
         values: Values,

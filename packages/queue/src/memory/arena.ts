@@ -80,6 +80,11 @@ export class Arena {
     return this.#rings + ring * RingWord.Length;
   }
 
+  /** False once the ring's id, and with it its tallies, belongs to a later ring. */
+  isCurrent({ id, generation }: { id: number; generation: number }): boolean {
+    return Atomics.load(this.words, this.ringAddress(id) + RingWord.Generation) === generation;
+  }
+
   nextSerial(): number {
     return (Atomics.add(this.words, HeaderWord.Serial, 1) + 1) | 0 || this.nextSerial();
   }

@@ -5,7 +5,7 @@ import { ShapeTable } from "../codec/shape-table.js";
 import { RingstageError } from "../errors.js";
 import { Copy, type Payload } from "../memory/view.js";
 import { invalidOption, rule } from "../options.js";
-import { joinBacklog, leaveBacklog } from "../park/backlog.js";
+import { checkBacklog, joinBacklog, leaveBacklog } from "../park/backlog.js";
 import { Doorbell } from "../park/doorbell.js";
 import { checkWait, syncTimeout, type Wait } from "../park/patience.js";
 import { pace, slice } from "../park/slice.js";
@@ -109,6 +109,7 @@ export class RingQueue<T> implements Queue<T> {
       slice.step();
       if (this.#accepted(this.#offer(payload)) !== EMPTY) return pace();
       const bytes = payload.length * 4;
+      checkBacklog(bytes);
       const copy = new Copy(payload);
       joinBacklog(bytes);
       return this.#pushes.join(

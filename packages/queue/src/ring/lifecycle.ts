@@ -79,7 +79,7 @@ export class Gauge {
   /** Whether the id now belongs to a later ring, whose tallies say nothing of this one. */
   get superseded(): boolean {
     const { arena, ring, generation } = this.#tail;
-    return Atomics.load(arena.words, arena.ringAddress(ring) + RingWord.Generation) !== generation;
+    return !arena.isCurrent({ id: ring, generation });
   }
 
   get #final(): number {

@@ -4,12 +4,31 @@ import type { System } from "./system.js";
 
 export type Awaitable<T> = T | Promise<T>;
 
-/** What a setup returns. */
-export interface Behavior<M, R> {
-  /** Handles one message. What it returns is the reply to an ask. If it throws, the actor keeps its state. */
-  receive(message: M, delivery: Delivery): Awaitable<R>;
+/** What a setup returns: `receive` or `receiveBatch`, and perhaps `stop`. */
+export type Behavior<M, R> = {
   /** Runs once, after the last message. It does not run when the thread dies. */
   stop?(): Awaitable<void>;
+} & (
+  | {
+      /** Handles one message. What it returns is the reply to an ask. If it throws, the actor keeps its state. */
+      receive(message: M, delivery: Delivery): Awaitable<R>;
+    }
+  | {
+      /** Handles messages from one lane together. They succeed, retry and fail as one. */
+      receiveBatch(batch: Batch<M>, delivery: Delivery): Awaitable<void>;
+    }
+);
+
+/** Why a batch was closed. */
+export type Trigger = "count" | "bytes" | "time" | "pressure" | "drain";
+
+/** Valid until the handler settles. */
+export interface Batch<M> extends Iterable<M> {
+  readonly length: number;
+  readonly trigger: Trigger;
+  at(index: number): M | undefined;
+  /** A member's own id. The batch's `delivery.id` is that of its first member. */
+  idAt(index: number): string;
 }
 
 /** One attempt at a message. */

@@ -42,13 +42,14 @@ export interface SupervisorCalls {
   spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }>;
   /** Undefined if the actor had already stopped. */
   stop(actor: Id, timeoutMs: number): Promise<Stats | undefined>;
+  scale(actor: Id, workers: number): Promise<void>;
   halt(actor: Id, cause: Parcel): Promise<void>;
   resume(actor: Id): Promise<void>;
   /** Returns the subscription's number. */
   subscribe(topic: Id, actor: Id): Promise<number>;
   unsubscribe(topic: Id, subscription: number): Promise<void>;
   closeTopic(topic: Id): Promise<void>;
-  /** How many of a thread's tells to the actor are dead letters, once any that were replayed have ended. */
+  /** How many of a thread's tells to the actor are dead letters, once any that the supervisor holds have ended. */
   undelivered(actor: Id, origin: number): Promise<number>;
 }
 
@@ -61,6 +62,10 @@ export interface HostCalls {
   /** Rejects this thread's asks that wait at an actor which has halted. */
   rejectAsks(): Promise<void>;
   resume(actor: Id): Promise<void>;
+  /** Makes the worker read its mailbox's address again, after a `scale`. */
+  follow(actor: Id): Promise<void>;
+  /** Whether the worker holds no message at all. */
+  isEmpty(actor: Id): Promise<boolean>;
   /** Resolves when the worker has no handler in progress. */
   idle(actor: Id): Promise<void>;
   /** Makes the worker give up all that it has taken, even what is in a handler. Undefined if it had not begun. */

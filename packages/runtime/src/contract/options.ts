@@ -1,7 +1,7 @@
 import type { ResourceLimits } from "node:worker_threads";
 import type { Codec } from "#queue";
 
-export type Overflow = "wait" | "drop-incoming" | "drop-oldest";
+export type Overflow = "wait" | "drop-incoming" | "drop-oldest" | "spill";
 
 export interface SpawnOptions<A, M> {
   /** Copied to each worker's setup. They may also hold SharedArrayBuffers and MessagePorts. */
@@ -19,12 +19,29 @@ export interface SpawnOptions<A, M> {
   /** `f64`, `i32` or a `struct`. By default a message is any value that structuredClone takes. */
   codec?: Codec<M>;
   mailbox?: {
-    /** Default 16,384, not counting those that a worker has taken. */
+    /** Default 16,384 for each lane, not counting those that a worker has taken. */
     messages?: number;
-    /** Default 4 MiB. A quota, not a reservation; an empty mailbox admits one larger message. */
+    /** Default 4 MiB for each lane. A quota, not a reservation; an empty lane admits one larger message. */
     bytes?: number;
-    /** What a send to a full mailbox does. Default "wait". */
+    /** What a send to a full lane does. Default "wait"; "spill" needs `dataDir`. */
     overflow?: Overflow;
+  };
+  /** Gives each value of a field a queue of its own, and serves the queues in proportion to their weights. */
+  lanes?: {
+    by: keyof M;
+    weights: Record<string, number>;
+    /** Of each value that is not listed. Default 10. */
+    otherWeight?: number;
+    /** How many unlisted values get a lane of their own. The rest share one. Default 64. */
+    max?: number;
+  };
+  /** For an actor with `receiveBatch`. */
+  batch?: {
+    /** Default 1,000. */
+    max?: number;
+    maxBytes?: number;
+    /** How long the oldest message may wait for others. Default 0: a batch is what has arrived. */
+    maxWaitMs?: number;
   };
   retry?: {
     /** Default 1. May be Infinity. */
@@ -62,6 +79,10 @@ export interface SystemOptions {
   maxMessageBytes?: number;
   /** Address space for all mailboxes; only what is used is resident. Default 2 GiB, or the machine's memory if less. */
   maxSharedBytes?: number;
+  /** A folder for spilled messages and dead letters. Without it nothing touches the disk. */
+  dataDir?: string;
+  /** Default 4 GiB. */
+  maxDiskBytes?: number;
   deadLetters?: {
     /** Default 100,000. */
     max?: number;

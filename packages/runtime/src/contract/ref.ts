@@ -1,5 +1,6 @@
 import type { Writable } from "node:stream";
 import type { PushResult, Wait } from "#queue";
+import type { Trigger } from "./behavior.js";
 
 /** Anything that takes messages. A message is a copy, taken at the call. */
 export interface Sink<M> {
@@ -26,9 +27,13 @@ export type ActorState = "running" | "restarting" | "halted" | "stopping" | "sto
 export interface Ref<M, R = unknown> extends Sink<M> {
   readonly name: string;
   readonly state: ActorState;
+  /** With `delayMs`, the message is accepted now, and joins the tail of its lane that much later. */
+  tell(message: M, options?: Wait & { delayMs?: number }): Promise<void>;
   /** Resolves with what the handler returned, or rejects with what it threw. `timeoutMs` defaults to 30,000. */
   ask(message: M, wait?: Wait): Promise<R>;
   stats(): Stats;
+  /** Changes the number of workers. Each key keeps its order, and as few keys move as can. */
+  scale(workers: number): Promise<void>;
   /** After a halt: tries again, from the message that failed. */
   resume(): Promise<void>;
   /** Refuses new messages and finishes the rest. What is left after `timeoutMs` (30,000) is dead-lettered. */
@@ -55,14 +60,19 @@ export interface Stats {
   dead: number;
   /** By a drop policy that you chose. */
   dropped: number;
+  /** Spilled and delayed messages included. */
   queued: number;
-  /** Taken by a worker: in a handler, or waiting for a retry or for its key. */
+  /** Taken by a worker: in a handler, or waiting for a retry, its key or its batch. */
   inFlight: number;
   /** Sends that were never accepted. */
   refused: number;
+  /** Messages that have ever overflowed towards the disk. */
+  spilled: number;
   /** How long the oldest queued message has waited. */
   oldestMs: number;
   lanes: Record<string, { queued: number; done: number }>;
+  /** How many batches each trigger has closed. */
+  batches: Record<Trigger, number>;
   restarts: number;
   workers: number;
 }

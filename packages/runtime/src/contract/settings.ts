@@ -1,5 +1,6 @@
 // Checks users' options, and fills in the defaults. What comes out is plain data that any thread can use.
 import { totalmem } from "node:os";
+import { resolve } from "node:path";
 import type { ResourceLimits } from "node:worker_threads";
 import {
   duration,
@@ -19,7 +20,8 @@ import type { Definition } from "./actor.js";
 import type { LogOptions, SpawnOptions, SystemOptions } from "./options.js";
 
 const MIB = 1024 * 1024;
-const MAX_THREADS = 255;
+export const MAX_THREADS = 255;
+export const DEFAULT_BATCH: BatchSettings = { max: 1000, maxBytes: Infinity, maxWaitMs: 0 };
 
 type Filled<T> = Readonly<Required<NonNullable<T>>>;
 type AnySpawnOptions = SpawnOptions<unknown, Record<string, unknown>>;
@@ -29,9 +31,13 @@ export interface SystemSettings {
   readonly maxThreads: number;
   readonly maxMessageBytes: number;
   readonly maxSharedBytes: number;
+  readonly dataDir: string | undefined;
+  readonly maxDiskBytes: number;
   readonly deadLetters: Filled<SystemOptions["deadLetters"]>;
   readonly resourceLimits: ResourceLimits | undefined;
 }
+
+export type BatchSettings = Filled<AnySpawnOptions["batch"]>;
 
 export interface ActorSettings {
   readonly url: string;
@@ -43,6 +49,8 @@ export interface ActorSettings {
   readonly concurrency: number;
   readonly schema: Schema | undefined;
   readonly mailbox: Filled<AnySpawnOptions["mailbox"]>;
+  readonly lanes: { by: string; weights: Map<string, number>; otherWeight: number; max: number } | undefined;
+  readonly batch: BatchSettings | undefined;
   readonly retry: Filled<AnySpawnOptions["retry"]>;
   readonly restart: Filled<AnySpawnOptions["restart"]>;
   readonly handlerTimeoutMs: number | undefined;
@@ -52,6 +60,7 @@ export interface ActorSettings {
 
 const anything: Rule = () => {};
 const positive = rule("a positive number", (n) => typeof n === "number" && n > 0 && n <= MAX_MS);
+const weight = rule("a positive number", (n) => typeof n === "number" && n > 0 && n < Infinity);
 const fieldName = rule("the name of a field", (key) => typeof key === "string" || typeof key === "number");
 
 function orInfinity(finite: Rule): Rule {
@@ -83,6 +92,8 @@ const systemRule = fields({
   maxThreads: integer(1, MAX_THREADS),
   maxMessageBytes: integer(1, 512 * MIB),
   maxSharedBytes: integer(16 * MIB, 3072 * MIB),
+  dataDir: rule("the path of a folder", (path) => typeof path === "string" && path !== ""),
+  maxDiskBytes: integer(1),
   deadLetters: fields({ max: integer(1), maxBytes: integer(1), overflow: oneOf("halt", "drop-oldest") }),
   resourceLimits,
 });
@@ -104,8 +115,18 @@ const spawnRule = fields({
   mailbox: fields({
     messages: integer(1),
     bytes: integer(1, 1024 * MIB),
-    overflow: oneOf("wait", "drop-incoming", "drop-oldest"),
+    overflow: oneOf("wait", "drop-incoming", "drop-oldest", "spill"),
   }),
+  lanes: (value, name) => {
+    fields({ by: anything, weights: anything, otherWeight: weight, max: integer(0, 10_000) })(value, name);
+    const { by, weights } = value as NonNullable<AnySpawnOptions["lanes"]>;
+    fieldName(by, `${name}.by`);
+    fields(Object.fromEntries(Object.keys(weights ?? {}).map((lane) => [lane, weight])))(
+      weights,
+      `${name}.weights`,
+    );
+  },
+  batch: fields({ max: integer(1), maxBytes: integer(1), maxWaitMs: duration }),
   retry: fields({
     attempts: orInfinity(integer(1)),
     minMs: duration,
@@ -142,6 +163,8 @@ export function systemSettings(options: SystemOptions): SystemSettings {
     maxThreads,
     maxMessageBytes,
     maxSharedBytes,
+    dataDir: options.dataDir && resolve(options.dataDir),
+    maxDiskBytes: options.maxDiskBytes ?? 4096 * MIB,
     deadLetters: fill<SystemSettings["deadLetters"]>(
       { max: 100_000, maxBytes: 64 * MIB, overflow: "halt" },
       options.deadLetters,
@@ -156,7 +179,7 @@ export function actorSettings(actor: Definition, given: unknown, isChild: boolea
   }
   spawnRule(given, "options");
   const options = given as AnySpawnOptions;
-  const { workers = 1, concurrency = 1, killAfterMs = 1000, retry } = options;
+  const { workers = 1, concurrency = 1, killAfterMs = 1000, retry, lanes, batch } = options;
   const minMs = retry?.minMs ?? Math.min(100, retry?.maxMs ?? Infinity);
   const settings: ActorSettings = {
     url: actor.url,
@@ -170,6 +193,13 @@ export function actorSettings(actor: Definition, given: unknown, isChild: boolea
       { messages: 16_384, bytes: 4 * MIB, overflow: "wait" },
       options.mailbox,
     ),
+    lanes: lanes && {
+      by: String(lanes.by),
+      weights: new Map(Object.entries(fill({}, lanes.weights))),
+      otherWeight: lanes.otherWeight ?? 10,
+      max: lanes.max ?? 64,
+    },
+    batch: batch && fill(DEFAULT_BATCH, batch),
     retry: fill<ActorSettings["retry"]>(
       { attempts: 1, minMs, maxMs: Math.max(30_000, minMs), exhausted: "dead-letter" },
       retry,
@@ -188,7 +218,7 @@ function conflict(settings: ActorSettings, options: AnySpawnOptions): string | u
   const { thread, workers, retry, mailbox, key, schema } = settings;
   if (thread === "main" && workers > 1)
     return 'Several workers need several threads; use thread "own" or "shared"';
-  if (retry.exhausted === "halt" && mailbox.overflow !== "wait") {
+  if (retry.exhausted === "halt" && mailbox.overflow.startsWith("drop")) {
     return `retry.exhausted "halt" keeps every message, and overflow "${mailbox.overflow}" drops them; choose one`;
   }
   if (retry.minMs > retry.maxMs) return "retry.minMs is more than retry.maxMs";
@@ -197,12 +227,9 @@ function conflict(settings: ActorSettings, options: AnySpawnOptions): string | u
     return "killAfterMs counts from handlerTimeoutMs; set both";
   }
   if (options.resourceLimits !== undefined && thread !== "own") return 'resourceLimits need thread "own"';
-  if (
-    key !== undefined &&
-    schema !== undefined &&
-    !(typeof schema === "object" && Object.hasOwn(schema, key))
-  ) {
-    return `The codec has no field ${show(key)} to use as the key`;
+  for (const field of schema === undefined ? [] : [key, settings.lanes?.by]) {
+    if (field !== undefined && !(typeof schema === "object" && Object.hasOwn(schema, field)))
+      return `The codec has no field ${show(field)}`;
   }
   return undefined;
 }

@@ -1,4 +1,16 @@
-import { deferred, Gauge, invalidOption, isPending, Miss, now, Pair, type Spot, show, slice } from "#queue";
+import {
+  deferred,
+  Gauge,
+  invalidOption,
+  isPending,
+  Miss,
+  now,
+  Pair,
+  type Payload,
+  type Spot,
+  show,
+  slice,
+} from "#queue";
 import type { Id } from "../contract/control.js";
 import type { DeadLetter, DeadLetters } from "../contract/system.js";
 import { summary } from "../log/logger.js";
@@ -6,12 +18,14 @@ import { type Extras, Flag } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { Poll } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
-import { keep, offerAll } from "../send/parts.js";
+import { keep, offerAll, partFor, waitingCall } from "../send/parts.js";
 import type { Route } from "../send/route.js";
 import type { Sender } from "../send/sender.js";
 import { Waiting } from "../send/waiting.js";
-import type { Inbox, Received } from "../thread/inbox.js";
-import { type Letter, LetterStore } from "./store.js";
+import type { Inbox } from "../thread/inbox.js";
+import type { Archive } from "./archive.js";
+import type { Kept } from "./letter.js";
+import { LetterStore } from "./store.js";
 
 const LOG_EVERY_MS = 1000;
 
@@ -28,45 +42,49 @@ export class LetterOffice {
   readonly store: LetterStore;
   /** What users see. */
   readonly deadLetters: DeadLetters;
-  readonly #sender: Sender;
-  readonly #inbox: Inbox;
   readonly #posted: Gauge;
-  readonly #routeNamed: (name: string) => Route | undefined;
-  readonly #leaving = new Set<Letter>();
+  /** Letters that a replay or discard has in hand, and the archive's one turn. */
+  readonly #leaving = new Set<Kept>();
+  #archiveTurn: Promise<unknown> = Promise.resolve();
   #replayed: Replayed[] = [];
   /** The actors that have had a line in the log since `#windowStart`, and how many letters had none. */
   readonly #logged = new Set<string>();
   #unlogged = 0;
   #windowStart = 0;
 
-  constructor(sender: Sender, inbox: Inbox, routeNamed: (name: string) => Route | undefined) {
+  constructor(
+    readonly sender: Sender,
+    readonly inbox: Inbox,
+    readonly archive: Archive | undefined,
+    readonly routeNamed: (name: string) => Route | undefined,
+    readonly announce: (letter: Kept) => void,
+  ) {
     const { arena, handle } = sender.outbox.site;
-    this.store = new LetterStore(sender);
-    this.#sender = sender;
-    this.#inbox = inbox;
+    this.store = new LetterStore(sender, archive);
     this.#posted = new Gauge(arena, handle.inboxes[MAIN]);
-    this.#routeNamed = routeNamed;
     const size = (): number => this.#size();
     this.deadLetters = {
       get size() {
         return size();
       },
       replay: (match) => this.#each(match, (letter) => this.#replay(letter)),
-      discard: (match) => this.#each(match, (letter) => this.store.remove(letter)),
+      discard: (match) => this.#each(match, (letter) => letter.remove()),
       [Symbol.asyncIterator]: () => this.#read(),
     };
   }
 
-  receive(received: Received): Letter {
-    const letter = this.store.receive(received);
+  /** Takes a Pair of a message and its LetterHead. `poster` is the thread that has counted it, or 0. */
+  receive(pair: Payload, poster: number): void {
+    const letter = this.store.add(pair, poster);
     const { id, to, reason, error, attempts } = letter.head;
+    this.announce(letter);
     if (now() - this.#windowStart >= LOG_EVERY_MS) {
       this.#windowStart = now();
       this.#logged.clear();
     }
     if (this.#logged.has(to.name) || this.#logged.size >= 10) {
       this.#unlogged++;
-      return letter;
+      return;
     }
     const fields = {
       actor: to.name,
@@ -77,10 +95,9 @@ export class LetterOffice {
       unlogged: this.#unlogged,
       evicted: this.store.evicted,
     };
-    this.#sender.outbox.site.log().warn(fields, "dead letter");
+    this.sender.outbox.site.log().warn(fields, "dead letter");
     this.#logged.add(to.name);
     this.#unlogged = 0;
-    return letter;
   }
 
   /** Resolves once every letter that has been posted so far is in the store. */
@@ -104,76 +121,84 @@ export class LetterOffice {
   }
 
   #readInbox(posted: number): boolean {
-    while (this.#inbox.taken < posted && this.#inbox.poll() === Poll.Worked);
-    return this.#inbox.taken >= posted;
+    while (this.inbox.taken < posted && this.inbox.poll() === Poll.Worked);
+    return this.inbox.taken >= posted;
   }
 
   #size(): number {
     this.#readInbox(this.#posted.claimed);
-    return this.store.letters.size;
+    return this.store.letters.size + (this.archive?.size ?? 0);
   }
 
   async *#read(): AsyncIterator<DeadLetter> {
     await this.collect();
-    for (const letter of [...this.store.letters.keys()]) {
-      if (slice.step()) await slice.next;
-      if (this.store.letters.has(letter)) yield this.store.read(letter);
+    for (const letters of [this.archive?.letters() ?? [], [...this.store.letters]]) {
+      for (const letter of letters) {
+        if (slice.step()) await slice.next;
+        if (letter.present) yield letter.read();
+      }
     }
   }
 
   /** Works on the letters that are here now, so one that fails again is not replayed twice. */
-  async #each(
-    match: Match | undefined,
-    act: (letter: Letter) => boolean | Promise<boolean>,
-  ): Promise<number> {
+  async #each(match: Match | undefined, act: (letter: Kept) => unknown): Promise<number> {
     if (match !== undefined && typeof match !== "function")
       throw invalidOption(`match must be a function, not ${show(match)}`);
     await this.collect();
+    const inMemory = [...this.store.letters];
     let count = 0;
-    for (const letter of [...this.store.letters.keys()]) {
-      if (slice.step()) await slice.next;
-      if (!this.store.letters.has(letter) || this.#leaving.has(letter)) continue;
-      if ((match === undefined || match(this.store.read(letter))) && (await act(letter))) count++;
-    }
+    const work = async (letters: Iterable<Kept>): Promise<void> => {
+      for (const letter of letters) {
+        if (slice.step()) await slice.next;
+        if (!letter.present || this.#leaving.has(letter) || (match !== undefined && !match(letter.read())))
+          continue;
+        this.#leaving.add(letter);
+        await Promise.resolve(act(letter)).finally(() => this.#leaving.delete(letter));
+        if (!letter.present) count++;
+      }
+    };
+    const turn = this.#archiveTurn.then(() => work(this.archive?.letters() ?? []));
+    this.#archiveTurn = turn.catch(() => {});
+    await turn;
+    await work(inMemory);
+    this.store.save();
     this.#prune();
     return count;
   }
 
-  /** A letter leaves the store in the same step as its message is accepted. No overflow policy may drop it. */
-  async #replay(letter: Letter): Promise<boolean> {
-    const { outbox } = this.#sender;
-    const { head } = letter;
-    const route = this.#routeNamed(head.to.name);
-    if (route === undefined || !route.admits(undefined) || head.reason === "undecodable") return false;
-    const { message } = this.store.read(letter);
-    const lane = route.laneFor(message);
-    const extras: Extras = { id: head.id };
-    const payload = new Pair(route.format.encode(message, this.#sender), outbox.site.notes.encode(extras));
-    const { parts, bytes } = keep([{ lane, payload }]);
-    const postmark = { ...outbox.tellMark, origin: head.origin, flags: Flag.Extras };
+  /** A letter leaves the store in the same step as its message is accepted. No overflow policy applies to it. */
+  async #replay(letter: Kept): Promise<void> {
+    const { outbox } = this.sender;
+    const { origin } = letter;
+    const { id, actor, message, reason } = letter.read();
+    const route = this.routeNamed(actor);
+    if (route === undefined || !route.admits(undefined) || reason === "undecodable") return;
+    const place = route.placeOf(message);
+    const extras: Extras = { id };
+    const payload = new Pair(route.format.encode(message, this.sender), outbox.site.notes.encode(extras));
+    const kept = keep([partFor(route, place, payload)]);
+    const [part] = kept.parts;
+    const postmark = { ...outbox.tellMark, origin, flags: Flag.Extras };
     const attempt = (): boolean => {
-      const [record] = offerAll(outbox, parts, postmark, false) ?? [Miss.Full];
+      const [record] = offerAll(outbox, kept.parts, postmark, false) ?? [Miss.Full];
       if (record > 0) {
         this.#replayed.push({
           record,
-          serial: lane.tail.serial,
-          origin: head.origin,
+          serial: part.lane.tail.serial,
+          origin,
           generation: route.id.generation,
         });
-        this.store.remove(letter);
+        letter.remove();
       }
       return record !== Miss.Full;
     };
-    if (!lane.clear() || !attempt()) {
-      const { promise, resolve, reject } = deferred<void>();
-      new Waiting(outbox, undefined, { lanes: [lane], bytes, attempt, resolve, reject });
-      this.#leaving.add(letter);
-      await promise.finally(() => this.#leaving.delete(letter));
-    }
-    return !this.store.letters.has(letter);
+    if (part.lane.line.size === 0 && attempt()) return;
+    const { promise, resolve, reject } = deferred<void>();
+    new Waiting(outbox, undefined, waitingCall(kept, { attempt, resolve, reject }));
+    await promise;
   }
 
   #prune(): void {
-    this.#replayed = this.#replayed.filter((spot) => isPending(this.#sender.outbox.site.arena, spot));
+    this.#replayed = this.#replayed.filter((spot) => isPending(this.sender.outbox.site.arena, spot));
   }
 }

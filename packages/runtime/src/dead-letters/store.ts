@@ -1,78 +1,130 @@
-import { Copy, type Link, List, Pair, Stretch } from "#queue";
+import { Copy, type Link, List, Pair, type Payload } from "#queue";
 import type { DeadLetter } from "../contract/system.js";
+import { summary } from "../log/logger.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
 import { MAIN, type Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import type { Sender } from "../send/sender.js";
 import type { LetterHead } from "../settle/letter.js";
-import type { Received } from "../thread/inbox.js";
+import type { Archive } from "./archive.js";
+import { type Kept, toDeadLetter } from "./letter.js";
 
-/** The message stays encoded, so that its size is known and each reader gets a copy of its own. */
-export interface Letter {
-  readonly head: LetterHead;
-  readonly message: Copy;
-  readonly bytes: number;
+/** Counted while some letter is not on disk, so that to every thread the store looks full. */
+const DISK_FULL_BYTES = 2 ** 50;
+
+/** It stays encoded, so that its size is known and each reader gets a copy of its own. */
+export class Letter implements Kept {
+  link: Link<Letter> | undefined;
+  unsave: (() => void) | undefined;
+
+  constructor(
+    readonly store: LetterStore,
+    readonly head: LetterHead,
+    readonly pair: Copy,
+  ) {}
+
+  get present(): boolean {
+    return this.link !== undefined;
+  }
+
+  get origin(): number {
+    return this.head.origin;
+  }
+
+  read(): DeadLetter {
+    const { sender } = this.store;
+    return toDeadLetter(this.head, () =>
+      sender.outbox.site.formatFor(this.head.to.schema).decode(this.pair.view, this.pair.start, sender),
+    );
+  }
+
+  remove(): void {
+    this.store.remove(this);
+  }
 }
 
-/** The dead letters, oldest first. Threads count them in as they post them; the store counts them out. */
+/** This process's dead letters, oldest first. Threads count them in as they post them; the store counts them out. */
 export class LetterStore {
-  readonly letters = new Map<Letter, Link<Letter>>();
+  readonly letters = new List<Letter>();
+  /** Those that the disk had no room for. */
+  readonly unsaved = new Set<Letter>();
   /** How many have ever arrived, and how many of those were pushed out by newer ones. */
   added = 0;
   evicted = 0;
   #bytes = 0;
+  #diskFull = false;
   readonly #site: Site;
-  readonly #sender: Sender;
   /** What has arrived from each seat, of what that seat has counted. */
   readonly #arrived: { letters: number; bytes: number }[];
   /** By actor and sending thread, for `flush`. */
   readonly #told = new Map<string, number>();
-  readonly #byAge = new List<Letter>();
 
-  constructor(sender: Sender) {
-    this.#sender = sender;
+  constructor(
+    readonly sender: Sender,
+    readonly archive: Archive | undefined,
+  ) {
     this.#site = sender.outbox.site;
     this.#arrived = this.#site.handle.inboxes.map(() => ({ letters: 0, bytes: 0 }));
   }
 
-  receive({ origin, view, start, length }: Received): Letter {
+  /** `poster` is the thread that has counted it, or 0. */
+  add(payload: Payload, poster: number): Letter {
     const { notes, status, settings } = this.#site;
-    const split = Pair.split(view, start, length);
-    const letter: Letter = {
-      head: notes.decode(view, start + split, this.#sender) as LetterHead,
-      message: new Copy(new Stretch(view.words, start, split)),
-      bytes: length * 4,
-    };
-    const seat = seatOfOrigin(origin);
-    if (status.origin(seat) === origin) {
+    const pair = new Copy(payload);
+    const head = notes.decode(
+      pair.view,
+      pair.start + Pair.split(pair.view, pair.start, pair.length),
+      this.sender,
+    ) as LetterHead;
+    const letter = new Letter(this, head, pair);
+    const seat = seatOfOrigin(poster);
+    if (status.origin(seat) === poster) {
       this.#arrived[seat].letters++;
-      this.#arrived[seat].bytes += letter.bytes;
+      this.#arrived[seat].bytes += pair.length * 4;
     } else {
-      this.#count(MAIN, 1, letter.bytes);
+      this.#count(MAIN, 1, pair.length * 4);
     }
     this.added++;
-    this.letters.set(letter, this.#byAge.push(letter));
+    letter.link = this.letters.push(letter);
     this.#track(letter, 1);
+    if (this.archive !== undefined) this.unsaved.add(letter);
     const { max, maxBytes, overflow } = settings.deadLetters;
     while (
       overflow === "drop-oldest" &&
       this.letters.size > 1 &&
       (this.letters.size > max || this.#bytes > maxBytes)
     ) {
-      this.remove(this.#byAge.first as Letter);
+      this.remove(this.letters.first as Letter);
       this.evicted++;
     }
+    this.save();
     return letter;
   }
 
-  remove(letter: Letter): boolean {
-    const link = this.letters.get(letter);
-    if (link === undefined) return false;
-    this.letters.delete(letter);
-    this.#byAge.remove(link);
+  remove(letter: Letter): void {
+    if (letter.link === undefined) return;
+    this.letters.remove(letter.link);
+    letter.link = undefined;
+    letter.unsave?.();
+    this.unsaved.delete(letter);
     this.#track(letter, -1);
-    this.#count(MAIN, -1, -letter.bytes);
-    return true;
+    this.#count(MAIN, -1, -letter.pair.length * 4);
+  }
+
+  /** Writes the letters that are not yet on disk. */
+  save(): void {
+    try {
+      for (const letter of this.unsaved) {
+        letter.unsave = this.archive?.save(letter.pair);
+        this.unsaved.delete(letter);
+      }
+    } catch (error) {
+      if (!this.#diskFull)
+        this.#site.log().error({ error: summary(error as Error) }, "dead letters are in memory only");
+    }
+    if (this.#diskFull === this.unsaved.size > 0) return;
+    this.#diskFull = !this.#diskFull;
+    this.#count(MAIN, 0, this.#diskFull ? DISK_FULL_BYTES : -DISK_FULL_BYTES);
   }
 
   /** A dead thread may have counted a letter that it never posted. Those still to arrive are counted anew. */
@@ -86,33 +138,20 @@ export class LetterStore {
     );
   }
 
-  /** How many of one thread's tells to one actor are here. */
+  /** How many of one thread's tells to one actor are dead letters. */
   toldBy(origin: number, generation: number): number {
     return this.#told.get(`${generation}/${origin}`) ?? 0;
   }
 
-  read({ head, message }: Letter): DeadLetter {
-    const { id, to, reason, error, attempts, mayHaveRun, at } = head;
-    const format = this.#site.formatFor(to.schema);
-    return {
-      id,
-      actor: to.name,
-      message:
-        reason === "undecodable" ? undefined : format.decode(message.view, message.start, this.#sender),
-      reason,
-      ...(error && { error }),
-      attempts,
-      mayHaveRun,
-      at: new Date(at),
-    };
+  countTold(origin: number, generation: number, change: number): void {
+    const count = this.toldBy(origin, generation) + change;
+    if (count === 0) this.#told.delete(`${generation}/${origin}`);
+    else this.#told.set(`${generation}/${origin}`, count);
   }
 
-  #track({ head, bytes }: Letter, change: number): void {
-    const { origin, to } = head;
-    const count = this.toldBy(origin, to.id.generation) + change;
-    if (count === 0) this.#told.delete(`${to.id.generation}/${origin}`);
-    else this.#told.set(`${to.id.generation}/${origin}`, count);
-    this.#bytes += change * bytes;
+  #track({ head, pair }: Letter, change: number): void {
+    this.countTold(head.origin, head.to.id.generation, change);
+    this.#bytes += change * pair.length * 4;
   }
 
   #count(seat: number, letters: number, bytes: number): void {

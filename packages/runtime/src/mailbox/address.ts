@@ -1,6 +1,27 @@
 // What the supervisor posts on the bulletin, so that a ref need carry no more than an id and a name.
 import type { RingId, Schema } from "#queue";
 import type { Overflow } from "../contract/options.js";
+import type { ActorSettings } from "../contract/settings.js";
+
+/** A lane's ring and, if the mailbox spills, the ring through which the supervisor takes its overflow. */
+export interface LaneRings {
+  readonly ring: RingId;
+  readonly spill: RingId | undefined;
+}
+
+export interface Layout {
+  /** Where each worker runs. */
+  readonly seats: number[];
+  /** One set of lanes that all workers take from or, with a key, a set for each worker. */
+  readonly partitions: LaneRings[][];
+}
+
+/** The counts of rings that a `scale` has done away with. */
+export interface Past {
+  readonly claimed: number;
+  readonly tallies: number[];
+  readonly doneByLane: Map<string, number>;
+}
 
 export interface MailboxAddress {
   readonly generation: number;
@@ -9,10 +30,14 @@ export interface MailboxAddress {
   readonly schema: Schema | undefined;
   readonly overflow: Overflow;
   readonly concurrency: number;
-  /** Where each worker runs. */
-  readonly seats: number[];
-  /** One ring that all workers take from or, with a key, one for each worker. */
-  readonly rings: RingId[];
+  readonly lanes: ActorSettings["lanes"];
+  /** The ring through which the supervisor takes delayed messages. It also has the actor's own tallies. */
+  readonly annex: RingId;
+  /** What senders use. */
+  readonly layout: Layout;
+  /** While a keyed actor scales, its workers finish this before they start on `layout`. */
+  readonly previous: Layout | undefined;
+  readonly past: Past | undefined;
 }
 
 export interface TopicAddress {
@@ -22,6 +47,14 @@ export interface TopicAddress {
 }
 
 /** The seats of the workers that take from a partition. */
-export function consumersOf(address: MailboxAddress, partition: number): number[] {
-  return address.key === undefined ? address.seats : [address.seats[partition]];
+export function consumersOf({ key, layout }: MailboxAddress, partition: number): number[] {
+  return key === undefined ? layout.seats : [layout.seats[partition]];
+}
+
+export function ringsOf(layout: Layout | undefined): RingId[] {
+  return (layout?.partitions.flat() ?? []).flatMap(({ ring, spill }) => (spill ? [ring, spill] : [ring]));
+}
+
+export function allRings(address: MailboxAddress): RingId[] {
+  return [...ringsOf(address.previous), ...ringsOf(address.layout), address.annex];
 }

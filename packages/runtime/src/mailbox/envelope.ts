@@ -35,6 +35,11 @@ export const enum Flag {
   Ran = 8,
   /** Its actor halted on it. After a resume it has all its attempts again. */
   Halted = 16,
+  /** The first of a batch, and each of the rest. */
+  Leader = 32,
+  Follower = 64,
+  /** On a leader: the handler has returned, and the members are being settled. */
+  Succeeded = 128,
 }
 
 const FLAGS = 0xff;
@@ -44,6 +49,9 @@ const FAILURES_SHIFT = 8;
 export interface Extras {
   /** Of a replayed letter. */
   readonly id?: string;
+  /** Of a delayed message: when it is due, and what decides its lane. */
+  readonly due?: number;
+  readonly place?: { readonly hash: number; readonly lane: string | undefined };
 }
 
 /** What a sender writes in an envelope. */

@@ -1,22 +1,21 @@
 import { Gauge, now, type RingId } from "#queue";
-import type { Id } from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
+import { allRings, type Layout, type MailboxAddress, type Past, ringsOf } from "./address.js";
 import { Envelope } from "./envelope.js";
+import { LaneNames } from "./lane-names.js";
 import type { Site } from "./site.js";
-import { ActorWord } from "./status.js";
 import { Tally } from "./tally.js";
 
-const ENDINGS = [Tally.Void, Tally.Done, Tally.Failed, Tally.Dead, Tally.Dropped];
+const ENDINGS = [Tally.Void, Tally.Done, Tally.Failed, Tally.Dead, Tally.Dropped, Tally.Moved];
 
-/** Reads a mailbox's counts from shared memory, on any thread, without stopping any other. */
+/** Reads the counts of some rings from shared memory, on any thread, without stopping any other. */
 export class Meter {
   readonly #gauges: Gauge[];
-  #last: Stats | undefined;
 
   constructor(
     readonly site: Site,
-    readonly id: Id,
     readonly rings: readonly RingId[],
+    readonly past?: Past,
   ) {
     this.#gauges = rings.map((ring) => new Gauge(site.arena, ring));
   }
@@ -27,7 +26,10 @@ export class Meter {
   }
 
   total(tally: Tally): number {
-    return this.rings.reduce((sum, ring) => sum + this.site.arena.total(ring.id, tally), 0);
+    return this.rings.reduce(
+      (sum, ring) => sum + this.site.arena.total(ring.id, tally),
+      this.past?.tallies[tally] ?? 0,
+    );
   }
 
   /** Records that have ended. Read it before `claimed`: if the two are equal, there was a moment with none left. */
@@ -35,38 +37,86 @@ export class Meter {
     return ENDINGS.reduce((sum, tally) => sum + this.total(tally), 0);
   }
 
+  get taken(): number {
+    return this.#gauges.reduce((sum, gauge) => sum + gauge.taken, this.past?.claimed ?? 0);
+  }
+
   get claimed(): number {
-    return this.#gauges.reduce((sum, gauge) => sum + gauge.claimed, 0);
+    return this.#gauges.reduce((sum, gauge) => sum + gauge.claimed, this.past?.claimed ?? 0);
   }
 
-  stats(workers: number): Stats {
-    if (this.superseded && this.#last !== undefined) return this.#last;
-    const live = !this.superseded;
-    const read = (tally: Tally): number => (live ? this.total(tally) : 0);
-    // In the reverse of a message's path, so that no difference comes out negative.
-    const [voids, done, failed, dead, dropped] = ENDINGS.map(read);
-    const taken = this.#gauges.reduce((sum, gauge) => sum + gauge.taken, 0);
-    const claimed = this.claimed;
-    const shed = read(Tally.Shed);
-    const queued = claimed - taken;
-    this.#last = {
-      accepted: claimed - voids + shed,
-      done,
-      failed,
-      dead,
-      dropped: dropped + shed,
-      queued,
-      inFlight: taken - voids - done - failed - dead - dropped,
-      refused: read(Tally.Refused),
-      oldestMs: Math.max(0, ...this.#gauges.map((gauge) => this.#ageOf(gauge.oldest))),
-      lanes: { default: { queued, done } },
-      restarts: live ? this.site.status.get(this.id.slot, ActorWord.Restarts) : 0,
-      workers,
-    };
-    return this.#last;
+  /** Messages that the supervisor holds, on disk or until they are due. */
+  get inCustody(): number {
+    const left = this.total(Tally.Returned) + this.total(Tally.Stranded);
+    return this.total(Tally.Moved) - left;
   }
 
-  #ageOf(record: number): number {
-    return record === 0 ? 0 : ((now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
+  get oldestMs(): number {
+    const ageOf = (record: number): number =>
+      record === 0 ? 0 : ((now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
+    return this.#gauges.reduce((oldest, gauge) => Math.max(oldest, ageOf(gauge.oldest)), 0);
   }
+}
+
+export function meterOf(site: Site, address: MailboxAddress | undefined): Meter {
+  return new Meter(site, address === undefined ? [] : allRings(address), address?.past);
+}
+
+/** A meter for each lane of a layout that has a name. */
+export function laneMeters(
+  site: Site,
+  address: MailboxAddress,
+  layout: Layout,
+): [name: string, meter: Meter][] {
+  const names = new LaneNames(site.status, address.lanes, layout);
+  return layout.partitions[0].flatMap((_, lane) => {
+    const name = names.nameOf(lane);
+    const rings = ringsOf({ ...layout, partitions: layout.partitions.map((lanes) => [lanes[lane]]) });
+    return name === undefined ? [] : [[name, new Meter(site, rings)]];
+  });
+}
+
+export function readStats(
+  meter: Meter,
+  address: MailboxAddress | undefined,
+): Omit<Stats, "restarts" | "workers"> {
+  const { site } = meter;
+  // In the reverse of a message's path, so that no difference comes out negative.
+  const [voids, done, failed, dead, dropped, moved] = ENDINGS.map((tally) => meter.total(tally));
+  const [shed, returned, stranded] = [Tally.Shed, Tally.Returned, Tally.Stranded].map((tally) =>
+    meter.total(tally),
+  );
+  const { taken, claimed } = meter;
+  const lanes = new Map(
+    [...(address?.past?.doneByLane ?? [])].map(([name, count]) => [name, { queued: 0, done: count }]),
+  );
+  for (const layout of [address?.previous, address?.layout]) {
+    for (const [name, lane] of address && layout ? laneMeters(site, address, layout) : []) {
+      const sum = lanes.get(name) ?? { queued: 0, done: 0 };
+      lanes.set(name, {
+        queued: sum.queued + lane.inCustody - lane.taken + lane.claimed,
+        done: sum.done + lane.total(Tally.Done),
+      });
+    }
+  }
+  return {
+    accepted: claimed - voids + shed - returned,
+    done,
+    failed,
+    dead: dead + stranded,
+    dropped: dropped + shed,
+    queued: claimed - taken + Math.max(0, moved - returned - stranded),
+    inFlight: taken - voids - done - failed - dead - dropped - moved,
+    refused: meter.total(Tally.Refused),
+    spilled: moved - (address === undefined ? 0 : site.arena.total(address.annex.id, Tally.Moved)),
+    oldestMs: meter.oldestMs,
+    lanes: Object.fromEntries(lanes),
+    batches: {
+      count: meter.total(Tally.ByCount),
+      bytes: meter.total(Tally.ByBytes),
+      time: meter.total(Tally.ByTime),
+      pressure: meter.total(Tally.ByPressure),
+      drain: meter.total(Tally.ByDrain),
+    },
+  };
 }

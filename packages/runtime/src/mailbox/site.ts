@@ -83,6 +83,7 @@ export class Site {
   readonly switchboard: Switchboard;
   readonly status: Status;
   readonly bulletin: Bulletin;
+  readonly shapes: ShapeTable;
   /** For users' messages and replies. */
   readonly values: Format;
   /** For the runtime's own data, which often travels beside a message and is not held to its limit. */
@@ -95,6 +96,7 @@ export class Site {
     readonly seat: number,
   ) {
     const shapes = new ShapeTable(handle.shapes);
+    this.shapes = shapes;
     this.settings = handle.settings;
     this.arena = new Arena(handle.arena, seat);
     this.switchboard = new Switchboard(handle.switchboard, seat);

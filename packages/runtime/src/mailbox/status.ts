@@ -1,5 +1,5 @@
 // Small facts that the supervisor, or one thread, writes and that every thread reads.
-import { Doorbell } from "#queue";
+import { Doorbell, type RingId } from "#queue";
 import type { Id } from "../contract/control.js";
 
 export const enum Phase {
@@ -36,6 +36,20 @@ export const enum SeatCount {
   Length = 16,
 }
 
+export const enum RingFact {
+  /** The slot of its actor, and its partition there. */
+  Owner,
+  Partition,
+  /** For a spare lane: the hash, which is odd, of the value that has it. Until then, twice its generation. */
+  NameHash,
+  /** One more than the name's length in bytes, then the name. */
+  NameLength,
+  Name,
+  Length = 20,
+}
+
+const NAME_BYTES = (RingFact.Length - RingFact.Name) * 4;
+
 const enum SystemWord {
   Draining = 0,
   Watchdog = 16,
@@ -50,7 +64,7 @@ export interface StatusHandle {
 
 export function createStatus(seats: number, slots: number): StatusHandle {
   return {
-    words: new SharedArrayBuffer((SystemWord.Length + slots * (ActorWord.Length + 1)) * 4),
+    words: new SharedArrayBuffer((SystemWord.Length + slots * (ActorWord.Length + RingFact.Length)) * 4),
     counts: new SharedArrayBuffer(seats * SeatCount.Length * 8),
     slots,
   };
@@ -61,12 +75,12 @@ export class Status {
   readonly watchdog: Doorbell;
   readonly #words: Int32Array;
   readonly #counts: Float64Array;
-  readonly #owners: number;
+  readonly #rings: number;
 
   constructor(handle: StatusHandle) {
     this.#words = new Int32Array(handle.words);
     this.#counts = new Float64Array(handle.counts);
-    this.#owners = SystemWord.Length + handle.slots * ActorWord.Length;
+    this.#rings = SystemWord.Length + handle.slots * ActorWord.Length;
     this.watchdog = new Doorbell(this.#words, SystemWord.Watchdog);
   }
 
@@ -96,13 +110,47 @@ export class Status {
     this.set(id.slot, ActorWord.Life, (id.generation << 2) | phase);
   }
 
-  /** The slot of the actor that a ring belongs to. */
-  ownerOf(ring: number): number {
-    return this.#words[this.#owners + ring];
+  fact(ring: number, fact: RingFact): number {
+    return Atomics.load(this.#words, this.#rings + ring * RingFact.Length + fact);
   }
 
-  setOwner(ring: number, slot: number): void {
-    this.#words[this.#owners + ring] = slot;
+  assign({ id, generation }: RingId, owner: number, partition: number): void {
+    this.#words.set([owner, partition, generation << 1, 0], this.#rings + id * RingFact.Length);
+  }
+
+  /** The hash that holds the lane once we have tried for it, or undefined if the ring is not the one that we knew. */
+  claimName({ id, generation }: RingId, hash: number): number | undefined {
+    const held = Atomics.compareExchange(
+      this.#words,
+      this.#rings + id * RingFact.Length + RingFact.NameHash,
+      generation << 1,
+      hash,
+    );
+    return held === generation << 1 ? hash : (held & 1) === 1 ? held : undefined;
+  }
+
+  setName(ring: number, name: string, hash: number): void {
+    if (this.fact(ring, RingFact.NameHash) !== hash || this.fact(ring, RingFact.NameLength) !== 0) return;
+    const fitting =
+      Buffer.byteLength(name) <= NAME_BYTES ? name : `${name.slice(0, 18)}~${(hash >>> 0).toString(16)}`;
+    Atomics.store(
+      this.#words,
+      this.#rings + ring * RingFact.Length + RingFact.NameLength,
+      1 + this.#nameCell(ring).write(fitting),
+    );
+  }
+
+  nameOf(ring: number): string | undefined {
+    const length = this.fact(ring, RingFact.NameLength);
+    return length === 0 ? undefined : this.#nameCell(ring).toString("utf8", 0, length - 1);
+  }
+
+  #nameCell(ring: number): Buffer {
+    return Buffer.from(
+      this.#words.buffer,
+      (this.#rings + ring * RingFact.Length + RingFact.Name) * 4,
+      NAME_BYTES,
+    );
   }
 
   count(seat: number, count: SeatCount): number {

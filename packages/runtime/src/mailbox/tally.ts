@@ -9,8 +9,22 @@ export const enum Tally {
   /** Accepted and dropped without entering the ring. */
   Shed,
   Refused,
-  /** Sends that wait for room now. */
+  /** Sends that wait for room now, and messages in the supervisor's custody. */
   Waiting,
+  /** Of a side ring: taken into custody; and from there, put in a lane, or dead-lettered. */
+  Moved,
+  Returned,
+  Stranded,
+  /** Of a spill ring: all its records before this position are back in their lane. */
+  Through,
+  /** Of an annex: the size of the delayed messages in custody. */
+  HeldBytes,
+  /** Batches, by their trigger. */
+  ByCount,
+  ByBytes,
+  ByTime,
+  ByPressure,
+  ByDrain,
   /** When the longest-running handler's thread is to be killed, or 0; and that handler's record. */
   KillAt,
   KillFor,

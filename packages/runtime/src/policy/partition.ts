@@ -22,8 +22,8 @@ export function hashOf(key: Key): number {
 }
 
 /** Jump consistent hashing (Lamping and Veach): going from n to n + 1 partitions moves one key in n + 1. */
-export function partitionOf(key: Key, partitions: number): number {
-  let state = hashOf(key);
+export function partitionOf(hash: number, partitions: number): number {
+  let state = hash;
   let partition = 0;
   for (;;) {
     state = (state + 0x9e3779b9) | 0;

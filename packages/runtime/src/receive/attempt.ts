@@ -1,12 +1,13 @@
 import type { Delivery } from "../contract/behavior.js";
 import { Asker, Envelope } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
+import type { Outbox } from "../send/outbox.js";
+import type { Addressee } from "../settle/letter.js";
 import type { Job } from "./job.js";
 
 /** What an attempt needs of its worker. */
-export interface Handler {
-  readonly site: Site;
-  idOf(job: Job): string;
+export interface Handler extends Addressee {
+  readonly outbox: Outbox;
+  read(job: Job): unknown;
   /** The attempts on this thread whose signal has been asked for, by record. */
   readonly listening: Map<number, Attempt>;
 }
@@ -32,7 +33,7 @@ export class Attempt {
     if (this.#controller === undefined) {
       this.#controller = new AbortController();
       if (this.abortedBy !== undefined) this.#controller.abort(this.abortedBy);
-      if (!this.over) this.handler.listening.set(this.job.record, this);
+      if (!this.over && this.job.followers === undefined) this.handler.listening.set(this.job.record, this);
     }
     this.checkAsker();
     return this.#controller.signal;
@@ -40,9 +41,9 @@ export class Attempt {
 
   /** Looks at the envelope itself, since a notice may be about an earlier record at the same address. */
   checkAsker(): void {
-    const { words } = this.handler.site.arena;
-    if (!this.over && Atomics.load(words, this.job.record + Envelope.Ask) === Asker.Gone)
-      this.#controller?.abort();
+    const { words } = this.handler.outbox.site.arena;
+    if (this.over || this.job.followers !== undefined) return;
+    if (Atomics.load(words, this.job.record + Envelope.Ask) === Asker.Gone) this.#controller?.abort();
   }
 
   abort(reason: Error): void {
@@ -67,7 +68,8 @@ export class AttemptDelivery implements Delivery {
   }
 
   get id(): string {
-    return this.#run.handler.idOf(this.#run.job);
+    const { job, handler } = this.#run;
+    return job.id ?? handler.outbox.outcomes.placeOf(job, handler);
   }
 
   get signal(): AbortSignal {

@@ -1,24 +1,36 @@
 import { clearTimeout, setTimeout } from "node:timers";
 import { type Arena, costOf, List, type Quota } from "#queue";
+import type { Intake } from "./intake.js";
 import type { Job } from "./job.js";
 
 const MAX_HELD = 1024;
 
-/** The jobs that a worker holds outside its handlers: those that wait for their key, a retry, or a resume. */
+interface Entry {
+  readonly messages: number;
+  readonly bytes: number;
+  readonly holdsLane: boolean;
+  readonly timer: NodeJS.Timeout | undefined;
+}
+
+/** The jobs that a worker holds outside its handlers: those that wait for their keys, a retry, or a resume. */
 export class Hand {
+  /** With one handler in all, each lane's order is total: nothing may pass a job that waits here. */
+  inOrder = false;
+  /** Jobs whose retry is still to come. */
+  retrying = 0;
   readonly #arena: Arena;
+  readonly #intake: Intake;
   readonly #quota: Quota;
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
   readonly #keys = new Map<unknown, List<Job> | undefined>();
-  /** Every job in the hand, and its timer if it waits for a retry. */
-  readonly #jobs = new Map<Job, NodeJS.Timeout | undefined>();
+  readonly #jobs = new Map<Job, Entry>();
+  #messages = 0;
   #bytes = 0;
-  /** Jobs whose retry is still to come. */
-  retrying = 0;
 
-  constructor(arena: Arena, quota: Quota) {
+  constructor(arena: Arena, intake: Intake, quota: Quota) {
     this.#arena = arena;
+    this.#intake = intake;
     this.#quota = quota;
   }
 
@@ -28,7 +40,12 @@ export class Hand {
 
   /** Looking past blocked jobs for one that can run must not turn the hand into a second, unbounded mailbox. */
   get full(): boolean {
-    return this.#jobs.size >= Math.min(MAX_HELD, this.#quota.messages) || this.#bytes >= this.#quota.bytes;
+    return (
+      !this.inOrder &&
+      (this.#jobs.size >= MAX_HELD ||
+        this.#messages >= this.#quota.messages ||
+        this.#bytes >= this.#quota.bytes)
+    );
   }
 
   /** The job that should run next. */
@@ -36,33 +53,36 @@ export class Hand {
     return this.#ready.first;
   }
 
-  shift(): Job {
+  shift(): void {
     const job = this.#ready.shift() as Job;
+    const { messages, bytes, holdsLane } = this.#jobs.get(job) as Entry;
     this.#jobs.delete(job);
-    this.#bytes -= costOf(this.#arena.words[job.record]);
-    return job;
+    this.#messages -= messages;
+    this.#bytes -= bytes;
+    if (holdsLane) this.#intake.hold(job.ring, -1);
   }
 
-  /** True if the job now holds its key. If not, it waits here until the key is released to it. */
-  lock(job: Job): boolean {
-    if (!this.#keys.has(job.key)) {
-      this.#keys.set(job.key, undefined);
-      return true;
+  /** True if the job now holds all its keys. If not, it waits here until they are released to it. */
+  lock(job: Job, keys: Iterable<unknown>): boolean {
+    job.keys = keys;
+    for (const key of keys) {
+      const waiting = this.#keys.has(key) ? (this.#keys.get(key) ?? new List<Job>()) : undefined;
+      this.#keys.set(key, waiting);
+      if (waiting?.push(job)) job.locksAwaited++;
     }
-    const waiting = this.#keys.get(job.key) ?? new List<Job>();
-    this.#keys.set(job.key, waiting);
-    waiting.push(job);
-    this.#hold(job);
-    return false;
+    if (job.locksAwaited > 0) this.#hold(job);
+    return job.locksAwaited === 0;
   }
 
-  unlock(job: Job): void {
-    const next = this.#keys.get(job.key)?.shift();
-    if (next === undefined) this.#keys.delete(job.key);
-    else this.#ready.push(next);
+  unlock(keys: Iterable<unknown>): void {
+    for (const key of keys) {
+      const next = this.#keys.get(key)?.shift();
+      if (next === undefined) this.#keys.delete(key);
+      else if (--next.locksAwaited === 0) this.#ready.push(next);
+    }
   }
 
-  /** For a job that holds its key. */
+  /** For a job that holds its keys. */
   push(job: Job): void {
     this.#hold(job);
     this.#ready.push(job);
@@ -81,16 +101,20 @@ export class Hand {
   /** Empties the hand. */
   surrender(): Job[] {
     const jobs = [...this.#jobs.keys()];
-    for (const timer of this.#jobs.values()) clearTimeout(timer);
+    for (const { timer } of this.#jobs.values()) clearTimeout(timer);
     while (this.#ready.shift());
     this.#jobs.clear();
     this.#keys.clear();
-    this.#bytes = this.retrying = 0;
+    this.#messages = this.#bytes = this.retrying = 0;
     return jobs;
   }
 
   #hold(job: Job, timer?: NodeJS.Timeout): void {
-    this.#jobs.set(job, timer);
-    this.#bytes += costOf(this.#arena.words[job.record]);
+    const { members } = job;
+    const bytes = members.reduce((sum, { record }) => sum + costOf(this.#arena.words[record]), 0);
+    this.#jobs.set(job, { messages: members.length, bytes, holdsLane: this.inOrder, timer });
+    this.#messages += members.length;
+    this.#bytes += bytes;
+    if (this.inOrder) this.#intake.hold(job.ring, 1);
   }
 }

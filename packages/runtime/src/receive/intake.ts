@@ -1,42 +1,115 @@
-import { Head, type RingId, type State } from "#queue";
+import { costOf, Head, type RingId, State, stateOf } from "#queue";
 import { Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved } from "../mailbox/tally.js";
+import { FairQueue, type Share } from "../policy/fair-queue.js";
 import type { Loop, Task } from "../schedule/loop.js";
 import { Job } from "./job.js";
 
-/** A worker's end of its mailbox. It takes one message at a time, so nothing waits behind a slow handler. */
+interface Source extends Share {
+  readonly head: Head;
+  /** Jobs of this lane that must end before another may be taken. */
+  holds: number;
+}
+
+/** A worker's end of its lanes. It takes one message at a time, so nothing waits behind a slow handler. */
 export class Intake {
   readonly #site: Site;
   readonly #loop: Loop;
-  readonly #head: Head;
+  readonly #task: Task;
+  #sources = new Map<number, Source>();
+  /** The lanes that may have work. Each of the others is armed, or held. */
+  #fair = new FairQueue<Source>([]);
   #inBurst = false;
 
-  constructor(site: Site, loop: Loop, ring: RingId) {
+  constructor(site: Site, loop: Loop, task: Task) {
     this.#site = site;
     this.#loop = loop;
-    this.#head = new Head(site.arena, ring);
+    this.#task = task;
   }
 
-  get rings(): number[] {
-    return [this.#head.ring];
+  /** Takes from these rings from now on. */
+  serve(rings: readonly RingId[], weights: readonly number[]): void {
+    if (rings.length === this.#sources.size && rings.every(({ id }) => this.#sources.has(id))) return;
+    const strides = FairQueue.strides(weights);
+    const sources = rings.map((ring, i): Source => {
+      return { head: new Head(this.#site.arena, ring), stride: strides[i], rank: 0, place: -1, holds: 0 };
+    });
+    this.#sources = new Map(sources.map((source) => [source.head.ring, source]));
+    this.#fair = new FairQueue(sources);
+    for (const source of sources) this.#fair.wake(source);
   }
 
+  /** From the lane whose turn it is. */
   take(state: State.Held | State.Running): Job | undefined {
-    const head = this.#head;
-    const record = head.take(state);
-    if (record > 0 || head.skipped) this.#site.switchboard.raise(moved(head.ring));
-    head.skipped = false;
-    if (record > 0) {
-      this.#inBurst = hasFlag(this.#site.arena, record, Flag.Burst);
-      return new Job(head.ring, record, head.count - 1);
+    const fair = this.#fair;
+    const several = this.#sources.size > 1;
+    // A lane that has just been sent something may be next.
+    if (several) this.#loop.collect();
+    for (let source = fair.first; source !== undefined; source = fair.first) {
+      if (source.holds === 0) {
+        let job = this.#takeFrom(source, state);
+        // The last lane is polled, and armed only when the loop is about to sleep.
+        if (job === undefined && fair.size === 1) break;
+        if (job === undefined) this.#loop.arm(this.#task, filled(source.head.ring));
+        job ??= this.#takeFrom(source, state);
+        if (job !== undefined) {
+          if (several) fair.charge(source, 1);
+          return job;
+        }
+      }
+      fair.rest(source);
     }
     if (this.#inBurst) this.#loop.caughtUp = true;
     this.#inBurst = false;
     return undefined;
   }
 
-  arm(task: Task): void {
-    this.#loop.arm(task, filled(this.#head.ring));
+  /** Adds up to `count` more messages of a lane to a batch, within `bytes`. Returns the bytes left, or -1 if they ran out. */
+  takeMore(ring: number, into: Job[], count: number, bytes: number): number {
+    const source = this.#sources.get(ring);
+    const before = into.length;
+    let left = bytes;
+    while (source !== undefined && into.length - before < count && left >= 0) {
+      const header = source.head.front();
+      if (stateOf(header) === State.Ready && costOf(header) > left) left = -1;
+      const job = left < 0 ? undefined : this.#takeFrom(source, State.Held, false);
+      if (job === undefined) break;
+      left = Math.max(0, left - costOf(header));
+      into.push(job);
+    }
+    this.#site.switchboard.raise(moved(ring));
+    if (source !== undefined) this.#fair.charge(source, into.length - before);
+    return left;
+  }
+
+  isHeld(ring: number): boolean {
+    return (this.#sources.get(ring)?.holds ?? 0) > 0;
+  }
+
+  hold(ring: number, change: 1 | -1): void {
+    const source = this.#sources.get(ring);
+    if (source === undefined) return;
+    source.holds = Math.max(0, source.holds + change);
+    if (source.holds === 0) this.#fair.wake(source);
+  }
+
+  arm(): void {
+    const { first } = this.#fair;
+    if (first !== undefined) this.#loop.arm(this.#task, filled(first.head.ring));
+  }
+
+  raised(signal: number): void {
+    const source = this.#sources.get(signal >> 1);
+    if (source !== undefined) this.#fair.wake(source);
+  }
+
+  #takeFrom({ head }: Source, state: State.Held | State.Running, signal = true): Job | undefined {
+    const record = head.take(state);
+    if (signal && (record > 0 || head.skipped)) this.#site.switchboard.raise(moved(head.ring));
+    head.skipped = false;
+    if (record <= 0) return undefined;
+    this.#inBurst = hasFlag(this.#site.arena, record, Flag.Burst);
+    return new Job(head.ring, record, head.count - 1);
   }
 }

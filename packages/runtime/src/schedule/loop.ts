@@ -19,6 +19,8 @@ export interface Task {
   poll(): Poll;
   /** Calls `loop.arm` for each signal that could give it work. */
   arm(): void;
+  /** Tells it which of them was raised. */
+  raised?(signal: number): void;
 }
 
 /** With more tasks than this, the idle ones are armed at once and not polled. */
@@ -65,6 +67,11 @@ export class Loop {
     this.#site.switchboard.arm(signal);
   }
 
+  /** Wakes the tasks whose signals have been raised. */
+  collect(): void {
+    this.#site.switchboard.collect(this.#raised);
+  }
+
   /** Releases the pending waitAsync, which would keep the system's memory alive. */
   close(): void {
     this.#closed = true;
@@ -101,7 +108,7 @@ export class Loop {
   /** Polls each task once, or with `parking` arms each. True if any did something. */
   #pass(parking: boolean): boolean {
     const tasks = this.#tasks;
-    this.#site.switchboard.collect(this.#raised);
+    this.collect();
     let worked = false;
     for (let left = tasks.length; left > 0 && !(worked && slice.spent); left--) {
       if (this.#next >= tasks.length) this.#next = 0;
@@ -131,7 +138,7 @@ export class Loop {
     const ticket = this.#doorbell.announce();
     this.#announced = true;
     // A signal that was raised before the announcement rang no bell.
-    this.#site.switchboard.collect(this.#raised);
+    this.collect();
     if (this.#tasks.length > 0) return false;
     this.#scheduled = false;
     if (!this.#closed) this.#doorbell.listen(ticket, this.#rung);
@@ -149,7 +156,10 @@ export class Loop {
       for (const armed of [...this.#armed.keys()]) this.#raised(armed);
       return;
     }
-    for (const task of this.#armed.get(signal) ?? []) this.wake(task);
+    for (const task of this.#armed.get(signal) ?? []) {
+      task.raised?.(signal);
+      this.wake(task);
+    }
     this.#armed.delete(signal);
   };
 }

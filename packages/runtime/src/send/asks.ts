@@ -41,7 +41,7 @@ export class Ask extends Blocked implements Postmark, Spot {
 
   constructor(
     readonly sender: Sender,
-    readonly lane: Lane,
+    public lane: Lane,
     wait: Wait | undefined,
   ) {
     const { site, current, asks } = sender.outbox;

@@ -1,5 +1,5 @@
 import { now, Spin, standBack, timedOut } from "#queue";
-import { filled, moved } from "../mailbox/tally.js";
+import type { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
 import type { Owner } from "./owner.js";
 import { SWEEP_MS } from "./sweeper.js";
@@ -20,11 +20,11 @@ export function block(outbox: Outbox, owner: Owner | undefined, call: WaitingCal
   };
   const waiting = new Waiting(outbox, owner, { ...call, reject });
   // A publish that is ahead of us may be held up in some other lane.
-  const lanes = new Set([...outbox.waiting].flatMap((other) => other.lanes));
+  const lanes = (): Set<Lane> => new Set([...outbox.waiting].flatMap((other) => other.lanes));
   const through = (): boolean => {
     for (let before = -1; before !== outbox.waiting.size; ) {
       before = outbox.waiting.size;
-      for (const lane of lanes) lane.clear();
+      for (const lane of lanes()) lane.clear();
     }
     return !outbox.waiting.has(waiting);
   };
@@ -35,8 +35,11 @@ export function block(outbox: Outbox, owner: Owner | undefined, call: WaitingCal
     if (spin.again()) continue;
     // Announce first: a signal that is raised once we have armed it must find the bell ready to ring.
     const ticket = doorbell.announce();
-    for (const { ring } of lanes) for (const signal of [moved, filled]) site.switchboard.arm(signal(ring.id));
+    const armed = lanes();
+    for (const lane of armed) for (const signal of lane.signals) site.switchboard.arm(signal);
     if (through()) break;
+    // A scale has just moved us to a lane that is not armed.
+    if ([...lanes()].some((lane) => !armed.has(lane))) continue;
     if (now() >= deadline) waiting.giveUp(timedOut(waiting.waitingFor, timeoutMs));
     else doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
     // No timer runs here, and a cycle of blocked threads must still be noticed.

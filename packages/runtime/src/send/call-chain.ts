@@ -2,6 +2,7 @@ import { isPending, RingstageError, ringOf, State, show, stateOf } from "#queue"
 import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
 import { Asker, Envelope } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
+import { RingFact } from "../mailbox/status.js";
 import type { Lane } from "./lane.js";
 
 /** Longer chains are left to the sweeper, so that each ask in a deep one stays cheap. */
@@ -27,10 +28,14 @@ export function assertNoCycle(site: Site, record: number, lane: Lane): void {
   const rings: number[] = [];
   for (let at = record; rings.length < MAX_LINKS; ) {
     rings.push(ringOf(arena, at));
-    if (ringOf(arena, at) === lane.ring.id && --free === 0) {
+    const ring = rings[rings.length - 1];
+    const isTarget =
+      status.fact(ring, RingFact.Owner) === lane.route.id.slot &&
+      status.fact(ring, RingFact.Partition) === lane.partition;
+    if (isTarget && --free === 0) {
       const names = rings
         .reverse()
-        .map((ring) => site.entry<MailboxAddress>(status.ownerOf(ring))?.name ?? "?");
+        .map((ring) => site.entry<MailboxAddress>(status.fact(ring, RingFact.Owner))?.name ?? "?");
       throw deadlock([...names, lane.route.name]);
     }
     const cause = { record: words[at + Envelope.Cause], serial: words[at + Envelope.CauseSerial] };

@@ -28,8 +28,12 @@ export async function flush(sender: Sender, route: Route, signal: AbortSignal | 
       `${show(route.name)} cannot flush its own mailbox: it would wait for itself`,
     );
   }
-  await Promise.all(route.lanes.map((lane) => settled(sender, lane, signal)));
-  if (!route.meter.superseded && route.meter.total(Tally.Dead) === 0) return;
+  // A scale moves waiting tells to lanes that we had not marked.
+  for (let address: unknown = null; address !== route.address; route.refresh()) {
+    address = route.address;
+    await Promise.all(route.used.map((lane) => settled(sender, lane, signal)));
+  }
+  if (!route.detoured && !route.meter.superseded && route.meter.total(Tally.Dead) === 0) return;
   const letters = await supervisor.undelivered(route.id, site.origin);
   if (letters === 0) return;
   throw new RingstageError(
@@ -39,13 +43,13 @@ export async function flush(sender: Sender, route: Route, signal: AbortSignal | 
 }
 
 async function settled(sender: Sender, lane: Lane, signal: AbortSignal | undefined): Promise<void> {
-  let mark = lane.trail.mark();
+  let mark = lane.mark();
   const markHere = (): boolean => {
-    mark = lane.trail.mark();
+    mark = lane.mark();
     return true;
   };
   // Tells that are still waiting for room count too, and later ones do not.
   if (!lane.clear()) await waitAt(sender, lane, 0, markHere, signal);
-  const isSettled = (): boolean => lane.trail.isSettledUpTo(mark);
+  const isSettled = (): boolean => lane.isSettledUpTo(mark);
   if (!isSettled()) await waitAt(sender, lane, "flush", isSettled, signal);
 }

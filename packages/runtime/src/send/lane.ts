@@ -10,7 +10,10 @@ import {
   Tail,
   Trail,
 } from "#queue";
+import type { Overflow } from "../contract/options.js";
+import type { LaneRings } from "../mailbox/address.js";
 import { Asker, Envelope, Flag, type Postmark } from "../mailbox/envelope.js";
+import { MAIN, type Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
@@ -25,51 +28,93 @@ export const SHED = -100;
 /** After this many sends in a row, the receiver is told to expect more. */
 const BURST = 16;
 
-/** One thread's end of one ring of a mailbox, with the calls that are waiting at it. */
+/** The tells of one thread, among all the records that it passes. */
+export function trailOf({ arena }: Site, origin: number): Trail {
+  const { words } = arena;
+  return new Trail(
+    arena,
+    (at) => words[at + Envelope.Origin] === origin && words[at + Envelope.Ask] === Asker.None,
+  );
+}
+
+/** One thread's end of one lane of a mailbox, with the calls that are waiting at it. */
 export class Lane implements Task {
   active = false;
+  /** A `scale` has replaced it. */
+  retired = false;
+  readonly ring: RingId;
   readonly tail: Tail;
-  readonly trail: Trail;
   /** Sends that wait for room, in call order. No later send from this thread may pass them. */
   readonly line = new List<Waiting>();
   readonly flushes = new List<Waiting>();
   readonly #outbox: Outbox;
   readonly #arena: Arena;
+  readonly #trail: Trail;
+  readonly #spill: { tail: Tail; trail: Trail } | undefined;
+  /** The ring of the last claim. */
+  into: Tail;
 
   constructor(
     readonly route: Route,
-    readonly ring: RingId,
+    { ring, spill }: LaneRings,
     readonly partition: number,
+    readonly overflow: Overflow,
   ) {
-    const { arena, origin } = route.outbox.site;
-    const { words } = arena;
+    const { site } = route.outbox;
+    this.ring = ring;
     this.#outbox = route.outbox;
-    this.#arena = arena;
-    this.tail = new Tail(arena, ring);
-    this.trail = new Trail(
-      arena,
-      (at) => words[at + Envelope.Origin] === origin && words[at + Envelope.Ask] === Asker.None,
-    );
+    this.#arena = site.arena;
+    this.tail = this.into = new Tail(site.arena, ring);
+    this.#trail = trailOf(site, site.origin);
+    this.#spill = spill && { tail: new Tail(site.arena, spill), trail: trailOf(site, site.origin) };
+  }
+
+  /** The signals that can mean room. */
+  get signals(): number[] {
+    const more = this.#spill
+      ? [moved(this.#spill.tail.ring)]
+      : this.overflow === "drop-oldest"
+        ? [filled(this.ring.id)]
+        : [];
+    return [moved(this.ring.id), ...more];
+  }
+
+  /** Stands after all that this thread has told here so far. */
+  mark(): number[] {
+    return [this.#trail.mark(), this.#spill?.trail.mark() ?? 0];
+  }
+
+  isSettledUpTo([mark, spillMark]: number[]): boolean {
+    return this.#trail.isSettledUpTo(mark) && this.#spill?.trail.isSettledUpTo(spillMark) !== false;
   }
 
   /** Returns the accepted message's record, or SHED, Miss.Full or Miss.Closed. */
   offer(payload: Payload, postmark: Postmark): number {
-    if (this.line.size > 0 && !this.clear()) return Miss.Full;
+    if (this.line.size > 0 && (!this.clear() || this.retired)) return Miss.Full;
     const claim = this.claim(payload, postmark, true);
     if (claim > 0) publish(this.#arena, claim);
     this.announce(claim);
     return claim;
   }
 
-  /** The first half of a send. With `mayDrop`, a full ring applies the mailbox's overflow policy. */
-  claim(payload: Payload, postmark: Postmark, mayDrop: boolean): number {
+  /** The first half of a send. With `overflows`, a full ring applies the mailbox's policy. */
+  claim(payload: Payload, postmark: Postmark, overflows: boolean): number {
     const { site, loop } = this.#outbox;
     let claim: number;
+    this.into = this.tail;
     try {
-      claim = this.tail.claim(payload);
-      if (claim < 0) claim = this.#overflow(claim, payload, mayDrop);
+      claim =
+        this.#spill !== undefined && this.#isSpilling(this.#spill.tail)
+          ? Miss.Full
+          : this.tail.claim(payload);
+      if (claim < 0)
+        claim = this.#overflow(
+          claim,
+          payload,
+          overflows && (this.#spill === undefined || postmark.ask === Asker.None),
+        );
     } catch (error) {
-      site.switchboard.raise(filled(this.ring.id));
+      site.switchboard.raise(filled(this.into.ring));
       throw error;
     }
     if (claim < 0) return claim;
@@ -84,21 +129,35 @@ export class Lane implements Task {
     words[claim + Envelope.Cause] = postmark.cause;
     words[claim + Envelope.CauseSerial] = postmark.causeSerial;
     if (loop.sends < BURST) loop.sends++;
-    if (postmark.ask === Asker.None) this.trail.add(this.tail, claim);
+    if (postmark.ask === Asker.None)
+      (this.into === this.tail ? this.#trail : this.#spill?.trail)?.add(this.into, claim);
     return claim;
   }
 
   /** The last step of a send, once its claim is published or void. */
   announce(claim: number): void {
-    if (claim > 0) this.#outbox.site.switchboard.raise(filled(this.ring.id));
+    if (claim > 0) this.#outbox.site.switchboard.raise(filled(this.into.ring));
     else if (claim === SHED) this.#arena.add(this.ring.id, Tally.Shed, 1);
   }
 
-  #overflow(miss: number, payload: Payload, mayDrop: boolean): number {
-    const { overflow } = this.route;
+  /** Until all that has spilled is back in the lane, a message that went straight in would pass it. */
+  #isSpilling(spill: Tail): boolean {
+    const arena = this.#arena;
+    if (!spill.find()) return this.retired || this.route.stale;
+    return spill.count > arena.tallies[arena.tallyIndex(MAIN, spill.ring, Tally.Through)];
+  }
+
+  #overflow(miss: number, payload: Payload, overflows: boolean): number {
+    const { overflow } = this;
     let claim = miss;
-    while (claim === Miss.Full && mayDrop && overflow !== "wait") {
-      if (overflow === "drop-incoming") return SHED;
+    if (claim === Miss.Full && overflows && this.#spill !== undefined) {
+      this.route.detoured = true;
+      this.into = this.#spill.tail;
+      claim = this.into.claim(payload);
+    } else if (claim === Miss.Full && overflows && overflow === "drop-incoming") {
+      return SHED;
+    }
+    while (claim === Miss.Full && overflows && overflow === "drop-oldest") {
       const { head } = this.tail;
       const record = head.take(State.Dropping);
       if (record > 0)
@@ -108,11 +167,13 @@ export class Lane implements Task {
       if (record <= 0) break;
     }
     if (claim === Miss.NoMemory) throw outOfMemory();
-    return claim;
+    // A ring that a scale has closed refuses nothing: the send waits, and finds its new lane.
+    return claim === Miss.Closed && (this.retired || this.route.stale) ? Miss.Full : claim;
   }
 
   /** Lets through the waiting sends that can go now. True if none is left. */
   clear(): boolean {
+    if (this.line.size > 0) this.route.refresh();
     while (this.line.first?.advance());
     return this.line.size === 0;
   }
@@ -128,7 +189,6 @@ export class Lane implements Task {
   }
 
   arm(): void {
-    this.#outbox.loop.arm(this, moved(this.ring.id));
-    if (this.route.overflow === "drop-oldest") this.#outbox.loop.arm(this, filled(this.ring.id));
+    for (const signal of this.signals) this.#outbox.loop.arm(this, signal);
   }
 }

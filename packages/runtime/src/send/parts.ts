@@ -1,14 +1,45 @@
-import { Copy, Miss, mark, type Payload, publishAll, RingstageError, State, show } from "#queue";
+import {
+  Copy,
+  checkBacklog,
+  Miss,
+  mark,
+  type Payload,
+  publishAll,
+  RingstageError,
+  State,
+  show,
+} from "#queue";
 import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
 import type { Postmark } from "../mailbox/envelope.js";
 import { type Lane, SHED } from "./lane.js";
 import type { Outbox } from "./outbox.js";
 import { groupOf } from "./owner.js";
+import type { Place, Route } from "./route.js";
+import type { WaitingCall } from "./waiting.js";
 
 /** One subscriber's copy of a message, or the only copy of a direct send. */
 export interface Part {
-  readonly lane: Lane;
+  /** It changes if the actor scales while the message waits. */
+  lane: Lane;
+  readonly place: Place;
   readonly payload: Payload;
+}
+
+export function partFor(route: Route, place: Place, payload: Payload): Part {
+  return { lane: route.laneAt(place), place, payload };
+}
+
+export interface KeptParts {
+  readonly parts: Part[];
+  readonly bytes: number;
+}
+
+export function waitingCall(
+  { parts, bytes }: KeptParts,
+  rest: Omit<WaitingCall, "lanes" | "bytes" | "parts">,
+): WaitingCall {
+  for (const part of parts) if (part.lane.retired) part.lane = part.lane.route.laneAt(part.place);
+  return { lanes: parts.map(({ lane }) => lane), bytes, parts, ...rest };
 }
 
 /**
@@ -19,7 +50,7 @@ export function offerAll(
   outbox: Outbox,
   parts: readonly Part[],
   postmark: Postmark,
-  mayDrop = true,
+  overflows = true,
 ): number[] | undefined {
   const { arena } = outbox.site;
   // Looking first keeps abandoned claims, and drops made for nothing, to the rare race.
@@ -28,7 +59,7 @@ export function offerAll(
   let complete = false;
   try {
     for (const { lane, payload } of parts) {
-      const claim = lane.claim(payload, postmark, mayDrop);
+      const claim = lane.claim(payload, postmark, overflows);
       if (claim === Miss.Full) return undefined;
       claims.push(claim);
     }
@@ -44,21 +75,23 @@ export function offerAll(
 }
 
 /** Copies the parts, so that they can wait. Parts that share a payload share its copy. */
-export function keep(parts: readonly Part[]): { parts: Part[]; bytes: number } {
-  const copies = new Map<Payload, Copy>();
-  let bytes = 0;
-  const kept = parts.map(({ lane, payload }) => {
-    if (!copies.has(payload)) {
-      copies.set(payload, new Copy(payload));
-      bytes += payload.length * 4;
-    }
-    return { lane, payload: copies.get(payload) as Copy };
-  });
-  return { parts: kept, bytes };
+export function keep(parts: readonly Part[]): KeptParts {
+  const payloads = [...new Set(parts.map(({ payload }) => payload))];
+  const bytes = payloads.reduce((sum, { length }) => sum + length * 4, 0);
+  checkBacklog(bytes);
+  const copies = payloads.map((payload) => new Copy(payload));
+  return {
+    parts: parts.map(({ lane, place, payload }) => ({
+      lane,
+      place,
+      payload: copies[payloads.indexOf(payload)],
+    })),
+    bytes,
+  };
 }
 
 export function lacksRoom({ lane, payload }: Part): boolean {
-  return lane.route.overflow === "wait" && lane.tail.room(payload.length) === Miss.Full;
+  return lane.overflow === "wait" && lane.tail.room(payload.length) === Miss.Full;
 }
 
 /** Refuses a wait that only the waiter itself could end. With `blocking`, that is the whole thread. */

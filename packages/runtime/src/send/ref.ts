@@ -1,61 +1,18 @@
 import { inspect } from "node:util";
-import { checkWait, Miss, type Payload, RingstageError, show, type Wait } from "#queue";
-import type { Id } from "../contract/control.js";
+import { checkWait, integer, Miss, type Payload, RingstageError, show, type Wait } from "#queue";
 import type { ActorState, Ref, Stats } from "../contract/ref.js";
-import { deadlineMs } from "../contract/settings.js";
+import { deadlineMs, MAX_THREADS } from "../contract/settings.js";
+import { summary } from "../log/logger.js";
 import { dropped, halted } from "../settle/errors.js";
+import { ActorTarget, DelayedTarget } from "./actor-target.js";
 import { Ask } from "./asks.js";
 import { assertNoCycle } from "./call-chain.js";
 import { SHED } from "./lane.js";
-import { assertCanWait, keep, offerAll, type Part } from "./parts.js";
-import type { Route } from "./route.js";
+import { assertCanWait, keep, offerAll, waitingCall } from "./parts.js";
+import type { Place, Route } from "./route.js";
 import type { Sender } from "./sender.js";
-import { Sink, type Target } from "./sink.js";
+import { Sink } from "./sink.js";
 import { Waiting } from "./waiting.js";
-
-class ActorTarget implements Target {
-  constructor(readonly route: Route) {}
-
-  get id(): Id {
-    return this.route.id;
-  }
-
-  get name(): string {
-    return show(this.route.name);
-  }
-
-  offer(sender: Sender, message: unknown): "ok" | "dropped" | "closed" | Part[] {
-    const { route } = this;
-    if (!route.admits(sender.owner)) return "closed";
-    const lane = route.laneFor(message);
-    const payload = route.format.encode(message, sender);
-    const record = lane.offer(payload, route.outbox.tellMark);
-    if (record > 0) return "ok";
-    return record === Miss.Full ? [{ lane, payload }] : record === SHED ? "dropped" : "closed";
-  }
-
-  retry(parts: readonly Part[]): boolean {
-    const records = offerAll(this.route.outbox, parts, this.route.outbox.tellMark);
-    if (records?.[0] === Miss.Closed) throw this.closed();
-    return records !== undefined;
-  }
-
-  admits(sender: Sender): boolean {
-    return this.route.admits(sender.owner);
-  }
-
-  closed(): RingstageError {
-    return this.route.closed();
-  }
-
-  countRefusal(): void {
-    this.route.countRefusal();
-  }
-
-  routes(): Route[] {
-    return [this.route];
-  }
-}
 
 export class ActorRef extends Sink implements Ref<unknown> {
   readonly #sender: Sender;
@@ -75,6 +32,14 @@ export class ActorRef extends Sink implements Ref<unknown> {
     return this.#route.state;
   }
 
+  override tell(message: unknown, options?: Wait & { delayMs?: number }): Promise<void> {
+    if (typeof options !== "object" || options === null || !("delayMs" in options))
+      return super.tell(message, options);
+    const { delayMs = 0, ...wait } = options;
+    if (delayMs === 0) return super.tell(message, wait);
+    return new Sink(this.#sender, new DelayedTarget(this.#route, delayMs)).tell(message, wait);
+  }
+
   ask(message: unknown, wait?: Wait): Promise<unknown> {
     const sender = this.#sender;
     const route = this.#route;
@@ -84,12 +49,13 @@ export class ActorRef extends Sink implements Ref<unknown> {
       checkWait(wait);
       if (!route.admits(sender.owner)) throw route.closed();
       if (route.halted) throw halted(route.name);
-      const lane = route.laneFor(message);
+      const place = route.placeOf(message);
+      const lane = route.laneAt(place);
       if (current.record !== 0) assertNoCycle(site, current.record, lane);
       const payload = route.format.encode(message, sender);
       ask = new Ask(sender, lane, wait);
       const record = lane.offer(payload, ask);
-      if (record === Miss.Full) this.#askLater(ask, payload);
+      if (record === Miss.Full) this.#askLater(ask, place, payload);
       else this.#placed(ask, record);
       loop.wake(inbox);
       sweeper.start();
@@ -109,15 +75,14 @@ export class ActorRef extends Sink implements Ref<unknown> {
     if (record === SHED) ask.fail(dropped(this.name));
   }
 
-  #askLater(ask: Ask, payload: Payload): void {
+  #askLater(ask: Ask, place: Place, payload: Payload): void {
     const { outbox, owner } = this.#sender;
-    const { parts, bytes } = keep([{ lane: ask.lane, payload }]);
-    assertCanWait(outbox, parts, false);
-    ask.waiting = new Waiting(outbox, owner, {
-      lanes: [ask.lane],
-      bytes,
+    const kept = keep([{ lane: ask.lane, place, payload }]);
+    assertCanWait(outbox, kept.parts, false);
+    const call = waitingCall(kept, {
       attempt: () => {
-        const records = offerAll(outbox, parts, ask);
+        const records = offerAll(outbox, kept.parts, ask);
+        ask.lane = kept.parts[0].lane;
         if (records !== undefined) this.#placed(ask, records[0]);
         return records !== undefined;
       },
@@ -127,10 +92,28 @@ export class ActorRef extends Sink implements Ref<unknown> {
         ask.fail(reason);
       },
     });
+    ask.waiting = new Waiting(outbox, owner, call);
   }
 
   stats(): Stats {
     return this.#route.stats();
+  }
+
+  async scale(workers: number): Promise<void> {
+    integer(1, MAX_THREADS)(workers, "workers");
+    const { outbox, id } = this.#route;
+    const scaled = outbox.supervisor.scale(id, workers);
+    if (!this.#isCalledFromWithin()) return scaled;
+    scaled.catch((error) =>
+      outbox.site.log().error({ actor: this.name, error: summary(error) }, "could not scale"),
+    );
+  }
+
+  /** A stop or a scale waits for the actor's handlers and its children, so neither can wait for it. */
+  #isCalledFromWithin(): boolean {
+    const { outbox, id } = this.#route;
+    const caller = outbox.current.owner ?? this.#sender.owner;
+    return caller?.id.generation === id.generation || caller?.parent?.generation === id.generation;
   }
 
   async resume(): Promise<void> {
@@ -142,11 +125,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
   async stop(options?: { timeoutMs?: number }): Promise<Stats> {
     const { outbox, id } = this.#route;
     const stopped = outbox.supervisor.stop(id, deadlineMs(options));
-    // A stop waits for the actor's handlers and its children, so neither can wait for the stop.
-    const caller = outbox.current.owner ?? this.#sender.owner;
-    if (caller?.id.generation === id.generation || caller?.parent?.generation === id.generation)
-      return this.stats();
-    return (await stopped) ?? this.stats();
+    return (this.#isCalledFromWithin() ? undefined : await stopped) ?? this.stats();
   }
 
   [inspect.custom](): string {

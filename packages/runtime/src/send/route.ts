@@ -1,50 +1,79 @@
 import { type Format, RingstageError, show } from "#queue";
 import type { Id } from "../contract/control.js";
-import type { Overflow } from "../contract/options.js";
 import type { ActorState, Stats } from "../contract/ref.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Meter } from "../mailbox/meter.js";
+import { LaneNames, SHARED_LANE } from "../mailbox/lane-names.js";
+import { Meter, meterOf, readStats } from "../mailbox/meter.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
-import { isKey, partitionOf } from "../policy/partition.js";
+import { hashOf, isKey, partitionOf } from "../policy/partition.js";
 import { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
 import type { Owner } from "./owner.js";
 
+/** All that a message's lane depends on. It outlasts a `scale`, which the lane does not. */
+export interface Place {
+  readonly hash: number;
+  readonly lane: string | undefined;
+}
+
+const ONLY_PLACE: Place = { hash: 0, lane: undefined };
+
 /** The way from this thread to one actor. All of the thread's refs to that actor share it. */
 export class Route {
   /** Undefined if the actor had stopped before this thread first heard of it. */
-  readonly address: MailboxAddress | undefined;
+  address: MailboxAddress | undefined;
   readonly name: string;
   readonly format: Format;
-  readonly overflow: Overflow;
-  readonly #key: string | undefined;
-  #lanes: Lane[] | undefined;
+  /** The lanes that this thread has used, with those from before a `scale` for as long as a flush needs them. */
+  used: Lane[] = [];
+  /** Some of what this thread told has gone by way of the supervisor. */
+  detoured = false;
+  #version: number;
+  #lanes: (Lane | undefined)[][] = [];
+  #annex: Lane | undefined;
+  #names: LaneNames | undefined;
   #meter: Meter | undefined;
+  #lastStats: Stats | undefined;
 
   constructor(
     readonly outbox: Outbox,
     readonly id: Id,
     name: string | undefined,
   ) {
+    this.#version = outbox.site.bulletin.version(id.slot);
     this.address = outbox.site.lookUp<MailboxAddress>(id);
     this.name = name ?? this.address?.name ?? "a stopped actor";
     this.format = outbox.site.formatFor(this.address?.schema);
-    this.overflow = this.address?.overflow ?? "wait";
-    this.#key = this.address?.key;
   }
 
   get found(): boolean {
     return this.address !== undefined;
   }
 
-  get lanes(): Lane[] {
-    this.#lanes ??= (this.address?.rings ?? []).map((ring, partition) => new Lane(this, ring, partition));
-    return this.#lanes;
+  get stale(): boolean {
+    return this.outbox.site.bulletin.version(this.id.slot) !== this.#version;
+  }
+
+  /** Follows a `scale`. The sends that are waiting move to their new lanes, in order, ahead of any new one. */
+  refresh(): void {
+    const { site, waiting } = this.outbox;
+    if (!this.stale) return;
+    const before = this.address?.layout.partitions[0][0].ring.generation;
+    this.#version = site.bulletin.version(this.id.slot);
+    this.address = site.lookUp<MailboxAddress>(this.id) ?? this.address;
+    this.#meter = undefined;
+    if (this.address?.layout.partitions[0][0].ring.generation === before) return;
+    for (const lane of this.used) lane.retired = lane !== this.#annex;
+    this.used = this.used.filter((lane) => !lane.retired || !lane.isSettledUpTo(lane.mark()));
+    this.#lanes = [];
+    this.#names = undefined;
+    for (const call of [...waiting]) call.follow(this);
   }
 
   get meter(): Meter {
-    this.#meter ??= new Meter(this.outbox.site, this.id, this.address?.rings ?? []);
+    this.refresh();
+    this.#meter ??= meterOf(this.outbox.site, this.address);
     return this.#meter;
   }
 
@@ -64,7 +93,20 @@ export class Route {
   }
 
   stats(): Stats {
-    return this.meter.stats(this.phase === Phase.Stopped ? 0 : (this.address?.seats.length ?? 0));
+    const { site } = this.outbox;
+    const { meter, address } = this;
+    if (meter.superseded)
+      return {
+        ...(this.#lastStats ?? { ...readStats(new Meter(site, []), undefined), restarts: 0 }),
+        workers: 0,
+      };
+    const workers = this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.seats.length;
+    this.#lastStats = {
+      ...readStats(meter, address),
+      restarts: site.status.get(this.id.slot, ActorWord.Restarts),
+      workers,
+    };
+    return { ...this.#lastStats };
   }
 
   /** Whether the actor takes new messages from that sender. Those already waiting go through regardless. */
@@ -77,19 +119,42 @@ export class Route {
     return status.get(sender.id.slot, ActorWord.Family) === status.get(this.id.slot, ActorWord.Family);
   }
 
-  laneFor(message: unknown): Lane {
-    const { lanes } = this;
-    if (this.#key === undefined) return lanes[0];
-    // A property that is not the message's own would not be in the worker's copy.
-    const own =
-      this.address?.schema !== undefined ||
-      Object.prototype.propertyIsEnumerable.call(message ?? 0, this.#key);
-    const key = own ? (message as Record<string, unknown>)?.[this.#key] : undefined;
-    if (isKey(key)) return lanes[partitionOf(key, lanes.length)];
-    throw new RingstageError(
-      "ERR_INVALID_MESSAGE",
-      `${show(this.name)} is keyed by ${show(this.#key)}, which must be a string, number, bigint or boolean, not ${show(key)}`,
+  placeOf(message: unknown): Place {
+    const { key, lanes } = this.address as MailboxAddress;
+    if (key === undefined && lanes === undefined) return ONLY_PLACE;
+    const value = key === undefined ? 0 : this.#field(message, key);
+    if (!isKey(value)) {
+      const problem = `${show(this.name)} is keyed by ${show(key)}, which must be a string, number, bigint or boolean, not ${show(value)}`;
+      throw new RingstageError("ERR_INVALID_MESSAGE", problem);
+    }
+    const lane = lanes && this.#field(message, lanes.by);
+    return { hash: hashOf(value), lane: lanes && (isKey(lane) ? String(lane) : SHARED_LANE) };
+  }
+
+  laneAt(place: Place): Lane {
+    this.refresh();
+    const { layout, lanes } = this.address as MailboxAddress;
+    const partition = layout.partitions.length === 1 ? 0 : partitionOf(place.hash, layout.partitions.length);
+    if (place.lane === undefined) return this.#lane(partition, 0);
+    this.#names ??= new LaneNames(this.outbox.site.status, lanes, layout);
+    return this.#lane(partition, this.#names.laneOf(place.lane));
+  }
+
+  /** The lanes that `ready` looks at: every partition's only one, or else those that this thread has used. */
+  get current(): Lane[] {
+    this.refresh();
+    const { layout, lanes } = this.address as MailboxAddress;
+    if (lanes === undefined) return layout.partitions.map((_, partition) => this.#lane(partition, 0));
+    return this.used.filter((lane) => !lane.retired && lane !== this.#annex);
+  }
+
+  /** The way to the supervisor, for delayed messages. */
+  get annex(): Lane {
+    this.#annex ??= this.#use(
+      new Lane(this, { ring: (this.address as MailboxAddress).annex, spill: undefined }, -1, "wait"),
     );
+    this.detoured = true;
+    return this.#annex;
   }
 
   closed(): RingstageError {
@@ -98,7 +163,30 @@ export class Route {
   }
 
   countRefusal(): void {
-    const ring = this.address?.rings[0];
-    if (ring !== undefined && !this.meter.superseded) this.outbox.site.arena.add(ring.id, Tally.Refused, 1);
+    const { arena } = this.outbox.site;
+    const annex = this.address?.annex;
+    if (annex !== undefined && arena.isCurrent(annex)) arena.add(annex.id, Tally.Refused, 1);
+  }
+
+  #lane(partition: number, index: number): Lane {
+    const known = this.#lanes[partition]?.[index];
+    if (known !== undefined) return known;
+    const { layout, overflow } = this.address as MailboxAddress;
+    this.#lanes[partition] ??= [];
+    this.#lanes[partition][index] = this.#use(
+      new Lane(this, layout.partitions[partition][index], partition, overflow),
+    );
+    return this.#lanes[partition][index];
+  }
+
+  #use(lane: Lane): Lane {
+    this.used.push(lane);
+    return lane;
+  }
+
+  /** A property that is not the message's own would not be in the worker's copy. */
+  #field(message: unknown, name: string): unknown {
+    const own = this.address?.schema !== undefined || Object.hasOwn(message ?? 0, name);
+    return own ? (message as Record<string, unknown>)?.[name] : undefined;
   }
 }

@@ -12,10 +12,11 @@ import {
 } from "#queue";
 import type { Id } from "../contract/control.js";
 import { MAIN } from "../mailbox/site.js";
+import { Phase } from "../mailbox/status.js";
 import { block } from "./block.js";
 import { flush, waitAt } from "./flush.js";
 import type { Lane } from "./lane.js";
-import { assertCanWait, keep, lacksRoom, type Part } from "./parts.js";
+import { assertCanWait, keep, type Part, waitingCall } from "./parts.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
 import { Waiting, type WaitingCall } from "./waiting.js";
@@ -108,13 +109,14 @@ export class Sink {
     const target = this.#target;
     if (!target.admits(this.#sender)) throw target.closed();
     const hasRoom = (lane: Lane): boolean => {
-      const room = lane.route.overflow !== "wait" || target.needs?.(lane) === false || lane.tail.room(0);
-      if (room === Miss.Closed && target.needs === undefined) throw target.closed();
+      const room = lane.overflow !== "wait" || target.needs?.(lane) === false || lane.tail.room(0);
+      if (room === Miss.Closed && target.needs === undefined && lane.route.phase !== Phase.Open)
+        throw target.closed();
       return room !== Miss.Full;
     };
     const full = target
       .routes(false)
-      .flatMap((route) => route.lanes.filter((lane) => !lane.clear() || !hasRoom(lane)));
+      .flatMap((route) => route.current.filter((lane) => !lane.clear() || !hasRoom(lane)));
     if (full.length === 0) return pace();
     await within(wait, `room at ${target.name}`, (signal) =>
       Promise.all(full.map((lane) => waitAt(this.#sender, lane, 0, () => hasRoom(lane), signal))),
@@ -157,19 +159,16 @@ export class Sink {
     reject: (reason: unknown) => void,
   ): WaitingCall {
     const target = this.#target;
-    const { parts, bytes } = keep(unkept);
-    assertCanWait(this.#sender.outbox, parts, blocking);
-    return {
-      lanes: parts.map(({ lane }) => lane),
-      bytes,
-      attempt: () => target.retry(parts),
+    const kept = keep(unkept);
+    assertCanWait(this.#sender.outbox, kept.parts, blocking);
+    return waitingCall(kept, {
+      attempt: () => target.retry(kept.parts),
       needs: target.needs?.bind(target),
-      isHeldUpBy: (lane) => parts.some((part) => part.lane === lane && lacksRoom(part)),
       resolve,
       reject: (reason) => {
         target.countRefusal();
         reject(reason);
       },
-    };
+    });
   }
 }

@@ -7,7 +7,7 @@ import { Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
-import { offerAll, type Part } from "./parts.js";
+import { offerAll, type Part, partFor } from "./parts.js";
 import { ActorRef } from "./ref.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
@@ -49,7 +49,8 @@ class Fanout implements Target {
       this.#outbox.routeTo({ slot: subscribers[i * 2], generation: subscribers[i * 2 + 1] }),
     );
     // Lanes that can refuse come first, so that no message is dropped for a publish that then has to wait.
-    routes.sort((a, b) => Number(a.overflow !== "wait") - Number(b.overflow !== "wait"));
+    const drops = ({ address }: Route): number => Number(address?.overflow.startsWith("drop"));
+    routes.sort((a, b) => drops(a) - drops(b));
     const earlier = [...this.#former, ...this.#routes];
     this.#routes = new Set(routes.filter((route) => route.found));
     this.#former = earlier.filter((route) => !this.#routes.has(route) && mattersToFlush(route));
@@ -64,17 +65,20 @@ class Fanout implements Target {
     const { values } = this.#outbox.site;
     for (const route of this.#routes) {
       if (route.phase !== Phase.Open) continue;
-      const lane = route.laneFor(message);
+      const place = route.placeOf(message);
       if (route.format === values) value ??= values.encode(message, sender);
-      parts.push({
-        lane,
-        payload: route.format === values ? (value as Payload) : route.format.encode(message),
-      });
-      clear &&= lane.clear();
+      const part = partFor(
+        route,
+        place,
+        route.format === values ? (value as Payload) : route.format.encode(message),
+      );
+      parts.push(part);
+      clear &&= part.lane.clear() && !part.lane.retired;
     }
     // A bad message is refused whether or not anyone is listening.
     if (parts.length === 0) values.encode(message, sender);
-    return clear && offerAll(this.#outbox, parts, this.#outbox.tellMark) !== undefined ? "ok" : parts;
+    if (clear && offerAll(this.#outbox, parts, this.#outbox.tellMark) !== undefined) return "ok";
+    return parts.some(({ lane }) => lane.retired || lane.route.stale) ? this.offer(sender, message) : parts;
   }
 
   retry(parts: readonly Part[]): boolean {
@@ -108,8 +112,8 @@ class Fanout implements Target {
   }
 }
 
-function mattersToFlush({ lanes, meter }: Route): boolean {
-  const unsettled = lanes.some(({ trail }) => !trail.isSettledUpTo(trail.mark()));
+function mattersToFlush({ used, meter, detoured }: Route): boolean {
+  const unsettled = detoured || used.some((lane) => !lane.isSettledUpTo(lane.mark()));
   return unsettled || (!meter.superseded && meter.total(Tally.Dead) > 0);
 }
 

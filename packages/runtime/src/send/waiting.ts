@@ -4,17 +4,19 @@ import { Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
 import { Blocked, type Owner } from "./owner.js";
+import { lacksRoom, type Part } from "./parts.js";
+import type { Route } from "./route.js";
 
 export interface WaitingCall {
   readonly lanes: readonly Lane[];
   /** The size of the copy that it holds. A flush holds none, and does not stand in the senders' line. */
   readonly bytes: number | "flush";
+  /** If it carries a message. */
+  readonly parts?: readonly Part[];
   /** True once it has succeeded. It may throw. */
   attempt(): boolean;
   /** Whether it still needs the lane. */
   needs?(lane: Lane): boolean;
-  /** Whether that lane, and not another of its own, is what holds it up. */
-  isHeldUpBy?(lane: Lane): boolean;
   resolve(): void;
   reject(reason: unknown): void;
 }
@@ -36,11 +38,7 @@ export class Waiting extends Blocked {
     this.#outbox = outbox;
     this.#call = call;
     this.lanes = [...call.lanes];
-    this.#links = this.lanes.map((lane) => {
-      this.#count(lane, 1);
-      outbox.loop.wake(lane);
-      return this.#lineOf(lane).push(this);
-    });
+    this.#links = this.lanes.map((lane) => this.#join(lane));
     this.#patience = wait && new Patience(this, wait);
     outbox.site.status.add(outbox.site.seat, SeatCount.Sends, 1);
     outbox.waiting.add(this);
@@ -57,9 +55,27 @@ export class Waiting extends Blocked {
       const first = this.#lineOf(lane).first as Waiting;
       // A publish ahead of us may be waiting for some other actor altogether.
       if (first !== this) return first.waitsOn();
-      return this.#call.isHeldUpBy?.(lane) === false ? [] : [lane];
+      const part = this.#call.parts?.find((candidate) => candidate.lane === lane);
+      return part === undefined || lacksRoom(part) ? [lane] : [];
     });
     return [...new Set(lanes)];
+  }
+
+  /** Moves from a lane that a `scale` has retired. A call with no message has no new lane, and is let go. */
+  follow(route: Route): void {
+    const index = this.lanes.findIndex((lane) => lane.route === route && lane.retired);
+    if (index < 0 || this.#call.bytes === "flush") return;
+    const part = this.#call.parts?.find(({ lane }) => lane === this.lanes[index]);
+    if (part === undefined) {
+      if (this.#leave()) this.#call.resolve();
+      return;
+    }
+    part.lane = route.laneAt(part.place);
+    // Join, then leave, so that a drain never finds it in neither.
+    const link = this.#join(part.lane);
+    this.#leaveLane(index);
+    this.lanes[index] = part.lane;
+    this.#links[index] = link;
   }
 
   /** True if it has left the line. */
@@ -99,6 +115,12 @@ export class Waiting extends Blocked {
     return true;
   }
 
+  #join(lane: Lane): Link<Waiting> {
+    this.#count(lane, 1);
+    this.#outbox.loop.wake(lane);
+    return this.#lineOf(lane).push(this);
+  }
+
   #leaveLane(index: number): void {
     this.#lineOf(this.lanes[index]).remove(this.#links[index]);
     this.#count(this.lanes[index], -1);
@@ -113,6 +135,6 @@ export class Waiting extends Blocked {
     const { arena, status, seat } = this.#outbox.site;
     if (this.#call.bytes === "flush") return;
     status.add(seat, SeatCount.Waiting, change);
-    if (change > 0 || !lane.route.meter.superseded) arena.add(lane.ring.id, Tally.Waiting, change);
+    if (arena.isCurrent(lane.ring)) arena.add(lane.ring.id, Tally.Waiting, change);
   }
 }

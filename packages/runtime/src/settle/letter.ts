@@ -14,6 +14,8 @@ export interface Held {
   readonly ring: number;
   readonly record: number;
   readonly position: number;
+  /** The rest of its batch, which share its fate. They end before it does, since its flags speak for them. */
+  readonly followers?: readonly Held[] | undefined;
 }
 
 export interface Failure {

@@ -15,7 +15,7 @@ import {
 } from "../mailbox/envelope.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import { MAIN, type Site } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
+import { RingFact, SeatCount } from "../mailbox/status.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
 import { asError, dropped, likeness } from "./errors.js";
 import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
@@ -65,6 +65,10 @@ export class Outcomes {
 
   /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
   done(held: Held, reply: unknown, extension: Extension): void {
+    if (held.followers !== undefined) {
+      this.#site.arena.words[held.record + Envelope.Flags] |= Flag.Succeeded;
+      for (const follower of held.followers) this.done(follower, undefined, extension);
+    }
     if (!this.#hasAsker(held)) {
       this.#settle(held, Tally.Done);
       return;
@@ -82,7 +86,11 @@ export class Outcomes {
   /** Ends an ask whose caller gave up before this attempt. True if it did. */
   skipIfAbandoned(held: Held): boolean {
     const { arena } = this.#site;
-    if (arena.words[held.record + Envelope.Ask] !== Asker.Gone || hasFlag(arena, held.record, Flag.Ran))
+    if (
+      arena.words[held.record + Envelope.Ask] !== Asker.Gone ||
+      hasFlag(arena, held.record, Flag.Ran) ||
+      held.followers
+    )
       return false;
     this.#settle(held, Tally.Failed);
     return true;
@@ -106,9 +114,12 @@ export class Outcomes {
     const failures = failuresOf(arena, record) + 1;
     const hopeless = failure.reason === "undecodable" || failure.thrown instanceof PermanentError;
     setFailures(arena, record, failures, failure.reason === "undecodable" ? 0 : Flag.Ran);
-    if (failures < retry.attempts && !hopeless && arena.words[record + Envelope.Ask] !== Asker.Gone)
+    const askers = [held, ...(held.followers ?? [])].map(
+      (member) => arena.words[member.record + Envelope.Ask],
+    );
+    if (failures < retry.attempts && !hopeless && askers.some((asker) => asker !== Asker.Gone))
       return "retry";
-    const isTell = arena.words[record + Envelope.Ask] === Asker.None;
+    const isTell = askers.includes(Asker.None);
     const verdict =
       isTell && retry.exhausted === "halt"
         ? { halt: asError(failure.thrown) }
@@ -119,6 +130,30 @@ export class Outcomes {
 
   /** Rejects the asker or, if there is none, makes a dead letter. A stop keeps its letters even in a full store. */
   giveUp(held: Held, to: Addressee, failure: Failure, extension: Extension): Exclude<Verdict, "retry"> {
+    const { arena } = this.#site;
+    let mayRefuse = failure.reason !== "stopped" && failure.reason !== "shutdown";
+    for (const member of [...(held.followers ?? []), held]) {
+      setFailures(
+        arena,
+        member.record,
+        failuresOf(arena, held.record),
+        arena.words[held.record + Envelope.Flags] & Flag.Ran,
+      );
+      const verdict = this.#giveUpOne(member, to, failure, extension, mayRefuse);
+      if (verdict !== "ended") return verdict;
+      // A batch stays whole, so once one member has gone the store takes the rest.
+      mayRefuse = false;
+    }
+    return "ended";
+  }
+
+  #giveUpOne(
+    held: Held,
+    to: Addressee,
+    failure: Failure,
+    extension: Extension,
+    mayRefuse: boolean,
+  ): Exclude<Verdict, "retry"> {
     if (this.#hasAsker(held)) {
       this.#reject(held, Tally.Failed, failure.thrown, extension);
       return "ended";
@@ -147,7 +182,7 @@ export class Outcomes {
     // Count it first and look second: of two threads that race for the last place, at most one gets it.
     status.add(seat, SeatCount.Letters, 1);
     status.add(seat, SeatCount.LetterBytes, letter.length * 4);
-    if (!stopping && this.#storeIsOverfull()) {
+    if (mayRefuse && this.#storeIsOverfull()) {
       status.add(seat, SeatCount.Letters, -1);
       status.add(seat, SeatCount.LetterBytes, -letter.length * 4);
       const message = `The dead-letter store is full, so ${show(to.name)} keeps its failed message; replay or discard letters, then call resume()`;
@@ -164,16 +199,17 @@ export class Outcomes {
     return true;
   }
 
-  /** Gives up the postponed endings of these rings, whose records then have to end some other way. */
-  surrender(rings: readonly number[]): Held[] {
-    const given = this.#postponed.filter(({ held }) => rings.includes(held.ring));
-    this.#postponed = this.#postponed.filter(({ held }) => !rings.includes(held.ring));
+  /** Gives up the postponed endings of an actor, whose records then have to end some other way. */
+  surrender(slot: number): Held[] {
+    const isOurs = ({ held }: Ending): boolean => this.#site.status.fact(held.ring, RingFact.Owner) === slot;
+    const given = this.#postponed.filter(isOurs);
+    this.#postponed = this.#postponed.filter((ending) => !isOurs(ending));
     for (const { notice, payload } of given) {
       if (notice !== Notice.Letter) continue;
       this.#site.status.add(this.#site.seat, SeatCount.Letters, -1);
       this.#site.status.add(this.#site.seat, SeatCount.LetterBytes, -payload.length * 4);
     }
-    return given.map(({ held }) => held);
+    return given.map(({ held: { ring, record, position } }) => ({ ring, record, position }));
   }
 
   #storeIsOverfull(): boolean {

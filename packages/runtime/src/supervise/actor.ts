@@ -3,6 +3,8 @@ import type { Setup } from "../contract/actor.js";
 import type { Id, Parcel } from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
 import type { ActorSettings } from "../contract/settings.js";
+import type { Custodian } from "../custody/custodian.js";
+import { allRings, type MailboxAddress } from "../mailbox/address.js";
 import { RestartLimit } from "../policy/restart-limit.js";
 import type { Route } from "../send/route.js";
 import type { Addressee } from "../settle/letter.js";
@@ -18,6 +20,8 @@ export class Instance {
   orphans: Orphan[] = [];
   /** The worker that is starting has been promised them, and has not given up that claim. */
   lent = false;
+  /** A `scale` has removed it. */
+  dismissed = false;
   readonly children = new Set<Supervised>();
 
   constructor(
@@ -32,7 +36,12 @@ export class Supervised implements Addressee {
   readonly id: Id;
   readonly name: string;
   readonly schema: ActorSettings["schema"];
-  readonly instances: Instance[];
+  readonly instances: Instance[] = [];
+  /** Its delays, then each lane's spill. */
+  custodians: Custodian[] = [];
+  /** The end of its last `scale`, and of the last worker that one removed. */
+  scaled: Promise<void> | undefined;
+  dismissals: Promise<void> | undefined;
   readonly restartLimit: RestartLimit;
   /** Resolves with its last stats. */
   readonly gone: Deferred<Stats> = deferred();
@@ -51,14 +60,20 @@ export class Supervised implements Addressee {
     readonly args: Parcel,
     readonly setup: Setup | undefined,
     readonly parent: Instance | undefined,
-    readonly rings: RingId[],
-    threads: Thread[],
+    public address: MailboxAddress,
   ) {
     this.id = route.id;
     this.name = route.name;
     this.schema = settings.schema;
-    this.instances = threads.map((thread, index) => new Instance(this, index, thread));
     this.restartLimit = new RestartLimit(settings.restart);
+  }
+
+  get addressee(): Addressee {
+    return { id: this.id, name: this.name, schema: this.schema };
+  }
+
+  get rings(): RingId[] {
+    return allRings(this.address);
   }
 
   /** It and all its descendants. */

@@ -1,7 +1,7 @@
 import { now } from "#queue";
 import type { DrainReport } from "../contract/system.js";
 import { until } from "../schedule/until.js";
-import { cutShort, evictHalted, retire, stop, windDown } from "./stop.js";
+import { cutShort, evictHopeless, retire, stop, windDown } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 export async function drain(supervisor: Supervisor): Promise<DrainReport> {
@@ -16,7 +16,9 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
 
   // All along, since a stop hook too may be waiting on a halted actor.
   const evicting = until(() =>
-    evictHalted(supervisor, [...supervisor.halted]).then(() => registry.actors.size === 0),
+    evictHopeless(supervisor, registry.actors.values(), supervisor.deadline).then(
+      () => registry.actors.size === 0,
+    ),
   );
 
   // A hook may send, or a handler spawn, so quiet is found again after each stop and the list after each round.
@@ -35,9 +37,10 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
   // Every ring is closed, so whatever still waits on this thread is about to be answered.
   await until(() => outbox.waiting.size + outbox.asks.size === 0);
   await letters.collect();
-  outbox.loop.close();
+  letters.store.save();
+  supervisor.close();
   return {
-    clean: !supervisor.cutShort && letters.store.added === lettersBefore,
+    clean: !supervisor.cutShort && letters.store.unsaved.size === 0 && letters.store.added === lettersBefore,
     actors: Object.fromEntries(supervisor.drained),
   };
 }

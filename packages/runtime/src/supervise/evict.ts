@@ -1,8 +1,10 @@
 // Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
 import { Head, mark, now, type Orphan, RingstageError, State, show, slice } from "#queue";
+import type { StrandReason } from "../custody/custodian.js";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { moved } from "../mailbox/tally.js";
 import { awaitUnless } from "../schedule/until.js";
+import { regroup } from "../settle/batch.js";
 import { halted } from "../settle/errors.js";
 import type { Instance, Supervised } from "./actor.js";
 import type { Supervisor } from "./supervisor.js";
@@ -53,12 +55,17 @@ export async function reclaim(supervisor: Supervisor, instance: Instance): Promi
 /** Dead-letters what has been taken back from the actor's workers, then what is in its mailbox now. */
 export async function evict(supervisor: Supervisor, actor: Supervised): Promise<void> {
   const { arena, switchboard } = supervisor.site;
+  await Promise.all(actor.custodians.map((custodian) => custodian.strand(reasonNow(supervisor))));
   const orphans = actor.instances.flatMap((instance) => (instance.lent ? [] : instance.orphans.splice(0)));
-  for (const orphan of orphans.sort((a, b) => a.position - b.position)) end(supervisor, actor, orphan);
+  for (const orphan of regroup(
+    arena,
+    orphans.sort((a, b) => a.position - b.position),
+  ))
+    end(supervisor, actor, orphan);
   for (const ring of actor.rings) {
     const head = new Head(arena, ring);
     // Senders may keep refilling it, and the caller has a deadline to watch.
-    for (let left = actor.settings.mailbox.messages; left > 0; left--) {
+    for (let left = Math.max(actor.settings.mailbox.messages, 65_536); left > 0; left--) {
       const record = head.take(State.Held);
       if (record <= 0) break;
       end(supervisor, actor, { ring: ring.id, record, position: head.count - 1, state: State.Held });
@@ -68,16 +75,20 @@ export async function evict(supervisor: Supervisor, actor: Supervised): Promise<
   }
 }
 
-function end({ site, outbox, sender }: Supervisor, actor: Supervised, orphan: Orphan): void {
-  const { arena, status } = site;
+export function reasonNow({ site }: Supervisor): StrandReason {
+  return site.status.draining ? "shutdown" : "stopped";
+}
+
+function end(supervisor: Supervisor, actor: Supervised, orphan: Orphan): void {
+  const { site, outbox, sender } = supervisor;
+  const { arena } = site;
   const { record } = orphan;
   mark(arena, record, State.Held);
   if (orphan.state === State.Running) setFailures(arena, record, failuresOf(arena, record) + 1, Flag.Ran);
   if (outbox.outcomes.skipIfAbandoned(orphan)) return;
-  const reason = status.draining ? "shutdown" : "stopped";
   const mayHaveRun = hasFlag(arena, record, Flag.Ran);
   const failure = {
-    reason,
+    reason: reasonNow(supervisor),
     // Only an asker sees it, and an Error is slow to make.
     get thrown(): Error {
       if (actor.route.halted) return halted(actor.name);

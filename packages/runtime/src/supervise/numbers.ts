@@ -19,7 +19,7 @@ export class Numbers {
     if (count > this.limit - this.#next + this.#freed.size) {
       throw new RingstageError(
         "ERR_OVERLOADED",
-        "The system has no room for more mailboxes or topics; stop some, or raise maxSharedBytes",
+        "The system has no room for more actors, lanes or topics; stop some, lower lanes.max, or raise maxSharedBytes",
       );
     }
     const reuse = (): boolean => this.#freed.size > RESTING || this.#next === this.limit;

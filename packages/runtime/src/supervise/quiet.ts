@@ -32,7 +32,7 @@ export class Quiet {
   constructor(supervisor: Supervisor) {
     const { site } = supervisor;
     this.#supervisor = supervisor;
-    this.#inboxes = new Meter(site, { slot: 0, generation: 0 }, site.handle.inboxes);
+    this.#inboxes = new Meter(site, site.handle.inboxes);
   }
 
   check(): boolean {

@@ -1,8 +1,9 @@
 import { Head, now, type Orphan, Pin, RingstageError, repair, State, settle, show } from "#queue";
-import { Flag, failuresOf, setFailures } from "../mailbox/envelope.js";
+import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
-import type { Failure } from "../settle/letter.js";
+import { regroup } from "../settle/batch.js";
+import type { Failure, Held } from "../settle/letter.js";
 import type { Instance, Supervised } from "./actor.js";
 import { halt, restart } from "./restart.js";
 import { stop } from "./stop.js";
@@ -22,7 +23,7 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
     if (instance.lent) instance.orphans = [];
     instance.lent = false;
   }
-  for (const orphan of orphans) adopt(supervisor, thread, orphan, death);
+  for (const orphan of regroup(site.arena, orphans)) adopt(supervisor, thread, orphan, death);
   emptyInbox(supervisor, seat);
   // It may have died between a write and the wake-up that it owed for it.
   site.switchboard.raise(EVERYTHING);
@@ -63,7 +64,7 @@ export function emptyInbox({ site }: Supervisor, seat: number): void {
 }
 
 /** Ends a message that the dead thread held, or keeps it for the worker that takes its place. */
-function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan, death: Death): void {
+function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan & Held, death: Death): void {
   const { site, registry, outbox, sender } = supervisor;
   const { arena } = site;
   if (orphan.ring < arena.shape.seats) {
@@ -76,9 +77,18 @@ function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan, death: De
     return;
   }
   const instance = actor.instances.find((candidate) => candidate.thread === thread) as Instance;
+  const { ring, record, position } = orphan;
+  const keep = (state: Orphan["state"]): void => {
+    instance.orphans.push({ ring, record, position, state });
+    for (const follower of orphan.followers ?? []) instance.orphans.push(follower as Orphan);
+  };
+  if (hasFlag(arena, record, Flag.Succeeded)) {
+    outbox.outcomes.done(orphan, undefined, sender);
+    return;
+  }
   // A thread that was killed to meet a deadline did not crash, and its messages say so.
   if (orphan.state === State.Held || actor.route.phase >= Phase.Closed) {
-    instance.orphans.push(orphan);
+    keep(orphan.state);
     return;
   }
   setFailures(arena, orphan.record, failuresOf(arena, orphan.record), Flag.Suspect);
@@ -90,7 +100,7 @@ function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan, death: De
     sender,
   );
   if (verdict === "ended") return;
-  instance.orphans.push({ ...orphan, state: State.Held });
+  keep(State.Held);
   if (verdict !== "retry") halt(supervisor, actor, verdict.halt);
 }
 

@@ -1,15 +1,22 @@
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
-import { destroyRing, invalidOption, openRing, type RingId, show, Tail } from "#queue";
+import { destroyRing, invalidOption, openRing, type Quota, type RingId, show, Tail } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { ActorSettings } from "../contract/settings.js";
-import type { MailboxAddress, TopicAddress } from "../mailbox/address.js";
+import type { Layout, MailboxAddress, TopicAddress } from "../mailbox/address.js";
+import { laneWeights } from "../mailbox/lane-names.js";
 import type { Site } from "../mailbox/site.js";
-import { ActorWord, Phase } from "../mailbox/status.js";
+import { ActorWord, Phase, RingFact } from "../mailbox/status.js";
 import { filled, moved } from "../mailbox/tally.js";
 import { outOfMemory } from "../settle/errors.js";
 import type { Supervised } from "./actor.js";
 import { Numbers } from "./numbers.js";
+
+/** The side rings only carry messages as far as the supervisor. */
+const ANNEX: Quota = { messages: 65_536, bytes: 16 * 1024 * 1024 };
+const SPILL: Quota = { messages: 262_144, bytes: 8 * 1024 * 1024 };
+
+type OpenRing = (quota: Quota, partition: number) => RingId;
 
 /** The running actors, and the slots and rings that they have in shared memory. */
 export class Registry {
@@ -35,7 +42,7 @@ export class Registry {
   }
 
   ownerOf(ring: number): Supervised | undefined {
-    const actor = this.#bySlot.get(this.#site.status.ownerOf(ring));
+    const actor = this.#bySlot.get(this.#site.status.fact(ring, RingFact.Owner));
     return actor?.rings.some(({ id }) => id === ring) ? actor : undefined;
   }
 
@@ -65,32 +72,49 @@ export class Registry {
   }
 
   /** Makes a mailbox that any thread can look up and send to. */
-  open(name: string, settings: ActorSettings, seats: number[]): { id: Id; rings: RingId[] } {
-    const { key, schema, mailbox, concurrency } = settings;
+  open(name: string, settings: ActorSettings, seats: number[]): { id: Id; address: MailboxAddress } {
+    const { key, schema, mailbox, concurrency, lanes } = settings;
     const { status } = this.#site;
     const id = this.newId();
-    const rings: RingId[] = [];
+    let address: MailboxAddress;
     try {
-      while (rings.length < (key === undefined ? 1 : seats.length)) rings.push(this.#openRing(id, settings));
-      this.post(id, {
-        generation: id.generation,
-        name,
-        key,
-        schema,
-        overflow: mailbox.overflow,
-        concurrency,
-        seats,
-        rings,
+      address = this.#opening(id, (openRing) => {
+        const [annex, layout] = [openRing(ANNEX, -1), layOut(settings, seats, openRing)];
+        const { generation } = id;
+        const opened = {
+          generation,
+          name,
+          key,
+          schema,
+          overflow: mailbox.overflow,
+          concurrency,
+          lanes,
+          annex,
+          layout,
+          previous: undefined,
+          past: undefined,
+        };
+        this.post(id, opened);
+        return opened;
       });
     } catch (error) {
-      this.close(rings);
-      this.#free(id, rings);
+      this.freeId(id);
       throw error;
     }
     for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Down, ActorWord.Restarts])
       status.set(id.slot, word, 0);
     status.setPhase(id, Phase.Open);
-    return { id, rings };
+    return { id, address };
+  }
+
+  openLayout(id: Id, settings: ActorSettings, seats: number[]): Layout {
+    return this.#opening(id, (openRing) => layOut(settings, seats, openRing));
+  }
+
+  readdress(actor: Supervised, change: Partial<MailboxAddress>): void {
+    const address = { ...actor.address, ...change };
+    this.post(actor.id, address);
+    actor.address = address;
   }
 
   add(actor: Supervised): void {
@@ -114,26 +138,47 @@ export class Registry {
     this.#site.status.setPhase(actor.id, Phase.Stopped);
     this.actors.delete(actor.name);
     this.#bySlot.delete(actor.id.slot);
-    this.#free(actor.id, actor.rings);
+    this.freeRings(actor.rings);
+    this.freeId(actor.id);
   }
 
-  #openRing(owner: Id, { mailbox }: ActorSettings): RingId {
-    const [number] = this.#rings.take(1);
-    const ring = openRing(this.#site.arena, number, mailbox);
-    if (ring === undefined) {
-      this.#rings.give(number);
-      throw outOfMemory();
-    }
-    this.#site.status.setOwner(number, owner.slot);
-    return ring;
-  }
-
-  #free(id: Id, rings: readonly RingId[]): void {
+  freeRings(rings: readonly RingId[]): void {
     this.wake(rings);
     for (const ring of rings) {
       destroyRing(this.#site.arena, ring);
       this.#rings.give(ring.id);
     }
-    this.freeId(id);
   }
+
+  /** If `build` throws, the rings that it had opened are freed. */
+  #opening<T>(owner: Id, build: (openRing: OpenRing) => T): T {
+    const opened: RingId[] = [];
+    try {
+      return build((quota, partition) => {
+        const [number] = this.#rings.take(1);
+        const ring = openRing(this.#site.arena, number, quota);
+        if (ring === undefined) {
+          this.#rings.give(number);
+          throw outOfMemory();
+        }
+        this.#site.status.assign(ring, owner.slot, partition);
+        opened.push(ring);
+        return ring;
+      });
+    } catch (error) {
+      this.close(opened);
+      this.freeRings(opened);
+      throw error;
+    }
+  }
+}
+
+function layOut({ key, lanes, mailbox }: ActorSettings, seats: number[], openRing: OpenRing): Layout {
+  const partitions = (key === undefined ? [0] : seats).map((_, partition) =>
+    laneWeights(lanes).map(() => ({
+      ring: openRing(mailbox, partition),
+      spill: mailbox.overflow === "spill" ? openRing(SPILL, partition) : undefined,
+    })),
+  );
+  return { seats, partitions };
 }

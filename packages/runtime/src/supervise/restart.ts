@@ -18,7 +18,7 @@ export async function restart(
 ): Promise<void> {
   const { actor } = instance;
   const { status, log } = supervisor.site;
-  const wanted = (): boolean => !actor.relieved && actor.route.phase < Phase.Closed;
+  const wanted = (): boolean => !actor.relieved && !instance.dismissed && actor.route.phase < Phase.Closed;
   instance.restarting = true;
   countDown(supervisor, actor);
   for (let cause = firstCause; wanted(); ) {

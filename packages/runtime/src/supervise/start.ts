@@ -1,11 +1,17 @@
 import { mark, now, RingstageError, State, show } from "#queue";
 import type { Setup } from "../contract/actor.js";
 import type { SpawnRequest } from "../contract/control.js";
+import { Delays } from "../custody/delays.js";
+import { Spill } from "../custody/spill.js";
+import type { DataDir } from "../disk/data-dir.js";
+import type { Layout } from "../mailbox/address.js";
 import { MAIN } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
-import { type Instance, Supervised } from "./actor.js";
+import { Lane } from "../send/lane.js";
+import { Instance, Supervised } from "./actor.js";
 import { beginStopping, stop } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
+import type { Thread } from "./thread.js";
 
 export async function spawn(
   supervisor: Supervisor,
@@ -13,25 +19,60 @@ export async function spawn(
   setup: Setup | undefined,
 ): Promise<Supervised> {
   const actor = register(supervisor, request, setup);
-  const interrupted = (): Error =>
-    new RingstageError("ERR_CLOSED", `${show(actor.name)} was stopped before its setup had finished`);
-  const stopped = actor.gone.promise.then(() => Promise.reject(interrupted()));
   try {
-    await Promise.race([
-      Promise.all(actor.instances.map((instance) => start(supervisor, instance))),
-      stopped,
-    ]);
+    await startAll(supervisor, actor, actor.instances);
   } catch (error) {
-    const wasCut = actor.cut !== undefined;
     await stop(supervisor, actor, now());
-    if (wasCut) throw interrupted();
-    // It stays the setup's own error. Every failed call has a code all the same.
-    if (error instanceof Error && !("code" in error))
-      Reflect.defineProperty(error, "code", { value: "ERR_CRASHED", writable: true });
     throw error;
   }
   actor.spawned = true;
   return actor;
+}
+
+/** Starts workers for the first time. It rejects with the first setup's own error. */
+export async function startAll(
+  supervisor: Supervisor,
+  actor: Supervised,
+  instances: Instance[],
+): Promise<void> {
+  try {
+    await Promise.race([
+      Promise.all(instances.map((instance) => start(supervisor, instance))),
+      actor.gone.promise,
+    ]);
+  } catch (error) {
+    // Every failed call has a code.
+    if (error instanceof Error && !("code" in error))
+      Reflect.defineProperty(error, "code", { value: "ERR_CRASHED", writable: true });
+    if (actor.cut === undefined) throw error;
+  }
+  if (actor.cut !== undefined)
+    throw new RingstageError("ERR_CLOSED", `${show(actor.name)} was stopped before its setup had finished`);
+}
+
+export function addInstances({ threads }: Supervisor, actor: Supervised, chosen: Thread[]): Instance[] {
+  return chosen.map((thread) => {
+    const instance = new Instance(actor, actor.instances.length, thread);
+    actor.instances.push(instance);
+    threads.occupy(thread);
+    thread.instances.add(instance);
+    return instance;
+  });
+}
+
+/** Gives each lane that spills its custodian. */
+export function watchLayout(
+  { letters, dataDir }: Supervisor,
+  actor: Supervised,
+  { partitions }: Layout,
+): void {
+  for (const [partition, lanes] of partitions.entries()) {
+    for (const { ring, spill } of lanes) {
+      if (spill === undefined) continue;
+      const lane = new Lane(actor.route, { ring, spill: undefined }, partition, "wait");
+      actor.custodians.push(new Spill(lane, actor.addressee, spill, letters, dataDir as DataDir));
+    }
+  }
 }
 
 function register(
@@ -52,21 +93,26 @@ function register(
       "A MessagePort in args can go to one worker only; spawn an actor for each port",
     );
   }
+  if (settings.mailbox.overflow === "spill" && supervisor.dataDir === undefined) {
+    throw new RingstageError(
+      "ERR_INVALID_OPTION",
+      'overflow "spill" needs a folder: createSystem({ dataDir })',
+    );
+  }
   const name = registry.nameFor(settings);
   const chosen = threads.choose(settings, parent?.thread);
   const seats = chosen.map(({ seat }) => seat);
-  const { id, rings } = registry.open(name, settings, seats);
-  const actor = new Supervised(outbox.routeTo(id, name), settings, args, setup, parent, rings, chosen);
+  const { id, address } = registry.open(name, settings, seats);
+  const actor = new Supervised(outbox.routeTo(id, name), settings, args, setup, parent, address);
   registry.add(actor);
   parent?.children.add(actor);
   if (parent?.actor.route.phase === Phase.Stopping) {
     beginStopping(supervisor, actor, site.status.get(parent.actor.id.slot, ActorWord.Family));
   }
   supervisor.watchdog.watch(actor);
-  for (const instance of actor.instances) {
-    threads.occupy(instance.thread);
-    instance.thread.instances.add(instance);
-  }
+  addInstances(supervisor, actor, chosen);
+  actor.custodians.push(new Delays(actor.route, actor.addressee, address.annex, supervisor.letters));
+  watchLayout(supervisor, actor, address.layout);
   return actor;
 }
 

@@ -1,11 +1,12 @@
 import { now } from "#queue";
 import type { Stats } from "../contract/ref.js";
+import type { Delays } from "../custody/delays.js";
 import { summary } from "../log/logger.js";
 import { ActorWord, Phase, SeatCount } from "../mailbox/status.js";
 import { awaitUnless, until } from "../schedule/until.js";
 import { asError } from "../settle/errors.js";
 import type { Instance, Supervised } from "./actor.js";
-import { evict, reclaim, relieve } from "./evict.js";
+import { evict, reasonNow, reclaim, relieve } from "./evict.js";
 import { areQuiet } from "./quiet.js";
 import type { Supervisor } from "./supervisor.js";
 import type { Thread } from "./thread.js";
@@ -44,9 +45,17 @@ export function beginStopping({ site }: Supervisor, actor: Supervised, family: n
   if (!site.status.draining) windDown(actor);
 }
 
-/** A halted actor will not finish its mail, and its senders must not be left waiting for room. */
-export async function evictHalted(supervisor: Supervisor, actors: readonly Supervised[]): Promise<void> {
+/**
+ * Dead-letters what cannot finish in time: delays that end after the deadline, and a halted actor's mail,
+ * whose senders must not be left waiting for room.
+ */
+export async function evictHopeless(
+  supervisor: Supervisor,
+  actors: Iterable<Supervised>,
+  deadline: number,
+): Promise<void> {
   for (const actor of actors) {
+    (actor.custodians[0] as Delays).expire(deadline, reasonNow(supervisor));
     if (!supervisor.halted.has(actor)) continue;
     relieve(supervisor, actor);
     await evict(supervisor, actor);
@@ -56,14 +65,15 @@ export async function evictHalted(supervisor: Supervisor, actors: readonly Super
 /** Closes the mailbox, and dead-letters all that has not ended. */
 export function cutShort(supervisor: Supervisor, actor: Supervised): Promise<void> {
   actor.cut ??= (async () => {
-    const { meter } = actor.route;
     const unfinished = !areQuiet([actor]);
     close(supervisor, actor);
     if (!unfinished && areQuiet([actor])) return;
     supervisor.cutShort = true;
     await Promise.all(actor.instances.map((instance) => reclaim(supervisor, instance)));
     // A sender may be between its claim and its publish.
-    await until(() => evict(supervisor, actor).then(() => meter.ended === meter.claimed));
+    await until(() =>
+      evict(supervisor, actor).then(() => actor.route.meter.ended === actor.route.meter.claimed),
+    );
   })();
   return actor.cut;
 }
@@ -78,7 +88,7 @@ async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   const { registry } = supervisor;
   const late = (): boolean => now() >= (actor.deadline as number) || actor.cut !== undefined;
   const finished = (): Promise<boolean> =>
-    evictHalted(supervisor, actor.family).then(() => areQuiet(actor.family));
+    evictHopeless(supervisor, actor.family, actor.deadline as number).then(() => areQuiet(actor.family));
   const children = (): Promise<unknown> =>
     Promise.all(actor.instances.map((instance) => stopChildren(supervisor, instance)));
   for (const member of actor.family) beginStopping(supervisor, member, actor.id.generation);
@@ -89,12 +99,11 @@ async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
     await until(finished, late);
   }
   await cutShort(supervisor, actor);
-  await children();
-  await Promise.all(actor.instances.map((instance) => runHook(supervisor, instance)));
-
   const stats = actor.route.stats();
-  for (const instance of actor.instances) instance.thread.instances.delete(instance);
-  await Promise.all(actor.instances.map(({ thread }) => retire(supervisor, thread, overdue(actor))));
+  await Promise.all([
+    actor.dismissals,
+    ...actor.instances.map((instance) => dismiss(supervisor, instance, () => actor.deadline as number)),
+  ]);
   await supervisor.letters.collect();
   supervisor.watchdog.forget(actor);
   actor.parent?.children.delete(actor);
@@ -103,20 +112,30 @@ async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   return stats;
 }
 
-/** For a step of the stop that begins now. */
-function overdue(actor: Supervised): () => boolean {
-  const began = now();
-  return () => {
-    const deadline = actor.deadline as number;
-    return now() >= Math.min(Math.max(deadline, began + HOOK_GRACE_MS), deadline + ALL_HOOKS_GRACE_MS);
-  };
+/** Ends a worker that has no work left: its children, its hook, and then its thread if that is its own. */
+export async function dismiss(
+  supervisor: Supervisor,
+  instance: Instance,
+  deadline: () => number,
+): Promise<void> {
+  await stopChildren(supervisor, instance);
+  await runHook(supervisor, instance, overdue(deadline));
+  instance.thread.instances.delete(instance);
+  await retire(supervisor, instance.thread, overdue(deadline));
 }
 
-async function runHook(supervisor: Supervisor, instance: Instance): Promise<void> {
+/** For a step of the stop that begins now. */
+function overdue(deadline: () => number): () => boolean {
+  const began = now();
+  return () =>
+    now() >= Math.min(Math.max(deadline(), began + HOOK_GRACE_MS), deadline() + ALL_HOOKS_GRACE_MS);
+}
+
+async function runHook(supervisor: Supervisor, instance: Instance, late: () => boolean): Promise<void> {
   const { actor, thread } = instance;
   if (thread.host === undefined) return;
   try {
-    if (await awaitUnless(thread.host.finish(actor.id), overdue(actor))) return;
+    if (await awaitUnless(thread.host.finish(actor.id), late)) return;
     await reclaim(supervisor, instance);
     throw new Error("It was still running at the deadline");
   } catch (error) {

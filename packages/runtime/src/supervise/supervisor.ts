@@ -1,17 +1,20 @@
 import type { EventEmitter } from "node:events";
-import { now } from "#queue";
+import { invalidOption, now, RingstageError, Stretch } from "#queue";
 import type { Setup } from "../contract/actor.js";
 import type { Id, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
 import type { SystemSettings } from "../contract/settings.js";
 import type { SystemEvents } from "../contract/system.js";
+import { Archive } from "../dead-letters/archive.js";
 import { LetterOffice } from "../dead-letters/office.js";
+import { DataDir } from "../disk/data-dir.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
 import { createSystemHandle, MAIN, Site } from "../mailbox/site.js";
 import type { Stall } from "../policy/knot.js";
 import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
+import type { Route } from "../send/route.js";
 import { Sender } from "../send/sender.js";
 import { asError } from "../settle/errors.js";
 import { Host } from "../thread/host.js";
@@ -22,6 +25,7 @@ import { Quiet } from "./quiet.js";
 import { recover } from "./recover.js";
 import { Registry } from "./registry.js";
 import { halt, resume } from "./restart.js";
+import { scale } from "./scale.js";
 import { spawn } from "./start.js";
 import { stop } from "./stop.js";
 import { Threads } from "./threads.js";
@@ -38,6 +42,7 @@ export class Supervisor implements SupervisorCalls {
   readonly threads: Threads;
   readonly topics: Topics;
   readonly letters: LetterOffice;
+  readonly dataDir: DataDir | undefined;
   readonly watchdog: Watchdog;
   readonly quiet: Quiet;
   readonly halted = new Set<Supervised>();
@@ -61,7 +66,23 @@ export class Supervisor implements SupervisorCalls {
     this.registry = new Registry(this.site);
     this.threads = new Threads(handle, host, this, (thread, death) => recover(this, thread, death));
     this.topics = new Topics(this.registry);
-    this.letters = new LetterOffice(this.sender, host.inbox, (name) => this.registry.actors.get(name)?.route);
+    let archive: Archive | undefined;
+    try {
+      // A bad destination must fail here, not on some thread at its first dead letter.
+      if (settings.log.destination !== undefined || settings.log.redact !== undefined) this.site.log();
+      if (settings.dataDir !== undefined)
+        this.dataDir = new DataDir(settings.dataDir, settings.maxDiskBytes, this.site.shapes);
+      archive = this.dataDir && new Archive(this.dataDir, this.sender);
+    } catch (error) {
+      this.close();
+      throw error instanceof RingstageError
+        ? error
+        : invalidOption(`options.log or options.dataDir does not work: ${asError(error).message}`, error);
+    }
+    const routeNamed = (name: string): Route | undefined => this.registry.actors.get(name)?.route;
+    this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, (letter) => {
+      if (events.listenerCount("deadLetter") > 0) this.announce("deadLetter", letter.read());
+    });
     this.watchdog = new Watchdog(this.site);
     this.quiet = new Quiet(this);
     this.#events = events;
@@ -76,6 +97,13 @@ export class Supervisor implements SupervisorCalls {
   async stop(id: Id, timeoutMs: number): Promise<Stats | undefined> {
     const actor = this.registry.find(id);
     return actor && stop(this, actor, now() + timeoutMs);
+  }
+
+  async scale(id: Id, workers: number): Promise<void> {
+    const actor = this.registry.find(id);
+    if (actor === undefined)
+      throw new RingstageError("ERR_CLOSED", "The actor has stopped, and cannot scale");
+    await scale(this, actor, workers);
   }
 
   async halt(id: Id, cause: Parcel): Promise<void> {
@@ -100,8 +128,17 @@ export class Supervisor implements SupervisorCalls {
     this.topics.close(topic);
   }
 
-  undelivered(actor: Id, origin: number): Promise<number> {
-    return this.letters.undelivered(actor, origin);
+  async undelivered(id: Id, origin: number): Promise<number> {
+    const actor = this.registry.find(id);
+    // In turn, since a delayed message may go on to spill.
+    await actor?.custodians[0].flushed(origin);
+    await Promise.all(actor?.custodians.slice(1).map((custodian) => custodian.flushed(origin)) ?? []);
+    return this.letters.undelivered(id, origin);
+  }
+
+  close(): void {
+    this.outbox.loop.close();
+    this.dataDir?.close();
   }
 
   /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
@@ -130,8 +167,6 @@ export class Supervisor implements SupervisorCalls {
       );
       return;
     }
-    const letter = this.letters.receive(received);
-    if (this.#events.listenerCount("deadLetter") > 0)
-      this.announce("deadLetter", this.letters.store.read(letter));
+    this.letters.receive(new Stretch(received.view.words, received.start, received.length), received.origin);
   }
 }

@@ -35,14 +35,23 @@ export class Threads implements Iterable<Thread> {
   }
 
   /** A different thread for each worker. None is started, or takes up its seat, until `occupy`. */
-  choose({ thread: kind, workers, resourceLimits }: ActorSettings, parent: Thread | undefined): Thread[] {
+  choose(
+    { thread: kind, workers, resourceLimits }: ActorSettings,
+    parent: Thread | undefined,
+    taken: Thread[] = [],
+  ): Thread[] {
     if (kind === "main") return [this.#bySeat[MAIN] as Thread];
     if (kind === "parent") return [parent as Thread];
     const free = [...this.#bySeat.keys()].filter((seat) => this.#bySeat[seat] === undefined);
-    const pool = kind === "own" ? [] : [...this].filter((thread) => thread.kind === "shared");
+    const pool =
+      kind === "own" ? [] : [...this].filter((thread) => thread.kind === "shared" && !taken.includes(thread));
     const idle = pool.filter((thread) => thread.instances.size === 0).length;
     // The pool grows to one thread for each core, and beyond that only for an actor with more workers.
-    const welcome = Math.min(workers - idle, availableParallelism() - pool.length, free.length);
+    const welcome = Math.min(
+      workers - idle,
+      availableParallelism() - pool.length - taken.length,
+      free.length,
+    );
     const fresh = Math.max(workers - pool.length, welcome, 0);
     if (fresh > free.length) {
       const { maxThreads } = this.handle.settings;

@@ -39,9 +39,9 @@ export class Watchdog {
     this.#timer = undefined;
     const ticket = status.watchdog.announce();
     let running = false;
-    for (const { instances, rings, name, settings } of this.#actors) {
+    for (const { instances, address, name, settings } of this.#actors) {
       for (const { thread } of instances) {
-        const tallies = arena.tallyIndex(thread.seat, rings[0].id, 0);
+        const tallies = arena.tallyIndex(thread.seat, address.annex.id, 0);
         const killAt = arena.tallies[tallies + Tally.KillAt];
         running ||= killAt !== 0;
         if (killAt === 0 || killAt > now()) continue;

@@ -1,13 +1,12 @@
 import { invalidOption, type Orphan, RingstageError, show } from "#queue";
 import type { Setup } from "../contract/actor.js";
-import type { Behavior } from "../contract/behavior.js";
 import type { HostCalls, Id, SupervisorCalls, WorkerSpec } from "../contract/control.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Notice, Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import type { Attempt } from "../receive/attempt.js";
 import { Quarantine } from "../receive/quarantine.js";
-import { Worker } from "../receive/worker.js";
+import { type Handlers, Worker } from "../receive/worker.js";
 import { Loop } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
 import { Asks } from "../send/asks.js";
@@ -22,14 +21,21 @@ import { loadSetup } from "./load.js";
 interface Hosted {
   readonly worker: Worker;
   readonly context: WorkerContext;
-  behavior?: Behavior<unknown, unknown>;
+  behavior?: Handlers;
 }
 
-function checkBehavior(name: string, behavior: Partial<Behavior<unknown, unknown>> | undefined): void {
-  if (typeof behavior?.receive !== "function") {
+function checkBehavior(
+  { name, settings }: WorkerSpec,
+  behavior: Handlers | undefined,
+): asserts behavior is Handlers {
+  const handlers = [behavior?.receive, behavior?.receiveBatch].filter((handler) => handler !== undefined);
+  if (behavior === undefined || handlers.length !== 1 || typeof handlers[0] !== "function") {
     throw invalidOption(
-      `The setup of ${show(name)} must return { receive(message) { ... } }, not ${show(behavior)}`,
+      `The setup of ${show(name)} must return { receive(message) { ... } } or { receiveBatch(batch) { ... } }, not ${show(behavior)}`,
     );
+  }
+  if (settings.batch !== undefined && behavior.receiveBatch === undefined) {
+    throw invalidOption(`options.batch needs a receiveBatch, and ${show(name)} has only receive`);
   }
   if (behavior.stop !== undefined && typeof behavior.stop !== "function") {
     throw invalidOption(`The stop hook of ${show(name)} must be a function, not ${show(behavior.stop)}`);
@@ -75,13 +81,13 @@ export class Host implements HostCalls {
     try {
       const setup = loaded ?? (await loadSetup(spec.settings.url));
       const behavior = await setup(unpack(spec.args, worker.sender), hosted.context);
-      checkBehavior(name, behavior);
+      checkBehavior(spec, behavior);
       if (this.#hosted.get(id.generation) !== hosted) {
         await behavior.stop?.();
         throw stopped();
       }
       hosted.behavior = behavior;
-      worker.begin(behavior, spec.orphans);
+      worker.begin(behavior);
     } catch (error) {
       this.#forget(hosted);
       throw error;
@@ -90,7 +96,19 @@ export class Host implements HostCalls {
 
   async windDown(actor: Id): Promise<void> {
     const hosted = this.#hosted.get(actor.generation);
-    if (hosted !== undefined) WorkerContext.windDown(hosted.context);
+    if (hosted === undefined) return;
+    WorkerContext.windDown(hosted.context);
+    // A batch that was gathering goes now.
+    hosted.worker.wake();
+  }
+
+  async follow(actor: Id): Promise<void> {
+    const address = this.outbox.site.lookUp<MailboxAddress>(actor);
+    if (address !== undefined) this.#hosted.get(actor.generation)?.worker.follow(address);
+  }
+
+  async isEmpty(actor: Id): Promise<boolean> {
+    return this.#hosted.get(actor.generation)?.worker.empty ?? false;
   }
 
   async rejectAsks(): Promise<void> {

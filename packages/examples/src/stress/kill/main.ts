@@ -3,10 +3,21 @@ import type { Worker } from "node:worker_threads";
 import { createSystem, type DeadLetter, type Stats } from "ringstage";
 import { table } from "../../figures.js";
 import { type Findings, type Plan, progress, randomFrom } from "../scenario.js";
-import { Count, count, createLedger, isIntact, type Ledger, MAX_MESSAGES, type Message, messageFor, Sent, SINKS } from "./ledger.js";
+import {
+  Count,
+  count,
+  createLedger,
+  isIntact,
+  type Ledger,
+  MAX_MESSAGES,
+  type Message,
+  messageFor,
+  Sent,
+  SINKS,
+} from "./ledger.js";
 import sink from "./sink.js";
 
-import source, { ASKED } from "./source.js";
+import sourceActor, { ASKED } from "./source.js";
 
 /** Each system takes this many kills, the last of them while it drains. */
 const KILLS_PER_SYSTEM = 100;
@@ -48,14 +59,42 @@ async function batter(ledger: Ledger, totals: Totals, violations: string[]): Pro
   };
   process.on("worker", track);
   const system = createSystem({ log: false });
-  const options = { restart: { max: Infinity, withinMs: 1 }, retry: { attempts: 3, minMs: 0, maxMs: 1 }, mailbox: { messages: 64 } };
+  const options = {
+    restart: { max: Infinity, withinMs: 1 },
+    retry: { attempts: 3, minMs: 0, maxMs: 1 },
+    mailbox: { messages: 64 },
+  };
   const [plain, keyed, lossy] = await Promise.all([
-    system.spawn(sink, { ...options, name: "plain", args: ledger, workers: 2, thread: "shared", retry: { attempts: 1 } }),
-    system.spawn(sink, { ...options, name: "keyed", args: ledger, workers: 2, thread: "shared", key: "key", concurrency: 4 }),
-    system.spawn(sink, { ...options, name: "lossy", args: ledger, mailbox: { messages: 4, overflow: "drop-oldest" } }),
+    system.spawn(sink, {
+      ...options,
+      name: "plain",
+      args: ledger,
+      workers: 2,
+      thread: "shared",
+      retry: { attempts: 1 },
+    }),
+    system.spawn(sink, {
+      ...options,
+      name: "keyed",
+      args: ledger,
+      workers: 2,
+      thread: "shared",
+      key: "key",
+      concurrency: 4,
+    }),
+    system.spawn(sink, {
+      ...options,
+      name: "lossy",
+      args: ledger,
+      mailbox: { messages: 4, overflow: "drop-oldest" },
+    }),
   ]);
   const topic = system.topic([plain, keyed, lossy]);
-  const sender = await system.spawn(source, { ...options, args: { ledger, topic, plain }, mailbox: { messages: 2 } });
+  const sender = await system.spawn(sourceActor, {
+    ...options,
+    args: { ledger, topic, plain },
+    mailbox: { messages: 2 },
+  });
 
   const end = totals.injected + totals.terminated + KILLS_PER_SYSTEM;
   const left = (): number => end - ledger.counts[Count.Injected] - totals.terminated;
@@ -74,7 +113,8 @@ async function batter(ledger: Ledger, totals: Totals, violations: string[]): Pro
     }
     if (drained !== undefined) continue;
     sender.tryTell(200);
-    if (ledger.counts[Count.Messages] < MAX_MESSAGES - 100) asks.push(ask(ledger, plain.ask.bind(plain), violations));
+    if (ledger.counts[Count.Messages] < MAX_MESSAGES - 100)
+      asks.push(ask(ledger, plain.ask.bind(plain), violations));
     if (left() <= 6) drained = system.drain({ timeoutMs: 60_000 }).finally(() => (over = true));
   }
   const { actors } = await (drained as NonNullable<typeof drained>);
@@ -90,12 +130,17 @@ async function batter(ledger: Ledger, totals: Totals, violations: string[]): Pro
 }
 
 /** The main thread never dies, so each of its asks must be answered, and truthfully. */
-async function ask(ledger: Ledger, call: (message: Message) => Promise<Message>, violations: string[]): Promise<void> {
+async function ask(
+  ledger: Ledger,
+  call: (message: Message) => Promise<Message>,
+  violations: string[],
+): Promise<void> {
   const id = count(ledger, Count.Messages);
   ledger.sent[id] = Sent.Begun | ASKED;
   try {
     const reply = await call(messageFor(id));
-    if (reply.id !== id || !isIntact(reply) || !ledger.finished[0][id]) violations.push(`ask ${id} got a wrong reply`);
+    if (reply.id !== id || !isIntact(reply) || !ledger.finished[0][id])
+      violations.push(`ask ${id} got a wrong reply`);
   } catch (error) {
     const { code, message } = error as NodeJS.ErrnoException;
     if (code !== "ERR_CRASHED" && message !== `failed ${id}`) violations.push(`ask ${id}: ${message}`);
@@ -104,15 +149,18 @@ async function ask(ledger: Ledger, call: (message: Message) => Promise<Message>,
 
 function* audit(ledger: Ledger, actors: Record<string, Stats>, letters: DeadLetter[]): Iterable<string> {
   const { counts, sent, attempts, finished } = ledger;
-  for (const what of [Count.Corrupt, Count.OutOfOrder, Count.Repeated]) if (counts[what] > 0) yield `${counts[what]} messages: ${Count[what]}`;
+  for (const what of [Count.Corrupt, Count.OutOfOrder, Count.Repeated])
+    if (counts[what] > 0) yield `${counts[what]} messages: ${Count[what]}`;
 
   const dead = SINKS.map(() => new Set<number>());
   for (const { actor, message, reason, mayHaveRun } of letters) {
     const index = SINKS.indexOf(actor as (typeof SINKS)[number]);
-    if (reason === "shutdown" || reason === "undecodable") yield `${actor} has a letter for the reason ${reason}`;
+    if (reason === "shutdown" || reason === "undecodable")
+      yield `${actor} has a letter for the reason ${reason}`;
     if (index < 0) continue;
     const { id } = message as Message;
-    if (!isIntact(message as Message) || dead[index].has(id)) yield `${actor}: the letter for ${id} is corrupt, or a second one`;
+    if (!isIntact(message as Message) || dead[index].has(id))
+      yield `${actor}: the letter for ${id} is corrupt, or a second one`;
     if (attempts[index][id] > 0 && !mayHaveRun) yield `${actor}: ${id} ran, and its letter denies it`;
     dead[index].add(id);
   }
@@ -121,18 +169,22 @@ function* audit(ledger: Ledger, actors: Record<string, Stats>, letters: DeadLett
   let published = 0;
   for (let id = 0; id < counts[Count.Messages]; id++) {
     if (sent[id] & ASKED) continue;
-    if (ended(0, id) !== ended(1, id) || (ended(2, id) && !ended(0, id))) yield `publish ${id} reached only some subscribers`;
+    if (ended(0, id) !== ended(1, id) || (ended(2, id) && !ended(0, id)))
+      yield `publish ${id} reached only some subscribers`;
     else if (sent[id] === Sent.Accepted && !ended(0, id)) yield `message ${id} was accepted and vanished`;
     if (ended(1, id)) published++;
   }
 
   for (const [name, { accepted, done, failed, dead: buried, dropped }] of Object.entries(actors)) {
     const stored = letters.filter(({ actor }) => actor === name).length;
-    if (accepted !== done + failed + buried + dropped || buried !== stored) yield `${name}: its stats do not add up`;
+    if (accepted !== done + failed + buried + dropped || buried !== stored)
+      yield `${name}: its stats do not add up`;
   }
   for (const index of [1, 2]) {
     const { accepted, done } = actors[SINKS[index]];
-    const handled = finished[index].subarray(0, counts[Count.Messages]).filter((flag, id) => flag === 1 && !dead[index].has(id)).length;
+    const handled = finished[index]
+      .subarray(0, counts[Count.Messages])
+      .filter((flag, id) => flag === 1 && !dead[index].has(id)).length;
     if (accepted !== published || done !== handled) {
       yield `${SINKS[index]} counts ${accepted} accepted and ${done} done; the ledger has ${published} and ${handled}`;
     }

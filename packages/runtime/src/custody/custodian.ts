@@ -1,0 +1,149 @@
+import { Head, Pair, type Payload, publish, type RingId, State, settle, slice, type Trail } from "#queue";
+import type { LetterOffice } from "../dead-letters/office.js";
+import { Asker, Envelope } from "../mailbox/envelope.js";
+import type { Site } from "../mailbox/site.js";
+import { filled, moved, Tally } from "../mailbox/tally.js";
+import { Poll, type Task } from "../schedule/loop.js";
+import { until } from "../schedule/until.js";
+import { type Lane, trailOf } from "../send/lane.js";
+import type { Route } from "../send/route.js";
+import type { Addressee, LetterHead } from "../settle/letter.js";
+
+export type StrandReason = "stopped" | "shutdown";
+
+/** A message in custody. */
+export interface Ward {
+  readonly origin: number;
+  readonly payload: Payload;
+  readonly stamp: number;
+}
+
+/**
+ * Takes accepted tells from a side ring, keeps them, and later puts them in their lanes. It runs on the main
+ * thread, which does not die, so no step here needs repair. What it holds counts as waiting to be sent.
+ */
+export abstract class Custodian implements Task {
+  active = false;
+  protected readonly site: Site;
+  protected readonly head: Head;
+  /** Where each thread's messages were put, for its flushes. By lane, then by origin. */
+  readonly #trails = new Map<Lane, Map<number, Trail>>();
+
+  constructor(
+    readonly route: Route,
+    readonly to: Addressee,
+    readonly ring: RingId,
+    readonly office: LetterOffice,
+  ) {
+    this.site = route.outbox.site;
+    this.head = new Head(this.site.arena, ring);
+    route.outbox.loop.wake(this);
+  }
+
+  protected abstract readonly hasRoom: boolean;
+  /** Copies what it needs from a record that it has taken. */
+  protected abstract keep(record: number): void;
+  /** Puts back what can go now, and says whether there was any. */
+  protected abstract release(): boolean;
+  /** The lanes that it is waiting for room in. */
+  protected abstract blockedAt(): Iterable<Lane>;
+  /** A test that passes once it no longer holds any of that thread's present messages. */
+  protected abstract releasedSoFar(origin: number): () => boolean;
+  /** Dead-letters all that it holds, for good. */
+  abstract strand(reason: StrandReason): Promise<void>;
+
+  readonly wake = (): void => this.route.outbox.loop.wake(this);
+
+  poll(): Poll {
+    const { arena, switchboard } = this.site;
+    let taken = 0;
+    while (this.hasRoom && !(taken > 0 && slice.step())) {
+      const record = this.head.take(State.Held);
+      if (record <= 0) break;
+      this.keep(record);
+      arena.add(this.ring.id, Tally.Waiting, 1);
+      settle(arena, record, Tally.Moved);
+      taken++;
+    }
+    if (taken > 0 || this.head.skipped) switchboard.raise(moved(this.ring.id));
+    this.head.skipped = false;
+    return this.release() || taken > 0 ? Poll.Worked : Poll.Empty;
+  }
+
+  arm(): void {
+    const { loop } = this.route.outbox;
+    if (this.hasRoom) loop.arm(this, filled(this.ring.id));
+    for (const { signals } of this.blockedAt()) for (const signal of signals) loop.arm(this, signal);
+  }
+
+  /** Resolves when all that it has had from a thread so far has ended. */
+  async flushed(origin: number): Promise<void> {
+    await until(this.releasedSoFar(origin));
+    const trails = [...this.#trails.values()].flatMap((byOrigin) => byOrigin.get(origin) ?? []);
+    const marks = trails.map((trail) => trail.mark());
+    await until(() => trails.every((trail, i) => trail.isSettledUpTo(marks[i])));
+  }
+
+  /** False if the lane has no room, or is closed. */
+  protected forward(lane: Lane, { origin, payload, stamp }: Ward): boolean {
+    const { arena } = this.site;
+    let claim: number;
+    try {
+      claim = lane.claim(
+        payload,
+        { origin, ask: Asker.None, flags: 0, cause: 0, causeSerial: 0 },
+        lane.overflow === "spill",
+      );
+    } catch {
+      // Shared memory is spent, and no signal says when some is free.
+      setTimeout(this.wake, 10).unref();
+      return false;
+    }
+    if (claim < 0) return false;
+    arena.words[claim + Envelope.Stamp] = stamp;
+    this.#trailFor(lane, origin).add(lane.into, claim);
+    arena.add(this.ring.id, Tally.Returned, 1);
+    publish(arena, claim);
+    lane.announce(claim);
+    arena.add(this.ring.id, Tally.Waiting, -1);
+    return true;
+  }
+
+  protected bury({ origin, payload }: Ward, reason: StrandReason): void {
+    const { to, site } = this;
+    const id = `${site.handle.id}-${to.id.generation}-${this.ring.id}-held-${site.arena.total(this.ring.id, Tally.Stranded)}`;
+    const head: LetterHead = {
+      id,
+      to,
+      origin,
+      reason,
+      error: undefined,
+      attempts: 0,
+      mayHaveRun: false,
+      at: Date.now(),
+    };
+    this.office.receive(new Pair(payload, site.notes.encode(head)), 0);
+    this.countStranded(1);
+  }
+
+  protected countStranded(count: number): void {
+    this.site.arena.add(this.ring.id, Tally.Stranded, count);
+    this.site.arena.add(this.ring.id, Tally.Waiting, -count);
+  }
+
+  #trailFor(lane: Lane, origin: number): Trail {
+    const known = this.#trails.get(lane)?.get(origin);
+    if (known !== undefined) return known;
+    // Threads and lanes come and go, so each new pair clears out those that have nothing left to say.
+    for (const [other, byOrigin] of this.#trails) {
+      for (const [thread, trail] of byOrigin) {
+        const gone = other.retired || this.site.status.origin(thread & 0xff) !== thread;
+        if (gone && trail.isSettledUpTo(trail.mark())) byOrigin.delete(thread);
+      }
+      if (byOrigin.size === 0) this.#trails.delete(other);
+    }
+    const trail = trailOf(this.site, origin);
+    this.#trails.set(lane, (this.#trails.get(lane) ?? new Map<number, Trail>()).set(origin, trail));
+    return trail;
+  }
+}

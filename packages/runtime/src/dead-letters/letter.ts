@@ -1,0 +1,27 @@
+import type { DeadLetter } from "../contract/system.js";
+import type { LetterHead } from "../settle/letter.js";
+
+export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLetter {
+  const { id, to, reason, error, attempts, mayHaveRun, at } = head;
+  const message = reason === "undecodable" ? undefined : decode();
+  return {
+    id,
+    actor: to.name,
+    message,
+    reason,
+    ...(error && { error }),
+    attempts,
+    mayHaveRun,
+    at: new Date(at),
+  };
+}
+
+/** A letter, wherever it is kept. */
+export interface Kept {
+  /** False once it has been removed. */
+  readonly present: boolean;
+  /** The thread whose flush covers it, or 0. */
+  readonly origin: number;
+  read(): DeadLetter;
+  remove(): void;
+}

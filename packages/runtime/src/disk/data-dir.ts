@@ -1,0 +1,131 @@
+import { appendFileSync, chmodSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import { appendFile } from "node:fs/promises";
+import { join } from "node:path";
+import { RingstageError, type ShapeTable } from "#queue";
+import { lock } from "./lock.js";
+import { Block, Kind } from "./segment.js";
+
+/** A segment takes no more once it is this long. It is read whole, and deleted whole. */
+export const SEGMENT_BYTES = 4 * 1024 * 1024;
+
+/** The folder that holds a system's segments, and their shared budget. */
+export class DataDir {
+  bytes = 0;
+  /** What earlier processes left, oldest first. */
+  readonly found: Segment[];
+  #unlock: (() => void) | undefined;
+  #last: number;
+
+  constructor(
+    readonly folder: string,
+    readonly maxBytes: number,
+    readonly shapes: ShapeTable,
+  ) {
+    mkdirSync(folder, { recursive: true });
+    chmodSync(folder, 0o700);
+    this.#unlock = lock(folder);
+    const names = readdirSync(folder)
+      .filter((name) => /^\d{12}\.seg$/.test(name))
+      .sort();
+    this.#last = Number.parseInt(names.at(-1) ?? "0", 10);
+    this.found = names.map(
+      (name) => new Segment(this, join(folder, name), statSync(join(folder, name)).size),
+    );
+  }
+
+  close(): void {
+    this.#unlock?.();
+    this.#unlock = undefined;
+  }
+
+  /** Letters can be discarded after a drain, when the lock has to be taken again. */
+  locked(work: () => void): void {
+    const unlock = this.#unlock === undefined ? lock(this.folder) : undefined;
+    try {
+      work();
+    } finally {
+      unlock?.();
+    }
+  }
+
+  create(actor?: object): Segment {
+    return new Segment(this, join(this.folder, `${String(++this.#last).padStart(12, "0")}.seg`), 0, actor);
+  }
+}
+
+/** One file. A write that fails is cut off again, so that later records stay readable. */
+export class Segment {
+  bytes = 0;
+  /** The messages that have been written to it. */
+  count = 0;
+  #shapes = 0;
+
+  constructor(
+    readonly dir: DataDir,
+    readonly path: string,
+    bytes: number,
+    readonly actor?: object,
+  ) {
+    this.#resize(bytes);
+  }
+
+  async append(block: Block): Promise<void> {
+    const { data, finish } = this.#begin(block, true);
+    await appendFile(this.path, data, { mode: 0o600 }).then(() => finish(), finish);
+  }
+
+  /** A removal is not held to the budget, since it is the way to get back under it. */
+  appendSync(block: Block): void {
+    const { data, finish } = this.#begin(block, block.count > 0);
+    try {
+      appendFileSync(this.path, data, { mode: 0o600 });
+    } catch (error) {
+      finish(error);
+    }
+    finish();
+  }
+
+  truncate(bytes: number): void {
+    truncateSync(this.path, bytes);
+    this.#resize(bytes);
+  }
+
+  delete(): void {
+    rmSync(this.path, { force: true });
+    this.#resize(0);
+  }
+
+  /** The bytes to write, and what to call afterwards, which throws the error that it is given. */
+  #begin(block: Block, budgeted: boolean): { data: Buffer; finish(error?: unknown): void } {
+    const { dir, bytes: before } = this;
+    const preamble = new Block();
+    if (before === 0) preamble.fileHeader();
+    if (before === 0 && this.actor !== undefined) preamble.json(Kind.Actor, this.actor);
+    const shapes = block.count > 0 ? dir.shapes.keysFrom(this.#shapes) : [];
+    if (shapes.length > 0) preamble.json(Kind.Shapes, shapes);
+    const data = preamble.bytes > 0 ? Buffer.concat([preamble.data, block.data]) : block.data;
+    if (budgeted && dir.bytes + data.length > dir.maxBytes) {
+      throw new RingstageError(
+        "ERR_OVERLOADED",
+        `dataDir holds ${dir.bytes} of its ${dir.maxBytes} bytes; replay or discard dead letters, or raise maxDiskBytes`,
+      );
+    }
+    this.#resize(before + data.length);
+    const finish = (error?: unknown): void => {
+      if (error === undefined) {
+        this.#shapes += shapes.length;
+        this.count += block.count;
+        return;
+      }
+      if (before === 0) this.delete();
+      else this.truncate(before);
+      throw error;
+    };
+    return { data, finish };
+  }
+
+  #resize(bytes: number): void {
+    this.dir.bytes += bytes - this.bytes;
+    this.bytes = bytes;
+  }
+}

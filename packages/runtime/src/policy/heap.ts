@@ -1,0 +1,47 @@
+export interface Ranked {
+  rank: number;
+  /** The heap's own note of where it is, or -1. */
+  place: number;
+}
+
+/** A binary min-heap. Equal ranks come out in no particular order. */
+export class Heap<T extends Ranked> {
+  readonly items: T[] = [];
+
+  push(item: T): void {
+    item.place = this.items.push(item) - 1;
+    this.#sift(item);
+  }
+
+  remove(item: T): void {
+    const last = this.items.pop() as T;
+    if (last !== item) {
+      last.place = item.place;
+      this.#sift(last);
+    }
+    item.place = -1;
+  }
+
+  rerank(item: T, rank: number): void {
+    item.rank = rank;
+    if (item.place >= 0) this.#sift(item);
+  }
+
+  #sift(item: T): void {
+    const { items } = this;
+    let at = item.place;
+    for (;;) {
+      let next = (at - 1) >> 1;
+      if (at === 0 || items[next].rank <= item.rank) {
+        next = at * 2 + 1;
+        if (next + 1 < items.length && items[next + 1].rank < items[next].rank) next++;
+        if (next >= items.length || items[next].rank >= item.rank) break;
+      }
+      items[at] = items[next];
+      items[at].place = at;
+      at = next;
+    }
+    items[at] = item;
+    item.place = at;
+  }
+}

@@ -1,0 +1,235 @@
+import { fork } from "node:child_process";
+import { once } from "node:events";
+import {
+  cpSync,
+  mkdtempSync,
+  readdirSync,
+  readFileSync,
+  rmSync,
+  statSync,
+  symlinkSync,
+  truncateSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createSystem, struct } from "ringstage";
+import { describe, expect, onTestFinished, test } from "vitest";
+import { coded, gated, range, seenBy, stage } from "./stage.js";
+
+const spill = { messages: 10, overflow: "spill" };
+const fail = () => Promise.reject(new Error("no"));
+
+function folder(fixture) {
+  const dataDir = mkdtempSync(join(tmpdir(), "ringstage-data-"));
+  onTestFinished(() => rmSync(dataDir, { recursive: true }));
+  if (fixture) cpSync(join(import.meta.dirname, "fixtures", fixture), dataDir, { recursive: true });
+  return dataDir;
+}
+const segments = (dataDir) =>
+  readdirSync(dataDir)
+    .filter((name) => name.endsWith(".seg"))
+    .map((name) => join(dataDir, name));
+const diskBytes = (dataDir) =>
+  segments(dataDir).reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
+const numbers = (letters) => letters.map(({ message }) => message.n);
+
+describe("spill", () => {
+  test("one reader is never blocked by a lane's storm, which comes back in order and leaves no file", async () => {
+    const dataDir = folder();
+    const { spawn, gate } = stage({ dataDir });
+    const receive = ({ lane, n }, { state, gates }) => {
+      if (lane === "urgent") return;
+      if (gates[0].words[1] === 0) throw new Error("stalled");
+      state.next = n === (state.next ?? 0) ? n + 1 : -1;
+    };
+    const retry = { attempts: Infinity, minMs: 1, maxMs: 5 };
+    const ref = await spawn({ receive, retry, mailbox: spill, lanes: { by: "lane", weights: {} } });
+    for (const n of range(60_000))
+      await ref.tell({ lane: "storm", n, text: "x".repeat(n % 20_000 === 0 ? 500_000 : 200) });
+    await ref.ask({ lane: "urgent" });
+    await expect.poll(() => diskBytes(dataDir), { timeout: 20_000 }).toBeGreaterThan(12e6);
+    expect(ref.stats()).toMatchObject({
+      accepted: 60_001,
+      queued: 59_999,
+      lanes: { storm: { queued: 59_999 } },
+    });
+    gate.open();
+    for (const n of range(20_000)) await ref.tell({ lane: "storm", n: 60_000 + n });
+    await ref.flush();
+    expect([(await ref.ask("state")).next, segments(dataDir), statSync(dataDir).mode & 0o777]).toEqual([
+      80_000,
+      [],
+      0o700,
+    ]);
+    expect(ref.stats().spilled).toBeGreaterThan(59_000);
+  });
+
+  test("keys keep their order through spills, delays, asks and a scale", async () => {
+    const { spawn } = stage({ dataDir: folder() });
+    const next = new Int32Array(new SharedArrayBuffer(4 * 51));
+    const receive = ({ key, n }, { data }) =>
+      Atomics.add(data, key, 1) === n || key === 50 ? n : Promise.reject(new Error("out of order"));
+    const ref = await spawn({
+      receive,
+      data: next,
+      key: "key",
+      codec: struct({ key: "u8", n: "u32" }),
+      mailbox: { ...spill, messages: 1 },
+    });
+    const scaled = ref.scale(3).then(() => ref.scale(2));
+    let n = 0;
+    for (let done = false; !done; n++) {
+      done = (await Promise.race([scaled, "not yet"])) === undefined;
+      await Promise.all([
+        ...range(50).map((key) => ref[key === n % 500 ? "ask" : "tell"]({ key, n })),
+        ref.tell({ key: 50, n }, { delayMs: 1 }),
+      ]);
+    }
+    await ref.flush();
+    expect([...next]).toEqual(range(51).map(() => n));
+    expect(ref.stats()).toMatchObject({ accepted: n * 51, done: n * 51 });
+  });
+
+  test("a write that fails with ENOSPC is logged and tried again", async () => {
+    const dataDir = folder();
+    const destination = join(dataDir, "log");
+    const { spawn, gate } = stage({ dataDir, log: { destination } });
+    symlinkSync("/dev/full", join(dataDir, "000000000001.seg"));
+    const ref = await spawn({ receive: gated, mailbox: spill });
+    for (const n of range(500)) await ref.tell(n);
+    await expect.poll(() => readFileSync(destination, "utf8"), { timeout: 20_000 }).toContain("ENOSPC");
+    gate.open();
+    expect(await seenBy(ref)).toEqual(range(500));
+  });
+
+  test("when the disk is full, senders wait and nothing is lost", async () => {
+    const dataDir = folder();
+    const { spawn, gate } = stage({ dataDir, maxDiskBytes: 1 << 20 });
+    const receive = async ({ n }, { state, gates }) => gates[0].pass().then(() => void state.seen.push(n));
+    const ref = await spawn({ receive, mailbox: spill });
+    let accepted = 0;
+    const fill = async () => {
+      for (; accepted < 10_000; accepted++)
+        await ref.tell({ n: accepted, text: "x".repeat(5000) }, { timeoutMs: 300 });
+    };
+    await expect(fill()).rejects.toEqual(coded("ERR_TIMEOUT"));
+    expect(diskBytes(dataDir)).toBeLessThanOrEqual(1 << 20);
+    gate.open();
+    await ref.flush();
+    expect(await seenBy(ref)).toEqual(range(accepted));
+  });
+
+  test("what a drain leaves is dead-lettered once, and a later system can replay it", async () => {
+    const dataDir = folder();
+    const first = stage({ dataDir });
+    const ref = await first.spawn({
+      name: "a",
+      receive: (message, env) => env.gates[0].pass().then(() => message.n < 100 || env.gates[1].pass()),
+      mailbox: spill,
+    });
+    for (const n of range(30_000)) await ref.tell({ n, text: "x".repeat(200) });
+    await expect.poll(() => diskBytes(dataDir), { timeout: 20_000 }).toBeGreaterThan(7e6);
+    first.gate.open();
+    await first.gates[1].arrived();
+    expect(await first.system.drain({ timeoutMs: 0 })).toMatchObject({
+      clean: false,
+      actors: { a: { done: 100, dead: 29_900 } },
+    });
+    await expect(ref.flush()).rejects.toEqual(coded("ERR_UNDELIVERED"));
+    expect(await first.system.deadLetters.discard(({ message }) => message.n % 1000 === 999)).toBe(30);
+
+    const second = stage({ dataDir });
+    const heir = await second.spawn({ name: "a", receive: ({ n }, { state }) => void state.seen.push(n) });
+    expect([second.system.deadLetters.size, await seenBy(heir)]).toEqual([29_870, []]);
+    expect(await second.system.deadLetters.replay()).toBe(29_870);
+    expect((await seenBy(heir)).sort((a, b) => a - b)).toEqual(
+      range(30_000).filter((n) => n >= 100 && n % 1000 !== 999),
+    );
+    expect(segments(dataDir)).toEqual([]);
+  });
+
+  test("needs a dataDir", async () => {
+    await expect(stage().spawn({ mailbox: spill })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
+  });
+});
+
+describe("dataDir", () => {
+  test("is refused while another process has it, and after a SIGKILL holds that one's letters and spilled mail", async () => {
+    const dataDir = folder();
+    const child = fork(join(import.meta.dirname, "actors/doomed-process.js"), [dataDir], { execArgv: [] });
+    onTestFinished(() => void child.kill("SIGKILL"));
+    await once(child, "message");
+    await expect
+      .poll(
+        () => segments(dataDir).some((path) => readFileSync(path).includes(Buffer.from("é世", "utf16le"))),
+        { timeout: 20_000 },
+      )
+      .toBe(true);
+    expect(() => createSystem({ dataDir })).toThrow(
+      coded("ERR_INVALID_OPTION", { message: expect.stringContaining(`process ${child.pid}`) }),
+    );
+    child.kill("SIGKILL");
+    await once(child, "exit");
+
+    const found = numbers(await stage({ dataDir }).letters());
+    expect([found.slice(0, 2), found.at(-1)]).toEqual([[0, 1], 24]);
+    expect(() => createSystem({ dataDir })).toThrow(coded("ERR_INVALID_OPTION"));
+  });
+
+  test("reads format version 1", async () => {
+    const letters = await stage({ dataDir: folder("version-1") }).letters();
+    expect(letters[1]).toMatchObject({
+      actor: "writer",
+      reason: "threw",
+      attempts: 1,
+      error: { code: "E_NO" },
+      message: { at: new Date(1), replyTo: { state: "stopped" } },
+    });
+    expect([letters[2], letters.at(-1)]).toMatchObject(
+      [true, false].map((mayHaveRun) => ({ actor: "writer", reason: "shutdown", mayHaveRun })),
+    );
+    expect(letters.at(-1).message).toEqual({ n: 24, text: "é世", tags: new Set([24]), bytes: Buffer.of(24) });
+    expect([letters.length, new Set(letters.map(({ id }) => id)).size]).toEqual([23, 23]);
+  });
+
+  test.each([
+    ["a torn tail", (path) => truncateSync(path, statSync(path).size - 5)],
+    [
+      "a flipped bit",
+      (path) =>
+        writeFileSync(
+          path,
+          readFileSync(path).map((byte, i, all) => (i === all.length - 20 ? byte ^ 1 : byte)),
+        ),
+    ],
+  ])("%s costs that record alone, whose bytes are kept", async (_, damage) => {
+    const dataDir = folder("version-1");
+    damage(segments(dataDir).at(-1));
+    const { system, letters } = stage({ dataDir });
+    expect(numbers(await letters()).slice(-2)).toEqual([22, 23]);
+    await system.deadLetters.discard(({ message }) => message.n === 23);
+    await system.drain();
+    expect(numbers(await stage({ dataDir }).letters()).at(-1)).toBe(22);
+    expect(readdirSync(dataDir).filter((name) => name.includes(".cut-at-"))).toHaveLength(1);
+  });
+
+  test("a later format is refused and left untouched", () => {
+    const dataDir = folder("version-1");
+    const [path] = segments(dataDir);
+    const later = readFileSync(path).fill(2, 4, 5);
+    writeFileSync(path, later);
+    expect(() => createSystem({ dataDir })).toThrow("format version 2");
+    expect([readFileSync(path), readdirSync(dataDir).length]).toEqual([later, 3]);
+  });
+
+  test("with no room for a letter, it stays in memory and the next failure halts", async () => {
+    const { spawn, system } = stage({ dataDir: folder(), maxDiskBytes: 100 });
+    const ref = await spawn({ receive: fail });
+    await ref.tell(1);
+    await once(system, "deadLetter");
+    await ref.tell(2);
+    expect((await once(system, "halt"))[1].message).toContain("dead-letter store is full");
+    expect([system.deadLetters.size, ref.stats().inFlight]).toEqual([1, 1]);
+  });
+});
