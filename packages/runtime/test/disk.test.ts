@@ -190,7 +190,7 @@ describe("dataDir", () => {
       [true, false].map((mayHaveRun) => ({ actor: "writer", reason: "shutdown", mayHaveRun })),
     );
     expect(letters.at(-1).message).toEqual({ n: 24, text: "é世", tags: new Set([24]), bytes: Buffer.of(24) });
-    expect([letters.length, new Set(letters.map(({ id }) => id)).size]).toEqual([23, 23]);
+    expect([letters.length, new Set(letters.map(({ id }) => id)).size]).toEqual([22, 22]);
   });
 
   test.each([

@@ -24,10 +24,9 @@ export class Replication implements Source {
       { connectionString: url },
       { acknowledge, flowControl: { enabled: true } },
     );
-    this.#service.on(
-      "heartbeat",
-      (_lsn, _time, wanted) => wanted && this.#service.acknowledge(this.#acknowledged),
-    );
+    this.#service.on("heartbeat", (_lsn, _time, wanted) => {
+      if (wanted) this.#service.acknowledge(this.#acknowledged);
+    });
   }
 
   static async open(url: string, load: Load): Promise<Replication> {
