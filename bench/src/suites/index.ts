@@ -1,5 +1,6 @@
 import type { Suite } from "../measure.js";
 import { ask, idle, roundTrip } from "./calls.js";
+import { features } from "./features.js";
 import { spsc } from "./spsc.js";
 import { tell } from "./tell.js";
 
@@ -15,6 +16,7 @@ export const suites: Record<string, Suite> = {
   "ask-rows": ask("rows", "echo 10,000 orders, 4 in flight"),
   tell: tell("order", "orders, one way"),
   "tell-mixed": tell("mixed", "six shapes with non-ASCII text, one way"),
+  features,
   "round-trip": roundTrip,
   spsc: spsc(1),
   "spsc-batch": spsc(256),

@@ -122,20 +122,25 @@ export class Writer implements Payload {
     const { words } = this;
     let at = this.at + 1;
     let all = 0;
-    let word = 0;
-    for (let i = 0; i < length; i++) {
-      const code = text.charCodeAt(i);
-      all |= code;
-      word |= code << (i << 3);
-      if ((i & 3) === 3) {
-        words[at++] = word;
-        word = 0;
-      }
+    let i = 0;
+    for (; i + 3 < length; i += 4) {
+      const a = text.charCodeAt(i);
+      const b = text.charCodeAt(i + 1);
+      const c = text.charCodeAt(i + 2);
+      const d = text.charCodeAt(i + 3);
+      all |= a | b | c | d;
+      words[at++] = a | (b << 8) | (c << 16) | (d << 24);
     }
-    if ((length & 3) !== 0) words[at++] = word;
+    if (i < length) {
+      const a = text.charCodeAt(i);
+      const b = i + 1 < length ? text.charCodeAt(i + 1) : 0;
+      const c = i + 2 < length ? text.charCodeAt(i + 2) : 0;
+      all |= a | b | c;
+      words[at++] = a | (b << 8) | (c << 16);
+    }
     if (all > 0xff) {
       at = this.at + 1;
-      for (let i = 0; i < length; i += 2) {
+      for (i = 0; i < length; i += 2) {
         words[at++] = text.charCodeAt(i) | (i + 1 < length ? text.charCodeAt(i + 1) << 16 : 0);
       }
     }

@@ -1,6 +1,7 @@
 import { performance } from "node:perf_hooks";
 
 const SPIN_MS = 0.05;
+const STAND_BACK_MS = 0.004;
 const POLLS_PER_CLOCK_READ = 16;
 const MAX_MISSES = 8;
 
@@ -39,6 +40,6 @@ export class Spin {
 }
 
 /** Stays off shared memory for a moment, so that the thread at the other end keeps its cache lines. */
-export function standBack(ms: number): void {
-  for (const until = performance.now() + ms; performance.now() < until; );
+export function standBack(): void {
+  for (const until = performance.now() + STAND_BACK_MS; performance.now() < until; );
 }

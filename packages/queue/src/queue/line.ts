@@ -4,7 +4,7 @@ import type { Doorbell } from "../park/doorbell.js";
 import { type Link, List } from "../park/list.js";
 import { type Impatient, Patience, timedOut, type Wait } from "../park/patience.js";
 import { now, slice } from "../park/slice.js";
-import { Spin } from "../park/spin.js";
+import { Spin, standBack } from "../park/spin.js";
 import { EMPTY } from "./ends.js";
 
 /** Tries a push or a pop once. EMPTY means not yet. */
@@ -15,8 +15,15 @@ interface Call extends Impatient {
   succeed(value: unknown): void;
 }
 
+/** A thread that uses one end this often, and no other, is streaming: nobody is waiting for its answer. */
+const STREAMING = 16;
+let lines = 0;
+let lastUsed = 0;
+let streak = 0;
+
 /** This thread's calls that wait at one end of a queue, in the order that they were made. */
 export class Line {
+  readonly #id = ++lines;
   readonly #calls = new List<Call>();
   readonly #spin = new Spin();
   readonly #doorbell: Doorbell;
@@ -31,6 +38,11 @@ export class Line {
 
   /** Serves the calls that can go now. True if none is left, so that a new one may go ahead. */
   clear(): boolean {
+    this.#noteUse();
+    return this.#calls.size === 0 || this.#serveWaiting();
+  }
+
+  #serveWaiting(): boolean {
     for (let call = this.#calls.first; call !== undefined; call = this.#calls.first) {
       try {
         const value = call.attempt();
@@ -75,10 +87,11 @@ export class Line {
   }
 
   readonly #serve = (): void => {
-    while (!this.clear()) {
+    if (streak > STREAMING) standBack();
+    while (!this.#serveWaiting()) {
       if (!slice.spent && this.#spin.again()) continue;
       const ticket = this.#doorbell.announce();
-      if (this.clear()) return;
+      if (this.#serveWaiting()) return;
       this.#keepAlive ??= setInterval(this.#serve, MAX_MS);
       this.#doorbell.listen(ticket, this.#serve);
       return;
@@ -86,8 +99,15 @@ export class Line {
     this.#spin.hit();
   };
 
-  /** Blocks the thread until the attempt succeeds. */
+  #noteUse(): void {
+    if (lastUsed !== this.#id) streak = 0;
+    else if (streak <= STREAMING) streak++;
+    lastUsed = this.#id;
+  }
+
+  /** Blocks the thread until the attempt, which has just failed, succeeds. */
   block(attempt: Attempt, timeoutMs: number): unknown {
+    if (streak > STREAMING) standBack();
     const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
     for (let ticket: number | undefined; ; ) {
       const value = attempt();

@@ -146,7 +146,9 @@ export class RingQueue<T> implements Queue<T> {
   }
 
   popSync(wait?: { timeoutMs?: number }): T {
-    return this.#pops.block(this.#take, syncTimeout(wait)) as T;
+    const timeoutMs = syncTimeout(wait);
+    const value = this.#pops.clear() ? this.#take() : EMPTY;
+    return (value === EMPTY ? this.#pops.block(this.#take, timeoutMs) : value) as T;
   }
 
   tryPushMany(values: ArrayLike<T>): number {

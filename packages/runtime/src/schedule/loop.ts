@@ -25,7 +25,6 @@ export interface Task {
 
 /** With more tasks than this, the idle ones are armed at once and not polled. */
 const MAX_POLLED = 8;
-const STAND_BACK_MS = 0.004;
 const SETTLED = Promise.resolve();
 
 /** Polls a thread's tasks, gives way to the event loop every slice, and sleeps on one doorbell. */
@@ -93,7 +92,7 @@ export class Loop {
       slice.next.then(this.#turn);
       return;
     }
-    if (this.caughtUp) standBack(STAND_BACK_MS);
+    if (this.caughtUp) standBack();
     this.caughtUp = false;
     while (!this.#pass(false)) {
       this.sends = 0;

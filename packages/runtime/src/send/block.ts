@@ -5,7 +5,6 @@ import type { Owner } from "./owner.js";
 import { SWEEP_MS } from "./sweeper.js";
 import { Waiting, type WaitingCall } from "./waiting.js";
 
-const STAND_BACK_MS = 0.004;
 const spin = new Spin();
 
 /** Joins the line like any other send, then does the loop's work for it until it has gone through. */
@@ -30,7 +29,7 @@ export function block(outbox: Outbox, owner: Owner | undefined, call: WaitingCal
   };
 
   sweeper.frozenBy = waiting;
-  standBack(STAND_BACK_MS);
+  standBack();
   while (!through()) {
     if (spin.again()) continue;
     // Announce first: a signal that is raised once we have armed it must find the bell ready to ring.

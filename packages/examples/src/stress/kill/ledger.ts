@@ -4,7 +4,7 @@ import { atomics } from "../tap.js";
 
 export const MAX_MESSAGES = 4_000_000;
 export const KEYS = 16;
-export const SINKS = ["plain", "keyed", "lossy"] as const;
+export const SINKS = ["plain", "keyed", "lossy", "batched"] as const;
 
 export enum Sent {
   Begun = 1,
@@ -30,7 +30,7 @@ export interface Ledger {
   /** For each sink and message: the last attempt that began, and whether any finished. */
   readonly attempts: Uint8Array[];
   readonly finished: Uint8Array[];
-  readonly lastOfKey: Int32Array;
+  readonly lastOfKey: Int32Array[];
   /** Deaths at each place in the library, by a hash of its stack frames. */
   readonly places: Int32Array;
 }
@@ -44,7 +44,7 @@ export function createLedger(seed: number): Ledger {
     sent: perMessage(),
     attempts,
     finished,
-    lastOfKey: sharedInts(KEYS),
+    lastOfKey: SINKS.map(() => sharedInts(KEYS)),
     places: sharedInts(1 << 16),
   };
 }

@@ -1,3 +1,6 @@
+import { mkdtempSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { setTimeout } from "node:timers/promises";
 import type { Worker } from "node:worker_threads";
 import { createSystem, type DeadLetter, type Stats } from "ringstage";
@@ -36,7 +39,12 @@ export default async function kill({ seed, size }: Plan): Promise<Findings> {
   for (let round = 0; totals.injected + totals.terminated < size && violations.length === 0; round++) {
     const ledger = { ...createLedger(seed + round), places };
     ledger.counts[Count.Injected] = totals.injected;
-    await batter(ledger, totals, violations);
+    await batter(
+      ledger,
+      Math.min(KILLS_PER_SYSTEM, size + 10 - totals.injected - totals.terminated),
+      totals,
+      violations,
+    );
     progress(`${totals.injected + totals.terminated} of ${size} kills`);
   }
   const report = table([
@@ -49,7 +57,7 @@ export default async function kill({ seed, size }: Plan): Promise<Findings> {
   return { report, violations };
 }
 
-async function batter(ledger: Ledger, totals: Totals, violations: string[]): Promise<void> {
+async function batter(ledger: Ledger, kills: number, totals: Totals, violations: string[]): Promise<void> {
   const random = randomFrom(ledger.seed);
   const threads = new Set<Worker>();
   const track = (worker: Worker): void => {
@@ -58,13 +66,14 @@ async function batter(ledger: Ledger, totals: Totals, violations: string[]): Pro
     setTimeout(random.oneIn(10) ? 0 : 300).then(() => worker.threadId > 0 && threads.add(worker));
   };
   process.on("worker", track);
-  const system = createSystem({ log: false });
+  const dataDir = mkdtempSync(join(tmpdir(), "ringstage-kill-"));
+  const system = createSystem({ log: false, dataDir });
   const options = {
     restart: { max: Infinity, withinMs: 1 },
     retry: { attempts: 3, minMs: 0, maxMs: 1 },
     mailbox: { messages: 64 },
   };
-  const [plain, keyed, lossy] = await Promise.all([
+  const [plain, ...others] = await Promise.all([
     system.spawn(sink, {
       ...options,
       name: "plain",
@@ -88,15 +97,25 @@ async function batter(ledger: Ledger, totals: Totals, violations: string[]): Pro
       args: ledger,
       mailbox: { messages: 4, overflow: "drop-oldest" },
     }),
+    system.spawn(sink, {
+      ...options,
+      name: "batched",
+      args: ledger,
+      thread: "shared",
+      key: "key",
+      lanes: { by: "key", weights: {}, max: 4 },
+      batch: { max: 5 },
+      mailbox: { messages: 8, overflow: "spill" },
+    }),
   ]);
-  const topic = system.topic([plain, keyed, lossy]);
+  const topic = system.topic([plain, ...others]);
   const sender = await system.spawn(sourceActor, {
     ...options,
     args: { ledger, topic, plain },
     mailbox: { messages: 2 },
   });
 
-  const end = totals.injected + totals.terminated + KILLS_PER_SYSTEM;
+  const end = totals.injected + totals.terminated + kills;
   const left = (): number => end - ledger.counts[Count.Injected] - totals.terminated;
   const asks: Promise<unknown>[] = [];
   let drained: ReturnType<typeof system.drain> | undefined;
@@ -123,6 +142,7 @@ async function batter(ledger: Ledger, totals: Totals, violations: string[]): Pro
 
   const letters: DeadLetter[] = [];
   for await (const letter of system.deadLetters) letters.push(letter);
+  rmSync(dataDir, { recursive: true });
   violations.push(...audit(ledger, actors, letters));
   totals.injected = ledger.counts[Count.Injected];
   totals.messages += ledger.counts[Count.Messages];
@@ -169,7 +189,7 @@ function* audit(ledger: Ledger, actors: Record<string, Stats>, letters: DeadLett
   let published = 0;
   for (let id = 0; id < counts[Count.Messages]; id++) {
     if (sent[id] & ASKED) continue;
-    if (ended(0, id) !== ended(1, id) || (ended(2, id) && !ended(0, id)))
+    if (ended(0, id) !== ended(1, id) || ended(0, id) !== ended(3, id) || (ended(2, id) && !ended(0, id)))
       yield `publish ${id} reached only some subscribers`;
     else if (sent[id] === Sent.Accepted && !ended(0, id)) yield `message ${id} was accepted and vanished`;
     if (ended(1, id)) published++;
@@ -180,7 +200,7 @@ function* audit(ledger: Ledger, actors: Record<string, Stats>, letters: DeadLett
     if (accepted !== done + failed + buried + dropped || buried !== stored)
       yield `${name}: its stats do not add up`;
   }
-  for (const index of [1, 2]) {
+  for (const index of [1, 2, 3]) {
     const { accepted, done } = actors[SINKS[index]];
     const handled = finished[index]
       .subarray(0, counts[Count.Messages])

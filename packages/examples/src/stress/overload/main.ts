@@ -42,7 +42,8 @@ export default async function overload({ seed, size: seconds }: Plan): Promise<F
   let offered = 0;
   for (let elapsed = 0; elapsed < seconds; elapsed = (performance.now() - start) / 1000) {
     for (const due = Math.min(offered + 2000, elapsed * PER_SECOND * 10); offered < due; offered++) {
-      const message = "x".repeat(random.below(6000));
+      // Of like sizes: at the limit on waiting bytes, small ones would slowly take the places of large ones.
+      const message = "x".repeat(3000 + random.below(50));
       for (const producer of producers) {
         if (producer.name !== "careless")
           producer.refused += Number(producer.ref.tryTell(message) === "full");

@@ -12,11 +12,13 @@ import {
 import echo from "./echo.js";
 
 const ACTORS = 100;
-const MAX_GROWTH_MIB = 20;
+/** Threads' heaps and malloc arenas settle slowly. The main heap, and shared memory, have tight bounds of their own. */
+const MAX_GROWTH_MIB = 60;
 
 export default async function soak({ seed, size }: Plan): Promise<Findings> {
   const random = randomFrom(seed);
-  const system = createSystem({ log: false });
+  // So little that one page leaked for each actor would use it up.
+  const system = createSystem({ log: false, maxSharedBytes: 48 * 2 ** 20 });
   const violations: string[] = [];
   const samples = { "Resident MiB": [] as number[], "Heap MiB": [] as number[], Handles: [] as number[] };
   for (let round = 1; round <= size; round++) {
