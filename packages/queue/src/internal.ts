@@ -3,7 +3,7 @@ export { keepErrorClass } from "./codec/error-fields.js";
 export { codecFor, FixedCodec, type Schema, Struct } from "./codec/fixed.js";
 export { CodecFormat, type Format, ValueFormat } from "./codec/format.js";
 export { createShapeTable, ShapeTable } from "./codec/shape-table.js";
-export type { Extension } from "./codec/tags.js";
+export { type Extension, NEEDS_EXTENSION } from "./codec/tags.js";
 export { uncloneable } from "./codec/uncloneable.js";
 export * from "./index.js";
 export { Arena, type ArenaHandle, createArena } from "./memory/arena.js";

@@ -1,5 +1,6 @@
 import { EventEmitter } from "node:events";
 import { clearInterval, setInterval, setTimeout } from "node:timers";
+import { isMainThread } from "node:worker_threads";
 import { invalidOption, MAX_MS, now, RingstageError, show } from "#queue";
 import type { SystemOptions } from "./contract/options.js";
 import type { Ref, Topic } from "./contract/ref.js";
@@ -8,6 +9,7 @@ import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/
 import { subscriberId, TopicRef } from "./send/topic.js";
 import { drain } from "./supervise/drain.js";
 import { Supervisor } from "./supervise/supervisor.js";
+import { isLoadingActor } from "./thread/load.js";
 import { spawn } from "./thread/spawn.js";
 
 const LINGER_MS = 5;
@@ -72,5 +74,11 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
  * console.log(await counter.ask(1));
  */
 export function createSystem(options: SystemOptions = {}): System {
+  // Each thread would load the file, and start a system and a thread of its own, without end.
+  if (isLoadingActor() && !isMainThread) {
+    throw invalidOption(
+      "An actor's file calls createSystem as it loads; move the actor to a file of its own",
+    );
+  }
   return new ActorSystem(options);
 }

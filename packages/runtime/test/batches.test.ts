@@ -120,7 +120,7 @@ test.each(["throw", "exit"])(
     expect((await Promise.allSettled(sends)).map(({ status }) => status[0]).join("")).toBe("frffff");
     const [first, second, third] = await batches();
     expect([first.members, second, third.members]).toEqual([[0, 1, 2], { ...first, attempt: 2 }, [3, 4, 5]]);
-    const dead = (await letters()).sort((a, b) => a.message.n - b.message.n);
+    const dead = await letters();
     expect(dead).toMatchObject([0, 2].map((n) => ({ id: first.ids[n], attempts: 2, mayHaveRun: true })));
   },
 );
@@ -154,4 +154,13 @@ test("a batch cannot be read after its handler, and `batch` needs receiveBatch",
   await ref.ask(1);
   await expect(ref.ask(2)).rejects.toEqual(coded("ERR_CLOSED"));
   await expect(spawn({ batch: { max: 5 } })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
+});
+
+test("a message that did not fit in one batch leaves in the next, on its own timer", async () => {
+  const { ref } = await logged({ batch: { maxBytes: 1000, maxWaitMs: 400 } });
+  await ref.tell("x".repeat(600));
+  while (ref.stats().queued > 0) await new Promise((resolve) => setImmediate(resolve));
+  await ref.tell("y".repeat(600));
+  await ref.flush();
+  expect(ref.stats().done).toBe(2);
 });

@@ -38,6 +38,8 @@ describe("delayMs", () => {
     const before = timers();
     for (const n of range(100_000)) await ref.tell(n, { delayMs: 3_600_000 + n });
     expect([ref.stats().queued, timers() - before <= 1]).toEqual([100_000, true]);
+    await Promise.allSettled(range(50).map(() => ref.flush({ timeoutMs: 20 })));
+    expect(timers() - before).toBeLessThanOrEqual(1);
     await ref.tell("near", { delayMs: 50 });
     expect((await system.drain({ timeoutMs: 60_000 })).actors.a).toMatchObject({
       done: 1,
@@ -111,6 +113,19 @@ describe("scale", () => {
       expect(Object.values(ref.stats().lanes).reduce((sum, { done }) => sum + done, 0)).toBe(total);
     },
   );
+
+  test("a handler that waits on its own actor during a keyed scale gets an error", async () => {
+    const { spawn, gate } = stage();
+    const receive = ({ again }, { ctx, gates }) =>
+      again && gates[0].pass().then(() => ctx.self.ask({ key: 2 }));
+    const ref = await spawn({ receive, key: "key", concurrency: 2 });
+    const asked = ref.ask({ key: 1, again: true });
+    const scaled = ref.scale(2);
+    await expect.poll(() => ref.stats().workers, { timeout: 10_000 }).toBe(2);
+    gate.open();
+    await expect(asked).rejects.toEqual(coded("ERR_DEADLOCK"));
+    await scaled;
+  });
 
   test("only the new worker's share of the keys moves", async () => {
     const ref = await stage().spawn({ receive: (_, { ctx }) => ctx.index, key: "key", workers: 2 });

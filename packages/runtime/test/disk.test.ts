@@ -149,6 +149,27 @@ describe("spill", () => {
     expect(segments(dataDir)).toEqual([]);
   });
 
+  test("order holds in rings whose numbers a stopped actor had", async () => {
+    const { spawn } = stage({ dataDir: folder() });
+    const receive = ({ n }, { state }) => void state.seen.push(n);
+    for (const round of range(14)) {
+      const ref = await spawn({
+        thread: "main",
+        receive,
+        mailbox: { ...spill, messages: 2 },
+        lanes: { by: "lane", weights: {} },
+      });
+      const count = 3000 - round * 150;
+      for (const n of range(count)) await ref.tell({ n, lane: n % 64 });
+      await ref.flush();
+      const seen = await seenBy(ref);
+      expect(seen.toSorted((a, b) => (a % 64) - (b % 64))).toEqual(
+        range(count).sort((a, b) => (a % 64) - (b % 64)),
+      );
+      await ref.stop();
+    }
+  });
+
   test("needs a dataDir", async () => {
     await expect(stage().spawn({ mailbox: spill })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
   });

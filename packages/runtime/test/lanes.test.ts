@@ -149,6 +149,14 @@ describe("a mailbox with lanes", () => {
     expect(await seenBy(ref)).toEqual(["heavy 0", "light 0", "light 1"]);
   });
 
+  test("a blocked key's backlog holds up no other lane", async () => {
+    const receive = ({ lane }, { gates }) => lane === "heavy" || gates[0].pass();
+    const ref = await stage().spawn({ lanes, receive, key: "key", concurrency: 2 });
+    for (const _ of range(1100)) await ref.tell({ lane: "light", key: 1 });
+    await expect.poll(() => ref.stats().inFlight, { timeout: 10_000 }).toBe(1025);
+    expect(await ref.ask({ lane: "heavy", key: 2 })).toBe(true);
+  });
+
   test("senders on several threads agree on the lanes, with keys and workers", async () => {
     const { spawn } = stage();
     const receive = ({ lane, key, n }, { state }) => {

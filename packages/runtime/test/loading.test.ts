@@ -27,6 +27,10 @@ for (const [name, text] of Object.entries({
   "package.json": '{ "type": "module" }',
   "plain.js": actor(""),
   "typed.ts": actor(": number"),
+  "two.js": `${actor("")} export const other = defineActor(import.meta.url, () => ({ receive() {} }));`,
+  "other.js": `import { createSystem } from "ringstage"; import { other } from "./two.js"; await createSystem().spawn(other);`,
+  "same.js": `${actor("")} ${main("same.js")}`,
+  "lazy.js": main("typed.js"),
   "js.js": main("plain.js"),
   "ts.js": main("typed.ts"),
   "unref.js": main("plain.js", "system.unref(); process.on('exit', () => console.error(ref.stats().done));"),
@@ -39,10 +43,18 @@ const node = (...args) => promisify(execFile)(process.execPath, args, { cwd: fol
 test.each([
   ["a .js actor from Node", ["js.js"]],
   ["a .ts actor from Node", ["ts.js"]],
+  ["a .ts actor that is named as .js", ["lazy.js"]],
   ["a .ts actor from tsx", [join(root, "node_modules/tsx/dist/cli.mjs"), "ts.js"]],
   ["an actor from node -e", ["--input-type=module", "-e", main("plain.js")]],
 ])("%s loads from an awkward path, its output is shown, and the process ends", async (_, args) => {
   expect(await node(...args)).toEqual({ stdout: "handled 1\nhandled 2\n", stderr: "" });
+});
+
+test.each([
+  ["other.js", "not the default export"],
+  ["same.js", "move the actor to a file of its own"],
+])("%s is refused, since it is %s", async (file, remedy) => {
+  await expect(node(file)).rejects.toMatchObject({ code: 1, stderr: expect.stringContaining(remedy) });
 });
 
 test("after unref, the process ends once its messages are handled", async () => {

@@ -1,6 +1,7 @@
 import { Readable } from "node:stream";
 import { pipeline } from "node:stream/promises";
 import { f64, struct } from "ringstage";
+import { createQueue } from "ringstage/queue";
 import { describe, expect, test } from "vitest";
 import { coded, gated, range, record, seenBy, stage } from "./stage.js";
 
@@ -242,6 +243,7 @@ test("a bad message or reply fails that call alone", async () => {
   await expect(ref.tell({ f() {} })).rejects.toEqual(coded("ERR_UNCLONEABLE"));
   await expect(ref.ask("x".repeat(2000))).rejects.toEqual(coded("ERR_TOO_LARGE"));
   await expect(ref.tell(await stage().spawn({ thread: "main" }))).rejects.toEqual(coded("ERR_UNCLONEABLE"));
+  expect(() => createQueue().tryPush({ ref })).toThrow(coded("ERR_UNCLONEABLE"));
   await expect(ref.ask(1, { timeoutMs: "5" })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
   await expect(ref.ask("function")).rejects.toEqual(coded("ERR_UNCLONEABLE", { mayHaveRun: true }));
   await expect(ref.ask("large")).rejects.toEqual(coded("ERR_TOO_LARGE"));

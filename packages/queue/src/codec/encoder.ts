@@ -5,7 +5,7 @@ import { errorFields } from "./error-fields.js";
 import { type KeyPath, KeyTrie } from "./key-trie.js";
 import { Seen } from "./seen.js";
 import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
-import { type Extension, Item, Tag, VIEW_TYPES } from "./tags.js";
+import { type Extension, Item, NEEDS_EXTENSION, Tag, VIEW_TYPES } from "./tags.js";
 import { assertOrdinary, IN_ARGS_ONLY, uncloneable } from "./uncloneable.js";
 import { type SizeLimit, Writer } from "./writer.js";
 
@@ -174,6 +174,7 @@ export class Encoder {
     const out = this.#out;
     const packed = this.#extension?.pack(value);
     if (packed !== undefined) this.#list(Tag.Extension, 0, [packed], depth);
+    else if (NEEDS_EXTENSION in value) throw uncloneable("A ref or topic", value[NEEDS_EXTENSION] as string);
     else if (ArrayBuffer.isView(value)) this.#view(value, depth);
     else if (types.isDate(value)) this.#list(Tag.Date, 0, [Date.prototype.getTime.call(value)], depth);
     else if (types.isMap(value)) {

@@ -56,6 +56,9 @@ export interface Extension {
   unpack(data: unknown): unknown;
 }
 
+/** An object that has this, and that no Extension takes, is refused with the remedy that it gives. */
+export const NEEDS_EXTENSION: unique symbol = Symbol("needs an extension");
+
 /** By their index in a View item. */
 export const VIEW_TYPES: readonly string[] = [
   "DataView",

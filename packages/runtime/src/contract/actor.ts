@@ -16,10 +16,24 @@ export type Setup<A = unknown, M = unknown, R = unknown> = (
 export interface Definition extends Actor<unknown, unknown, unknown> {
   /** Absent from a lazy actor. */
   readonly setup?: Setup;
+  /** Which of its file's actors it is. Another thread can load only the default export, and checks by this. */
+  readonly ordinal?: number;
+}
+
+const defined = new Map<string, number>();
+
+/** How many actors that file has defined on this thread. */
+export function definedBy(url: string): number {
+  return defined.get(url) ?? 0;
 }
 
 function fileUrl(url: URL | string, caller: string, example: string): string {
-  if (URL.canParse(String(url)) && new URL(url).protocol === "file:") return String(url);
+  if (
+    (typeof url === "string" || url instanceof URL) &&
+    URL.canParse(String(url)) &&
+    new URL(url).protocol === "file:"
+  )
+    return String(url);
   throw invalidOption(`${caller} takes a file: URL, such as ${example}, not ${show(url)}`);
 }
 
@@ -37,9 +51,11 @@ export function defineActor<A = undefined, M = unknown, R = void>(
   url: string,
   setup: Setup<A, M, R>,
 ): Actor<A, M, R> {
+  const file = fileUrl(url, "defineActor", "import.meta.url");
   if (typeof setup !== "function")
     throw invalidOption(`defineActor takes a setup function, not ${show(setup)}`);
-  const definition = { url: fileUrl(url, "defineActor", "import.meta.url"), setup };
+  const definition = { url: file, setup, ordinal: definedBy(file) };
+  defined.set(file, definition.ordinal + 1);
   return definition;
 }
 

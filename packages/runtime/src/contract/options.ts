@@ -29,7 +29,7 @@ export interface SpawnOptions<A, M> {
   /** Gives each value of a field a queue of its own, and serves the queues in proportion to their weights. */
   lanes?: {
     by: keyof M;
-    weights: Record<string, number>;
+    weights?: Record<string, number>;
     /** Of each value that is not listed. Default 10. */
     otherWeight?: number;
     /** How many unlisted values get a lane of their own. The rest share one. Default 64. */

@@ -41,6 +41,7 @@ export type BatchSettings = Filled<AnySpawnOptions["batch"]>;
 
 export interface ActorSettings {
   readonly url: string;
+  readonly ordinal: number | undefined;
   readonly name: string | undefined;
   /** "parent" is the thread of the worker that spawns it. */
   readonly thread: "own" | "shared" | "main" | "parent";
@@ -119,7 +120,7 @@ const spawnRule = fields({
   }),
   lanes: (value, name) => {
     fields({ by: anything, weights: anything, otherWeight: weight, max: integer(0, 10_000) })(value, name);
-    const { by, weights } = value as NonNullable<AnySpawnOptions["lanes"]>;
+    const { by, weights = {} } = value as NonNullable<AnySpawnOptions["lanes"]>;
     fieldName(by, `${name}.by`);
     fields(Object.fromEntries(Object.keys(weights ?? {}).map((lane) => [lane, weight])))(
       weights,
@@ -183,6 +184,7 @@ export function actorSettings(actor: Definition, given: unknown, isChild: boolea
   const minMs = retry?.minMs ?? Math.min(100, retry?.maxMs ?? Infinity);
   const settings: ActorSettings = {
     url: actor.url,
+    ordinal: actor.ordinal,
     name: options.name,
     thread: options.thread ?? (isChild && workers === 1 ? "parent" : "own"),
     workers,

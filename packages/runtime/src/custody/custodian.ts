@@ -1,4 +1,15 @@
-import { Head, Pair, type Payload, publish, type RingId, State, settle, slice, type Trail } from "#queue";
+import {
+  deferred,
+  Head,
+  Pair,
+  type Payload,
+  publish,
+  type RingId,
+  State,
+  settle,
+  slice,
+  type Trail,
+} from "#queue";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Asker, Envelope } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
@@ -18,6 +29,13 @@ export interface Ward {
   readonly stamp: number;
 }
 
+interface Flush {
+  readonly origin: number;
+  readonly mark: number;
+  released(): void;
+  readonly ended: Promise<void>;
+}
+
 /**
  * Takes accepted tells from a side ring, keeps them, and later puts them in their lanes. It runs on the main
  * thread, which does not die, so no step here needs repair. What it holds counts as waiting to be sent.
@@ -28,6 +46,8 @@ export abstract class Custodian implements Task {
   protected readonly head: Head;
   /** Where each thread's messages were put, for its flushes. By lane, then by origin. */
   readonly #trails = new Map<Lane, Map<number, Trail>>();
+  readonly #flushes = new Set<Flush>();
+  #closed = false;
 
   constructor(
     readonly route: Route,
@@ -47,14 +67,16 @@ export abstract class Custodian implements Task {
   protected abstract release(): boolean;
   /** The lanes that it is waiting for room in. */
   protected abstract blockedAt(): Iterable<Lane>;
-  /** A test that passes once it no longer holds any of that thread's present messages. */
-  protected abstract releasedSoFar(origin: number): () => boolean;
+  /** A mark that stands after all that it has had from a thread, and whether all before a mark has left. */
+  protected abstract markOf(origin: number): number;
+  protected abstract hasReleased(origin: number, mark: number): boolean;
   /** Dead-letters all that it holds, for good. */
   abstract strand(reason: StrandReason): Promise<void>;
 
   readonly wake = (): void => this.route.outbox.loop.wake(this);
 
   poll(): Poll {
+    if (this.#closed) return Poll.Parked;
     const { arena, switchboard } = this.site;
     let taken = 0;
     while (this.hasRoom && !(taken > 0 && slice.step())) {
@@ -67,7 +89,9 @@ export abstract class Custodian implements Task {
     }
     if (taken > 0 || this.head.skipped) switchboard.raise(moved(this.ring.id));
     this.head.skipped = false;
-    return this.release() || taken > 0 ? Poll.Worked : Poll.Empty;
+    if (!this.release()) return taken > 0 ? Poll.Worked : Poll.Empty;
+    this.checkFlushes();
+    return Poll.Worked;
   }
 
   arm(): void {
@@ -76,12 +100,33 @@ export abstract class Custodian implements Task {
     for (const { signals } of this.blockedAt()) for (const signal of signals) loop.arm(this, signal);
   }
 
-  /** Resolves when all that it has had from a thread so far has ended. */
-  async flushed(origin: number): Promise<void> {
-    await until(this.releasedSoFar(origin));
-    const trails = [...this.#trails.values()].flatMap((byOrigin) => byOrigin.get(origin) ?? []);
-    const marks = trails.map((trail) => trail.mark());
-    await until(() => trails.every((trail, i) => trail.isSettledUpTo(marks[i])));
+  /** Its ring is about to be freed, and the ring's number and tallies will be another's. */
+  close(): void {
+    this.#closed = true;
+    this.checkFlushes();
+  }
+
+  /** Resolves when all that it has had from a thread so far has ended. Flushes that ask the same share one wait. */
+  flushed(origin: number): Promise<void> {
+    const mark = this.markOf(origin);
+    const known = [...this.#flushes].find((flush) => flush.origin === origin && flush.mark === mark);
+    if (known !== undefined) return known.ended;
+    const { promise, resolve } = deferred<void>();
+    const ended = promise.then(async () => {
+      const trails = [...this.#trails.values()].flatMap((byOrigin) => byOrigin.get(origin) ?? []);
+      const marks = trails.map((trail) => trail.mark());
+      await until(() => trails.every((trail, i) => trail.isSettledUpTo(marks[i])));
+      this.#flushes.delete(flush);
+    });
+    const flush: Flush = { origin, mark, released: resolve, ended };
+    this.#flushes.add(flush);
+    this.checkFlushes();
+    return ended;
+  }
+
+  protected checkFlushes(): void {
+    for (const { origin, mark, released } of this.#flushes)
+      if (this.#closed || this.hasReleased(origin, mark)) released();
   }
 
   /** False if the lane has no room, or is closed. */

@@ -38,6 +38,7 @@ export class Delays extends Custodian {
       this.#pending.remove(ward);
       this.#bury(ward, reason);
     }
+    this.checkFlushes();
     this.#setTimer();
   }
 
@@ -46,6 +47,7 @@ export class Delays extends Custodian {
     for (const waiting of this.#due.values()) for (const ward of waiting) this.#bury(ward, reason);
     this.#due.clear();
     this.expire(-1, reason);
+    this.checkFlushes();
   }
 
   protected keep(record: number): void {
@@ -99,9 +101,12 @@ export class Delays extends Custodian {
     return this.#due.keys();
   }
 
-  protected releasedSoFar(origin: number): () => boolean {
-    const mark = this.#numbered;
-    return () => (this.#byOrigin.get(origin)?.first?.number ?? mark) >= mark;
+  protected markOf(): number {
+    return this.#numbered;
+  }
+
+  protected hasReleased(origin: number, mark: number): boolean {
+    return (this.#byOrigin.get(origin)?.first?.number ?? mark) >= mark;
   }
 
   #enqueue(ward: Delayed): void {

@@ -101,9 +101,12 @@ export class Spill extends Custodian {
     return this.#released < this.#kept ? [this.#lane] : [];
   }
 
-  protected releasedSoFar(origin: number): () => boolean {
-    const mark = this.#origins.get(origin) ?? 0;
-    return () => this.#released >= mark;
+  protected markOf(): number {
+    return this.#kept;
+  }
+
+  protected hasReleased(origin: number, mark: number): boolean {
+    return this.#released >= Math.min(mark, this.#origins.get(origin) ?? 0);
   }
 
   /** What is on disk stays there, and becomes dead letters where it lies. */
@@ -124,6 +127,7 @@ export class Spill extends Custodian {
     }
     for (const entry of unwritten) this.bury(wardOf(entry), reason);
     this.#released = this.#kept;
+    this.checkFlushes();
   }
 
   readonly #report = (error: Error): void => {

@@ -76,6 +76,7 @@ export class Batcher {
       open = { jobs: [], bytesLeft: this.#maxBytes, dueAt: now() + waitMs, timer: undefined };
       this.#open.set(job.ring, open);
     }
+    if (open.dueAt > now()) this.#wakeWhenDue(open);
     open.jobs.push(job);
     open.bytesLeft -= costOf(words[job.record]);
     return open;

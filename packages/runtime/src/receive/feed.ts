@@ -46,11 +46,6 @@ export class Feed {
     return this.hand.size === 0 && this.#batcher?.empty !== false;
   }
 
-  /** Whether a new message could run now, or at least be taken. */
-  get hungry(): boolean {
-    return this.hand.size === 0 || (!this.hand.full && this.hand.first === undefined);
-  }
-
   /** Follows the mailbox's layout, which a `scale` changes. */
   follow({ layout, previous, concurrency, lanes }: MailboxAddress): void {
     const { seats, partitions } = previous ?? layout;

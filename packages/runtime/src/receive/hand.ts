@@ -5,11 +5,10 @@ import type { Job } from "./job.js";
 
 const MAX_HELD = 1024;
 
-interface Entry {
-  readonly messages: number;
-  readonly bytes: number;
-  readonly holdsLane: boolean;
-  readonly timer: NodeJS.Timeout | undefined;
+interface Load {
+  jobs: number;
+  messages: number;
+  bytes: number;
 }
 
 /** The jobs that a worker holds outside its handlers: those that wait for their keys, a retry, or a resume. */
@@ -24,9 +23,10 @@ export class Hand {
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
   readonly #keys = new Map<unknown, List<Job> | undefined>();
-  readonly #jobs = new Map<Job, Entry>();
-  #messages = 0;
-  #bytes = 0;
+  /** Every job in the hand, and its timer if it waits for a retry. */
+  readonly #jobs = new Map<Job, NodeJS.Timeout | undefined>();
+  /** By ring. */
+  readonly #loads = new Map<number, Load>();
 
   constructor(arena: Arena, intake: Intake, quota: Quota) {
     this.#arena = arena;
@@ -38,16 +38,6 @@ export class Hand {
     return this.#jobs.size;
   }
 
-  /** Looking past blocked jobs for one that can run must not turn the hand into a second, unbounded mailbox. */
-  get full(): boolean {
-    return (
-      !this.inOrder &&
-      (this.#jobs.size >= MAX_HELD ||
-        this.#messages >= this.#quota.messages ||
-        this.#bytes >= this.#quota.bytes)
-    );
-  }
-
   /** The job that should run next. */
   get first(): Job | undefined {
     return this.#ready.first;
@@ -55,11 +45,8 @@ export class Hand {
 
   shift(): void {
     const job = this.#ready.shift() as Job;
-    const { messages, bytes, holdsLane } = this.#jobs.get(job) as Entry;
     this.#jobs.delete(job);
-    this.#messages -= messages;
-    this.#bytes -= bytes;
-    if (holdsLane) this.#intake.hold(job.ring, -1);
+    this.#weigh(job, -1);
   }
 
   /** True if the job now holds all its keys. If not, it waits here until they are released to it. */
@@ -101,20 +88,32 @@ export class Hand {
   /** Empties the hand. */
   surrender(): Job[] {
     const jobs = [...this.#jobs.keys()];
-    for (const { timer } of this.#jobs.values()) clearTimeout(timer);
+    for (const timer of this.#jobs.values()) clearTimeout(timer);
     while (this.#ready.shift());
     this.#jobs.clear();
     this.#keys.clear();
-    this.#messages = this.#bytes = this.retrying = 0;
+    this.#loads.clear();
+    this.retrying = 0;
     return jobs;
   }
 
   #hold(job: Job, timer?: NodeJS.Timeout): void {
-    const { members } = job;
-    const bytes = members.reduce((sum, { record }) => sum + costOf(this.#arena.words[record]), 0);
-    this.#jobs.set(job, { messages: members.length, bytes, holdsLane: this.inOrder, timer });
-    this.#messages += members.length;
-    this.#bytes += bytes;
-    if (this.inOrder) this.#intake.hold(job.ring, 1);
+    this.#jobs.set(job, timer);
+    this.#weigh(job, 1);
+  }
+
+  /** Looking past blocked jobs for one that can run must not turn the hand into a second, unbounded lane. */
+  #weigh({ ring, members }: Job, sign: 1 | -1): void {
+    const load = this.#loads.get(ring) ?? { jobs: 0, messages: 0, bytes: 0 };
+    load.jobs += sign;
+    load.messages += sign * members.length;
+    for (const { record } of members) load.bytes += sign * costOf(this.#arena.words[record]);
+    if (load.jobs === 0) this.#loads.delete(ring);
+    else this.#loads.set(ring, load);
+    const { messages, bytes } = this.#quota;
+    this.#intake.hold(
+      ring,
+      load.jobs >= (this.inOrder ? 1 : MAX_HELD) || load.messages >= messages || load.bytes >= bytes,
+    );
   }
 }

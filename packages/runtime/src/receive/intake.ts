@@ -8,8 +8,8 @@ import { Job } from "./job.js";
 
 interface Source extends Share {
   readonly head: Head;
-  /** Jobs of this lane that must end before another may be taken. */
-  holds: number;
+  /** The worker may take no more from it until some of what it holds has gone. */
+  held: boolean;
 }
 
 /** A worker's end of its lanes. It takes one message at a time, so nothing waits behind a slow handler. */
@@ -33,7 +33,7 @@ export class Intake {
     if (rings.length === this.#sources.size && rings.every(({ id }) => this.#sources.has(id))) return;
     const strides = FairQueue.strides(weights);
     const sources = rings.map((ring, i): Source => {
-      return { head: new Head(this.#site.arena, ring), stride: strides[i], rank: 0, place: -1, holds: 0 };
+      return { head: new Head(this.#site.arena, ring), stride: strides[i], rank: 0, place: -1, held: false };
     });
     this.#sources = new Map(sources.map((source) => [source.head.ring, source]));
     this.#fair = new FairQueue(sources);
@@ -47,7 +47,7 @@ export class Intake {
     // A lane that has just been sent something may be next.
     if (several) this.#loop.collect();
     for (let source = fair.first; source !== undefined; source = fair.first) {
-      if (source.holds === 0) {
+      if (!source.held) {
         let job = this.#takeFrom(source, state);
         // The last lane is polled, and armed only when the loop is about to sleep.
         if (job === undefined && fair.size === 1) break;
@@ -84,14 +84,14 @@ export class Intake {
   }
 
   isHeld(ring: number): boolean {
-    return (this.#sources.get(ring)?.holds ?? 0) > 0;
+    return this.#sources.get(ring)?.held === true;
   }
 
-  hold(ring: number, change: 1 | -1): void {
+  hold(ring: number, held: boolean): void {
     const source = this.#sources.get(ring);
     if (source === undefined) return;
-    source.holds = Math.max(0, source.holds + change);
-    if (source.holds === 0) this.#fair.wake(source);
+    if (source.held && !held) this.#fair.wake(source);
+    source.held = held;
   }
 
   arm(): void {

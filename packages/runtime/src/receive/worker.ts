@@ -97,6 +97,8 @@ export class Worker implements Task, Owner, Handler {
   }
 
   get hopeful(): boolean {
+    // While it scales, a free slot is no use to new messages.
+    if (this.outbox.routeTo(this.id).previous !== undefined) return false;
     return (
       this.busy < this.#settings.concurrency &&
       this.#behavior !== undefined &&
@@ -105,7 +107,7 @@ export class Worker implements Task, Owner, Handler {
   }
 
   get empty(): boolean {
-    return this.busy === 0 && this.#feed.empty;
+    return this.busy === 0 && this.#feed.empty && !this.outbox.outcomes.isCongested(this.wake);
   }
 
   read(job: Job): unknown {
@@ -162,7 +164,8 @@ export class Worker implements Task, Owner, Handler {
     let count = 0;
     while (this.#mayStart()) {
       const job = this.#next();
-      if (job === undefined) return count > 0 ? Poll.Worked : this.#feed.hungry ? Poll.Empty : Poll.Parked;
+      if (job === undefined)
+        return count > 0 ? Poll.Worked : this.#feed.hand.first === undefined ? Poll.Empty : Poll.Parked;
       if (job !== null) this.#run(job);
       if (++count === RUN || slice.step()) break;
     }
@@ -197,7 +200,7 @@ export class Worker implements Task, Owner, Handler {
   #next(): Job | null | undefined {
     const feed = this.#feed;
     const job = feed.hand.first;
-    if (job === undefined) return feed.hungry ? feed.take() : undefined;
+    if (job === undefined) return feed.take();
     const suspect = hasFlag(this.site.arena, job.record, Flag.Suspect);
     if (suspect && (this.busy > 0 || !this.#quarantine.enter(this, this.wake))) return undefined;
     this.#alone = suspect;

@@ -1,7 +1,7 @@
 import { type Format, RingstageError, show } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { ActorState, Stats } from "../contract/ref.js";
-import type { MailboxAddress } from "../mailbox/address.js";
+import type { Layout, MailboxAddress } from "../mailbox/address.js";
 import { LaneNames, SHARED_LANE } from "../mailbox/lane-names.js";
 import { Meter, meterOf, readStats } from "../mailbox/meter.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
@@ -69,6 +69,12 @@ export class Route {
     this.#lanes = [];
     this.#names = undefined;
     for (const call of [...waiting]) call.follow(this);
+  }
+
+  /** While the actor scales, the layout that its workers have yet to finish. */
+  get previous(): Layout | undefined {
+    this.refresh();
+    return this.address?.previous;
   }
 
   get meter(): Meter {

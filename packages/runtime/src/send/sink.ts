@@ -3,6 +3,7 @@ import {
   checkWait,
   deferred,
   Miss,
+  NEEDS_EXTENSION,
   type PushResult,
   pace,
   RingstageError,
@@ -45,6 +46,10 @@ export class Sink {
   constructor(sender: Sender, target: Target) {
     this.#sender = sender;
     this.#target = target;
+  }
+
+  get [NEEDS_EXTENSION](): string {
+    return "send it in a message to an actor of its own system";
   }
 
   static inside(sink: Sink): { sender: Sender; id: Id } {

@@ -22,7 +22,13 @@ export interface DeadlockVerdict {
 }
 
 function groupsOf(call: Blocked): string[] {
-  return call.waitsOn().map(({ route, partition }) => groupOf(route.id, partition));
+  return call.waitsOn().flatMap((lane) => {
+    const { id, previous } = lane.route;
+    // Nobody takes from a scale's new lanes until every worker has finished the old.
+    const partitions =
+      previous === undefined || lane.retired ? [lane.partition] : [...previous.partitions.keys()];
+    return partitions.map((partition) => groupOf(id, partition));
+  });
 }
 
 /** One slow timer for all of a thread's blocked calls. It times out asks, and reports workers that have stalled. */

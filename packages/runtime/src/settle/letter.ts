@@ -14,7 +14,7 @@ export interface Held {
   readonly ring: number;
   readonly record: number;
   readonly position: number;
-  /** The rest of its batch, which share its fate. They end before it does, since its flags speak for them. */
+  /** The rest of its batch, which share its fate. Its flags and state speak for them. */
   readonly followers?: readonly Held[] | undefined;
 }
 

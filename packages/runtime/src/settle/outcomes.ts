@@ -1,5 +1,16 @@
 import { setTimeout } from "node:timers";
-import { Copy, type Extension, Pair, type Payload, payloadView, RingstageError, settle, show } from "#queue";
+import {
+  Copy,
+  type Extension,
+  mark,
+  Pair,
+  type Payload,
+  payloadView,
+  RingstageError,
+  State,
+  settle,
+  show,
+} from "#queue";
 import { PermanentError } from "../contract/actor.js";
 import type { ActorSettings } from "../contract/settings.js";
 import {
@@ -131,20 +142,26 @@ export class Outcomes {
   /** Rejects the asker or, if there is none, makes a dead letter. A stop keeps its letters even in a full store. */
   giveUp(held: Held, to: Addressee, failure: Failure, extension: Extension): Exclude<Verdict, "retry"> {
     const { arena } = this.#site;
-    let mayRefuse = failure.reason !== "stopped" && failure.reason !== "shutdown";
-    for (const member of [...(held.followers ?? []), held]) {
-      setFailures(
-        arena,
-        member.record,
-        failuresOf(arena, held.record),
-        arena.words[held.record + Envelope.Flags] & Flag.Ran,
-      );
-      const verdict = this.#giveUpOne(member, to, failure, extension, mayRefuse);
-      if (verdict !== "ended") return verdict;
+    const members = [held, ...(held.followers ?? [])];
+    const flags = arena.words[held.record + Envelope.Flags];
+    for (const [i, member] of members.entries()) {
+      // Letters keep the batch's order. The next member takes the lead first, should this thread die in between.
+      const next = members[i + 1]?.record;
+      const before = next && arena.words[next + Envelope.Flags];
+      if (next) this.#reflag(next, (flags & ~Flag.Extras) | (before & Flag.Extras), State.Running);
       // A batch stays whole, so once one member has gone the store takes the rest.
-      mayRefuse = false;
+      const mayRefuse = i === 0 && failure.reason !== "stopped" && failure.reason !== "shutdown";
+      const verdict = this.#giveUpOne(member, to, failure, extension, mayRefuse);
+      if (verdict === "ended") continue;
+      if (next) this.#reflag(next, before, State.Held);
+      return verdict;
     }
     return "ended";
+  }
+
+  #reflag(record: number, flags: number, state: State): void {
+    this.#site.arena.words[record + Envelope.Flags] = flags;
+    mark(this.#site.arena, record, state);
   }
 
   #giveUpOne(

@@ -76,6 +76,12 @@ export class Supervised implements Addressee {
     return allRings(this.address);
   }
 
+  closeCustodians(rings: readonly RingId[]): void {
+    const closing = new Set(rings.map(({ id }) => id));
+    for (const custodian of this.custodians) if (closing.has(custodian.ring.id)) custodian.close();
+    this.custodians = this.custodians.filter(({ ring }) => !closing.has(ring.id));
+  }
+
   /** It and all its descendants. */
   get family(): Supervised[] {
     return [this, ...this.children.flatMap((child) => child.family)];

@@ -4,7 +4,7 @@ import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
 import { regroup } from "../settle/batch.js";
 import type { Failure, Held } from "../settle/letter.js";
-import type { Instance, Supervised } from "./actor.js";
+import type { Supervised } from "./actor.js";
 import { halt, restart } from "./restart.js";
 import { stop } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
@@ -76,7 +76,7 @@ function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan & Held, de
     outbox.outcomes.drop(orphan, actor?.name ?? "a stopped actor");
     return;
   }
-  const instance = actor.instances.find((candidate) => candidate.thread === thread) as Instance;
+  const instance = actor.instances.find((candidate) => candidate.thread === thread) ?? actor.instances[0];
   const { ring, record, position } = orphan;
   const keep = (state: Orphan["state"]): void => {
     instance.orphans.push({ ring, record, position, state });

@@ -138,6 +138,7 @@ export class Registry {
     this.#site.status.setPhase(actor.id, Phase.Stopped);
     this.actors.delete(actor.name);
     this.#bySlot.delete(actor.id.slot);
+    actor.closeCustodians(actor.rings);
     this.freeRings(actor.rings);
     this.freeId(actor.id);
   }

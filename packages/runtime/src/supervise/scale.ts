@@ -79,7 +79,7 @@ async function repartition(supervisor: Supervisor, actor: Supervised, seats: num
   registry.close(rings);
   await finished();
   registry.readdress(actor, { previous: undefined, past: pastWith(actor, previous, meter) });
-  actor.custodians = actor.custodians.filter(({ ring }) => !rings.some(({ id }) => id === ring.id));
+  actor.closeCustodians(rings);
   registry.freeRings(rings);
 }
 

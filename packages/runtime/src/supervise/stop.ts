@@ -55,7 +55,7 @@ export async function evictHopeless(
   deadline: number,
 ): Promise<void> {
   for (const actor of actors) {
-    (actor.custodians[0] as Delays).expire(deadline, reasonNow(supervisor));
+    (actor.custodians[0] as Delays | undefined)?.expire(deadline, reasonNow(supervisor));
     if (!supervisor.halted.has(actor)) continue;
     relieve(supervisor, actor);
     await evict(supervisor, actor);

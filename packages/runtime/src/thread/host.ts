@@ -79,7 +79,7 @@ export class Host implements HostCalls {
     this.#hosted.set(id.generation, hosted);
     this.outbox.owners.add(worker);
     try {
-      const setup = loaded ?? (await loadSetup(spec.settings.url));
+      const setup = loaded ?? (await loadSetup(spec.settings.url, spec.settings.ordinal));
       const behavior = await setup(unpack(spec.args, worker.sender), hosted.context);
       checkBehavior(spec, behavior);
       if (this.#hosted.get(id.generation) !== hosted) {

@@ -1,15 +1,30 @@
+import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Jiti } from "jiti";
 import { invalidOption } from "#queue";
-import type { Definition, Setup } from "../contract/actor.js";
+import { type Definition, definedBy, type Setup } from "../contract/actor.js";
 import { asError } from "../settle/errors.js";
 
+interface Loaded {
+  readonly setup: Setup;
+  /** Counted from this thread's start, and from the load's: a second loader may have evaluated the file before. */
+  readonly ordinals: number[];
+}
+
 let jiti: Promise<Jiti> | undefined;
-const loaded = new Map<string, Promise<Setup>>();
+let loading = 0;
+const loaded = new Map<string, Promise<Loaded>>();
+
+/** Whether an actor's file is being evaluated on this thread. */
+export function isLoadingActor(): boolean {
+  return loading > 0;
+}
 
 /** The loader is chosen by extension: trying Node's first would evaluate shared modules twice. */
 async function importFile(url: string): Promise<{ default?: Definition }> {
-  const path = fileURLToPath(url);
+  const named = fileURLToPath(url);
+  // As in an import, "./actor.js" may stand for the TypeScript file that it will be compiled from.
+  const path = [named, named.replace(/js$/, "ts")].find(existsSync) ?? named;
   if (!/\.(?:[cm]?ts|tsx)$/.test(path)) return import(url);
   jiti ??= import("jiti").then(({ createJiti }) =>
     createJiti(url, { interopDefault: false, tsconfigPaths: true }),
@@ -17,25 +32,32 @@ async function importFile(url: string): Promise<{ default?: Definition }> {
   return (await jiti).import(path);
 }
 
-async function load(url: string): Promise<Setup> {
-  const file = JSON.stringify(fileURLToPath(url));
-  const exports = await importFile(url).catch((cause) => {
-    throw invalidOption(`The actor file ${file} failed to load: ${asError(cause).message}`, cause);
-  });
-  const setup = exports.default?.setup;
-  if (typeof setup === "function") return setup;
+const nameOf = (url: string): string => JSON.stringify(fileURLToPath(url));
+
+async function load(url: string): Promise<Loaded> {
+  const before = definedBy(url);
+  loading++;
+  const exports = await importFile(url)
+    .catch((cause) => {
+      throw invalidOption(`The actor file ${nameOf(url)} failed to load: ${asError(cause).message}`, cause);
+    })
+    .finally(() => loading--);
+  const { setup, ordinal = 0 } = exports.default ?? {};
+  if (typeof setup === "function") return { setup, ordinals: [ordinal, ordinal - before] };
   throw invalidOption(
-    `${file} must have an actor as its default export: export default defineActor(import.meta.url, ...)`,
+    `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...)`,
   );
 }
 
 /** The setup that an actor file exports. */
-export function loadSetup(url: string): Promise<Setup> {
-  let setup = loaded.get(url);
-  if (setup === undefined) {
-    setup = load(url);
-    loaded.set(url, setup);
-    setup.catch(() => loaded.delete(url));
-  }
-  return setup;
+export async function loadSetup(url: string, ordinal: number | undefined): Promise<Setup> {
+  if (!loaded.has(url)) loaded.set(url, load(url));
+  const { setup, ordinals } = await (loaded.get(url) as Promise<Loaded>).catch((error) => {
+    loaded.delete(url);
+    throw error;
+  });
+  if (ordinal === undefined || ordinals.includes(ordinal)) return setup;
+  throw invalidOption(
+    `This actor is not the default export of ${nameOf(url)}, which is all that another thread can load; give it a file of its own, and pass what varies as args`,
+  );
 }
