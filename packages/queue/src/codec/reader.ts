@@ -1,4 +1,4 @@
-import { aligned, View } from "../memory/view.js";
+import { aligned, copyBytes, View } from "../memory/view.js";
 import { double, halves, Item } from "./tags.js";
 
 const { fromCharCode } = String;
@@ -55,9 +55,9 @@ export class Reader {
   }
 
   /** Fills `into` from the next run of bytes. */
-  bytes<T extends Uint8Array>(into: T): T {
+  bytes(into: Buffer): Buffer {
     const start = this.#run(into.length);
-    into.set(new Uint8Array(this.#words.buffer, start, into.length));
+    copyBytes(new Uint8Array(this.#words.buffer, start, into.length), into, 0);
     return into;
   }
 

@@ -1,5 +1,5 @@
 import { RingstageError } from "../errors.js";
-import { aligned, copyWords, type Payload, View } from "../memory/view.js";
+import { aligned, copyBytes, copyWords, type Payload, View } from "../memory/view.js";
 import { double, halves, Item, Tag } from "./tags.js";
 import { uncloneable } from "./uncloneable.js";
 
@@ -31,7 +31,7 @@ function tooLarge(maxBytes: number, option: string): RingstageError {
 
 function put(view: View, at: number, { source, bytes, encoding }: Run): void {
   if (typeof source === "string") view.bytes.write(source, at * 4, bytes, encoding);
-  else if (source.length === bytes) view.bytes.set(source, at * 4);
+  else if (source.length === bytes) copyBytes(source, view.bytes, at * 4);
   else throw uncloneable("A buffer that a getter resized or detached during the send");
 }
 

@@ -1,6 +1,7 @@
 import type { Arena } from "./arena.js";
+import { Copy } from "./copy.js";
 import { Size } from "./layout.js";
-import { Copy, type Payload, Stretch } from "./view.js";
+import { type Payload, Stretch } from "./view.js";
 
 const enum Slot {
   Version = 0,

@@ -24,6 +24,12 @@ export function copyWords(from: Int32Array, start: number, to: Int32Array, at: n
   else for (let i = 0; i < length; i++) to[at + i] = from[start + i];
 }
 
+/** `set` moves shared memory a word at a time. Filling with a buffer is a plain memcpy, and nearly twice as fast. */
+export function copyBytes(from: Uint8Array, to: Buffer, at: number): void {
+  if (from.length > 1024) to.fill(from, at, at + from.length);
+  else to.set(from, at);
+}
+
 /** Encoded words that someone has yet to copy into a ring. */
 export interface Payload {
   readonly length: number;
@@ -40,39 +46,6 @@ export class Stretch implements Payload {
 
   copyTo(view: View, at: number): void {
     copyWords(this.words, this.start, view.words, at, this.length);
-  }
-}
-
-/** A private copy, which stays good when the payload's own memory is reused. */
-export class Copy implements Payload {
-  readonly length: number;
-  /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
-  readonly view: View;
-  readonly start: number;
-
-  static #slab = new View(new ArrayBuffer(0));
-  static #used = 0;
-
-  constructor(payload: Payload) {
-    const words = aligned(payload.length);
-    this.length = payload.length;
-    if (words > 512) {
-      this.view = new View(Buffer.allocUnsafeSlow(words * 4).buffer);
-      this.start = 0;
-    } else {
-      if (Copy.#used + words > Copy.#slab.words.length) {
-        Copy.#slab = new View(new ArrayBuffer(8192));
-        Copy.#used = 0;
-      }
-      this.view = Copy.#slab;
-      this.start = Copy.#used;
-      Copy.#used += words;
-    }
-    payload.copyTo(this.view, this.start);
-  }
-
-  copyTo(view: View, at: number): void {
-    copyWords(this.view.words, this.start, view.words, at, this.length);
   }
 }
 

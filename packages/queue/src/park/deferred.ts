@@ -4,16 +4,13 @@ export interface Deferred<T> {
   reject(reason: unknown): void;
 }
 
-let resolve: (value: never) => void;
-let reject: (reason: unknown) => void;
-
-function capture(onValue: (value: never) => void, onError: (reason: unknown) => void): void {
-  resolve = onValue;
-  reject = onError;
-}
-
-/** Promise.withResolvers, which Node 20 lacks. One executor serves all, to save a closure per promise. */
+/** Promise.withResolvers, which Node 20 lacks. */
 export function deferred<T>(): Deferred<T> {
-  const promise = new Promise<T>(capture);
-  return { promise, resolve: resolve as (value: T) => void, reject };
+  let resolve!: (value: T) => void;
+  let reject!: (reason: unknown) => void;
+  const promise = new Promise<T>((onValue, onError) => {
+    resolve = onValue;
+    reject = onError;
+  });
+  return { promise, resolve, reject };
 }

@@ -3,7 +3,8 @@ import { type Codec, codecFor } from "../codec/fixed.js";
 import { CodecFormat, type Format, ValueFormat } from "../codec/format.js";
 import { ShapeTable } from "../codec/shape-table.js";
 import { RingstageError } from "../errors.js";
-import { Copy, type Payload } from "../memory/view.js";
+import { Copy } from "../memory/copy.js";
+import type { Payload } from "../memory/view.js";
 import { invalidOption, rule } from "../options.js";
 import { checkBacklog, joinBacklog, leaveBacklog } from "../park/backlog.js";
 import { Doorbell } from "../park/doorbell.js";
@@ -115,7 +116,10 @@ export class RingQueue<T> implements Queue<T> {
       return this.#pushes.join(
         () => this.#accepted(this.#ends.push(copy)),
         wait,
-        () => leaveBacklog(bytes),
+        () => {
+          leaveBacklog(bytes);
+          copy.release();
+        },
       );
     } catch (error) {
       return Promise.reject(error);

@@ -1,8 +1,9 @@
 import type { Arena } from "../memory/arena.js";
 import { RingWord, Size } from "../memory/layout.js";
+import { copyBytes } from "../memory/view.js";
 import { ChunkWord, State, spanOf, stateOf } from "./record.js";
 
-const ZEROS = new Int32Array(Size.MaxChunkPages << Size.PageShift);
+const ZEROS = new Uint8Array((Size.MaxChunkPages << Size.PageShift) * 4);
 
 /** Where in its ring a chunk begins. */
 export interface Origin {
@@ -18,7 +19,7 @@ export function createChunk(arena: Arena, origin: Origin, pages: number, limit?:
   if (chunk === 0) return 0;
   const { words, floats } = arena;
   const length = pages << Size.PageShift;
-  words.set(length === ZEROS.length ? ZEROS : ZEROS.subarray(0, length), chunk);
+  copyBytes(ZEROS.subarray(0, length * 4), arena.view.bytes, chunk * 4);
   words[chunk + ChunkWord.Ring] = origin.ring;
   words[chunk + ChunkWord.Generation] = origin.generation;
   words[chunk + ChunkWord.Serial] = arena.nextSerial();

@@ -1,4 +1,13 @@
-import { joinBacklog, type Link, type List, leaveBacklog, Patience, show, type Wait } from "#queue";
+import {
+  type Copy,
+  joinBacklog,
+  type Link,
+  type List,
+  leaveBacklog,
+  Patience,
+  show,
+  type Wait,
+} from "#queue";
 import { SeatCount } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";
@@ -11,7 +20,7 @@ export interface WaitingCall {
   readonly lanes: readonly Lane[];
   /** The size of the copy that it holds. A flush holds none, and does not stand in the senders' line. */
   readonly bytes: number | "flush";
-  /** If it carries a message. */
+  /** If it carries a message. Their payloads are copies. */
   readonly parts?: readonly Part[];
   /** True once it has succeeded. It may throw. */
   attempt(): boolean;
@@ -105,6 +114,7 @@ export class Waiting extends Blocked {
   #leave(): boolean {
     if (!this.#outbox.waiting.delete(this)) return false;
     this.noteEnd();
+    for (const { payload } of this.#call.parts ?? []) (payload as Copy).release();
     this.#patience?.end();
     leaveBacklog(this.#call.bytes === "flush" ? 0 : this.#call.bytes);
     for (let i = 0; i < this.lanes.length; i++) {

@@ -1,0 +1,57 @@
+import { setTimeout } from "node:timers";
+import { aligned, copyBytes, copyWords, type Payload, View } from "./view.js";
+
+/** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
+const SLAB_BYTES = 8192;
+/** Long ones are reused for a moment: faulting in fresh pages costs several times the copy. */
+const REUSED_BYTES = 256 * 1024;
+const MAX_SPARES = 4;
+const SPARE_MS = 1000;
+
+let slab = new View(new ArrayBuffer(0));
+let slabUsed = 0;
+const spares: View[] = [];
+let spareTimer: NodeJS.Timeout | undefined;
+
+function viewFor(bytes: number): View {
+  const spare = spares.findIndex((view) => view.bytes.length >= bytes && view.bytes.length <= bytes * 1.25);
+  return spare < 0 ? new View(Buffer.allocUnsafeSlow(bytes).buffer) : spares.splice(spare, 1)[0];
+}
+
+/** A private copy, which stays good when the payload's own memory is reused. */
+export class Copy implements Payload {
+  readonly length: number;
+  readonly view: View;
+  readonly start: number;
+
+  constructor(payload: Payload) {
+    const words = aligned(payload.length);
+    this.length = payload.length;
+    if (words * 4 > SLAB_BYTES / 4) {
+      this.view = viewFor(words * 4);
+      this.start = 0;
+    } else {
+      if (slabUsed + words > slab.words.length) {
+        slab = new View(new ArrayBuffer(SLAB_BYTES));
+        slabUsed = 0;
+      }
+      this.view = slab;
+      this.start = slabUsed;
+      slabUsed += words;
+    }
+    payload.copyTo(this.view, this.start);
+  }
+
+  copyTo(view: View, at: number): void {
+    if (this.length * 4 < REUSED_BYTES) copyWords(this.view.words, this.start, view.words, at, this.length);
+    else copyBytes(this.view.bytes.subarray(0, this.length * 4), view.bytes, at * 4);
+  }
+
+  /** Optional. The copy must not be read again. */
+  release(): void {
+    if (this.length * 4 < REUSED_BYTES || spares.includes(this.view)) return;
+    if (spares.push(this.view) > MAX_SPARES) spares.shift();
+    spareTimer ??= setTimeout(() => spares.splice(0), SPARE_MS).unref();
+    spareTimer.refresh();
+  }
+}
