@@ -182,7 +182,7 @@ describe("a mailbox with lanes", () => {
 
   test.each([
     { weights: {} },
-    { by: "a" },
+    { by: "a", weights: [] },
     { by: "a", weights: { x: 0 } },
     { by: "a", weights: { x: Infinity } },
   ])("refuses %j", async (bad) => {

@@ -6,7 +6,7 @@ function mortal(how, { state, ctx }) {
   if (how === "exit") process.exit(1);
   if (how === "uncaught") return new Promise(() => setImmediate(() => undefined.boom));
   if (how === "rejection") return new Promise(() => Promise.reject(new Error("nobody listens")));
-  if (how === "heap") for (const hoard = []; ; ) hoard.push(new Array(1000).fill({}));
+  if (how === "heap") for (;;) state.hoard = { next: state.hoard, filler: [1, 2, 3] };
   state.seen.push(how);
   return ctx.restarts;
 }
