@@ -58,8 +58,11 @@ export class Board {
   }
 
   await(self, timeoutMs = Infinity) {
-    if (wait(this.turns, self, 0, timeoutMs) === "timed-out")
-      throw new Error("A thread is stuck outside any atomic operation");
+    // A giver may be slow between its store and its notify, so being woken does not mean that it is our turn.
+    while (load(this.turns, self) === 0) {
+      if (wait(this.turns, self, 0, timeoutMs) === "timed-out")
+        throw new Error("A thread is stuck outside any atomic operation");
+    }
     store(this.turns, self, 0);
   }
 
