@@ -17,8 +17,6 @@ export const enum ActorWord {
   Halted,
   /** While it is stopping: the generation of the actor, itself or an ancestor, whose stop this is. */
   Family,
-  /** Workers that are down. */
-  Down,
   Restarts,
   Length,
 }

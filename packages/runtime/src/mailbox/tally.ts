@@ -19,6 +19,8 @@ export const enum Tally {
   Through,
   /** Of an annex: the size of the delayed messages in custody. */
   HeldBytes,
+  /** Of an annex: 1 while the seat's worker restarts. The worker clears it, before it answers anyone. */
+  Down,
   /** Batches, by their trigger. */
   ByCount,
   ByBytes,

@@ -95,7 +95,9 @@ export class Route {
     const { phase } = this;
     if (phase !== Phase.Open) return phase === Phase.Stopped ? "stopped" : "stopping";
     if (this.halted) return "halted";
-    return this.outbox.site.status.get(this.id.slot, ActorWord.Down) > 0 ? "restarting" : "running";
+    return this.outbox.site.arena.total((this.address as MailboxAddress).annex.id, Tally.Down) > 0
+      ? "restarting"
+      : "running";
   }
 
   stats(): Stats {

@@ -101,8 +101,7 @@ export class Registry {
       this.freeId(id);
       throw error;
     }
-    for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Down, ActorWord.Restarts])
-      status.set(id.slot, word, 0);
+    for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Restarts]) status.set(id.slot, word, 0);
     status.setPhase(id, Phase.Open);
     return { id, address };
   }

@@ -2,6 +2,7 @@ import { setTimeout } from "node:timers/promises";
 import { now, RingstageError, show } from "#queue";
 import { summary } from "../log/logger.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
+import { Tally } from "../mailbox/tally.js";
 import { backoffMs } from "../policy/backoff.js";
 import { RESTART_BACKOFF } from "../policy/restart-limit.js";
 import { asError } from "../settle/errors.js";
@@ -20,8 +21,8 @@ export async function restart(
   const { status, log } = supervisor.site;
   const wanted = (): boolean => !actor.relieved && !instance.dismissed && actor.route.phase < Phase.Closed;
   instance.restarting = true;
-  countDown(supervisor, actor);
   for (let cause = firstCause; wanted(); ) {
+    showDown(supervisor, instance);
     // Its setup will spawn them anew, perhaps under the same names.
     const childrenStopped = stopChildren(supervisor, instance);
     if (cause !== undefined && !mayRestart(supervisor, actor, cause)) break;
@@ -42,7 +43,7 @@ export async function restart(
     }
   }
   instance.restarting = false;
-  countDown(supervisor, actor);
+  showDown(supervisor, instance);
 }
 
 function mayRestart(supervisor: Supervisor, actor: Supervised, cause: Error): boolean {
@@ -60,13 +61,10 @@ function mayRestart(supervisor: Supervisor, actor: Supervised, cause: Error): bo
   return false;
 }
 
-function countDown({ site }: Supervisor, actor: Supervised): void {
-  if (actor.route.phase === Phase.Stopped) return;
-  site.status.set(
-    actor.id.slot,
-    ActorWord.Down,
-    actor.instances.filter(({ restarting }) => restarting).length,
-  );
+function showDown({ site: { arena } }: Supervisor, { actor, thread, restarting }: Instance): void {
+  const { annex } = actor.address;
+  if (arena.isCurrent(annex))
+    arena.tallies[arena.tallyIndex(thread.seat, annex.id, Tally.Down)] = Number(restarting);
 }
 
 /** Its workers start nothing more, and it keeps its mail. */

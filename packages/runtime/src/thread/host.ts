@@ -4,6 +4,7 @@ import type { HostCalls, Id, SupervisorCalls, WorkerSpec } from "../contract/con
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Notice, Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
+import { Tally } from "../mailbox/tally.js";
 import type { Attempt } from "../receive/attempt.js";
 import { Quarantine } from "../receive/quarantine.js";
 import { type Handlers, Worker } from "../receive/worker.js";
@@ -87,6 +88,8 @@ export class Host implements HostCalls {
         throw stopped();
       }
       hosted.behavior = behavior;
+      const { arena } = this.outbox.site;
+      arena.tallies[arena.tallyIndex(arena.seat, address.annex.id, Tally.Down)] = 0;
       worker.begin(behavior);
     } catch (error) {
       this.#forget(hosted);
