@@ -182,10 +182,9 @@ describe("dataDir", () => {
     onTestFinished(() => void child.kill("SIGKILL"));
     await once(child, "message");
     await expect
-      .poll(
-        () => segments(dataDir).some((path) => readFileSync(path).includes(Buffer.from("é世", "utf16le"))),
-        { timeout: 20_000 },
-      )
+      .poll(() => segments(dataDir).some((path) => readFileSync(path).includes("the end")), {
+        timeout: 20_000,
+      })
       .toBe(true);
     expect(() => createSystem({ dataDir })).toThrow(
       coded("ERR_INVALID_OPTION", { message: expect.stringContaining(`process ${child.pid}`) }),
@@ -194,7 +193,7 @@ describe("dataDir", () => {
     await once(child, "exit");
 
     const found = numbers(await stage({ dataDir }).letters());
-    expect([found.slice(0, 2), found.at(-1)]).toEqual([[0, 1], 24]);
+    expect([found.slice(0, 2), found.at(-1)]).toEqual([[0, 1], 25]);
     expect(() => createSystem({ dataDir })).toThrow(coded("ERR_INVALID_OPTION"));
   });
 

@@ -9,4 +9,5 @@ const ref = await system.spawn(lazyActor(new URL("./puppet.js", import.meta.url)
 for (const n of [0, 1]) await ref.tell({ n, at: new Date(n), replyTo: ref });
 await ref.flush().catch(() => {});
 for (let n = 2; n < 25; n++) await ref.tell({ n, text: "é世", tags: new Set([n]), bytes: Buffer.of(n) });
+await ref.tell({ n: 25, text: "the end" });
 process.send?.("sent");
