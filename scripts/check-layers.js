@@ -9,6 +9,7 @@ const LAYERS = {
     "policy log disk",
     "mailbox",
     "schedule",
+    "buffers",
     "settle",
     "send",
     "receive",

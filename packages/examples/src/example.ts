@@ -2,6 +2,7 @@ const EXAMPLES: Record<string, string> = {
   hello: "a counter on its own thread",
   tickets: "an HTTP service that fans each ticket out to four actors, under load",
   cdc: "change data capture into a real database, through one FIFO, strict priority and fair lanes",
+  gateway: "TCP ingest with no object per point, through a stalled disk and a memory limit",
 };
 
 const [name] = process.argv.splice(2, 1);

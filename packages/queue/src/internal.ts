@@ -1,16 +1,19 @@
 // What the runtime builds on. None of it is public but what index.ts exports.
 export { keepErrorClass } from "./codec/error-fields.js";
-export { codecFor, FixedCodec, type Schema, Struct } from "./codec/fixed.js";
+export { codecFor, FixedCodec, type Schema, Struct, type StructField, structOf } from "./codec/fixed.js";
 export { CodecFormat, type Format, ValueFormat } from "./codec/format.js";
+export { RawRecord } from "./codec/raw.js";
 export { createShapeTable, ShapeTable } from "./codec/shape-table.js";
-export { type Extension, NEEDS_EXTENSION } from "./codec/tags.js";
+export { SortKeys } from "./codec/sort-key.js";
+export { type Extension, type Hold, NEEDS_EXTENSION } from "./codec/tags.js";
 export { uncloneable } from "./codec/uncloneable.js";
 export * from "./index.js";
 export { Arena, type ArenaHandle, createArena } from "./memory/arena.js";
 export { Bulletin, createBulletin } from "./memory/bulletin.js";
-export { Copy } from "./memory/copy.js";
+export { Copy, compact } from "./memory/copy.js";
 export { Pin, Size } from "./memory/layout.js";
-export { Pair, type Payload, Stretch, View } from "./memory/view.js";
+export { Pages } from "./memory/pages.js";
+export { type Cargo, copyWords, Pair, type Payload, Stretch, View } from "./memory/view.js";
 export * from "./options.js";
 export { checkBacklog, joinBacklog, leaveBacklog } from "./park/backlog.js";
 export { type Deferred, deferred } from "./park/deferred.js";

@@ -10,6 +10,8 @@ export {
 } from "#queue";
 export { type Actor, defineActor, lazyActor, PermanentError } from "./contract/actor.js";
 export type { Batch, Behavior, Context, Delivery, Trigger } from "./contract/behavior.js";
+export type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "./contract/buffers.js";
+export type { MemoryLevel, MemoryOptions } from "./contract/memory.js";
 export type { SpawnOptions, SystemOptions } from "./contract/options.js";
 export type { ActorState, Ref, Sink, Stats, Subscription, Topic } from "./contract/ref.js";
 export type { DeadLetter, DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";

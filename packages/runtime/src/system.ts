@@ -2,10 +2,13 @@ import { EventEmitter } from "node:events";
 import { clearInterval, setInterval, setTimeout } from "node:timers";
 import { isMainThread } from "node:worker_threads";
 import { invalidOption, MAX_MS, now, RingstageError, show } from "#queue";
+import type { BufferPool } from "./contract/buffers.js";
+import { MEMORY_LEVELS, type MemoryLevel } from "./contract/memory.js";
 import type { SystemOptions } from "./contract/options.js";
 import type { Ref, Topic } from "./contract/ref.js";
-import { deadlineMs, systemSettings } from "./contract/settings.js";
+import { deadlineMs } from "./contract/rules.js";
 import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
+import { systemSettings } from "./contract/system-settings.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
 import { drain } from "./supervise/drain.js";
 import { Supervisor } from "./supervise/supervisor.js";
@@ -17,6 +20,7 @@ const LINGER_MS = 5;
 class ActorSystem extends EventEmitter<SystemEvents> implements System {
   readonly spawn: System["spawn"];
   readonly deadLetters: DeadLetters;
+  readonly buffers: BufferPool;
   readonly #supervisor: Supervisor;
   readonly #keepAlive: NodeJS.Timeout;
   #drained: Promise<DrainReport> | undefined;
@@ -28,6 +32,11 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
     this.#keepAlive = setInterval(() => {}, MAX_MS);
     this.spawn = spawn.bind(undefined, supervisor.sender, undefined) as System["spawn"];
     this.deadLetters = supervisor.letters.deadLetters;
+    this.buffers = supervisor.sender.buffers;
+  }
+
+  get memoryLevel(): MemoryLevel {
+    return MEMORY_LEVELS[this.#supervisor.site.status.memory];
   }
 
   topic<M>(subscribers: Ref<M>[] = []): Topic<M> {

@@ -172,9 +172,10 @@ export class Encoder {
   /** False for any other class, whose instances are copied as plain objects if at all. */
   #special(value: object, depth: number): boolean {
     const out = this.#out;
-    const packed = this.#extension?.pack(value);
+    const packed = this.#extension?.pack(value, out);
     if (packed !== undefined) this.#list(Tag.Extension, 0, [packed], depth);
-    else if (NEEDS_EXTENSION in value) throw uncloneable("A ref or topic", value[NEEDS_EXTENSION] as string);
+    else if (NEEDS_EXTENSION in value)
+      throw uncloneable("A ref, topic or rented buffer", value[NEEDS_EXTENSION] as string);
     else if (ArrayBuffer.isView(value)) this.#view(value, depth);
     else if (types.isDate(value)) this.#list(Tag.Date, 0, [Date.prototype.getTime.call(value)], depth);
     else if (types.isMap(value)) {

@@ -13,7 +13,7 @@ export type Field = "u8" | "i8" | "u16" | "i16" | "u32" | "i32" | "f32" | "f64" 
 /** What a built-in codec is made from. Unlike the codec, it can be sent to another thread. */
 export type Schema = Field | Readonly<Record<string, Field>>;
 
-const enum Kind {
+export const enum Kind {
   U8,
   I8,
   U16,
@@ -28,7 +28,7 @@ const enum Kind {
 const FIELDS: readonly Field[] = ["u8", "i8", "u16", "i16", "u32", "i32", "f32", "f64", "u64", "i64"];
 const BYTES: readonly number[] = [1, 1, 2, 2, 4, 4, 4, 8, 8, 8];
 
-function read(kind: Kind, data: DataView, at: number): number | bigint {
+export function read(kind: Kind, data: DataView, at: number): number | bigint {
   switch (kind) {
     case Kind.U8:
       return data.getUint8(at);
@@ -126,13 +126,14 @@ class Scalar extends FixedCodec<number> {
 
 export interface StructField {
   readonly name: string;
-  readonly kind: number;
+  readonly kind: Kind;
   readonly offset: number;
 }
 
 export class Struct extends FixedCodec<Record<string, number | bigint>> {
   readonly byteLength: number = 0;
   readonly fields: StructField[] = [];
+  readonly #byName: Map<string, StructField>;
 
   constructor(readonly schema: Readonly<Record<string, Field>>) {
     super();
@@ -144,6 +145,17 @@ export class Struct extends FixedCodec<Record<string, number | bigint>> {
       this.byteLength += BYTES[kind];
     }
     if (this.byteLength === 0) throw invalidOption("A struct needs at least one field");
+    this.#byName = new Map(this.fields.map((field) => [field.name, field]));
+  }
+
+  field(name: string): StructField | undefined {
+    return this.#byName.get(name);
+  }
+
+  /** One field of the record that begins at byte `at`. */
+  readField(name: string, data: DataView, at: number): number | bigint {
+    const { kind, offset } = this.field(name) as StructField;
+    return read(kind, data, at + offset);
   }
 
   write(value: Record<string, number | bigint>, data: DataView, at: number): void {
@@ -162,6 +174,10 @@ export class Struct extends FixedCodec<Record<string, number | bigint>> {
 
 export function codecFor(schema: Schema): FixedCodec<unknown> {
   return typeof schema === "string" ? new Scalar(schema) : new Struct(schema);
+}
+
+export function structOf(schema: Schema | undefined): Struct | undefined {
+  return typeof schema === "object" ? new Struct(schema) : undefined;
 }
 
 /** Any number, in 8 bytes. */

@@ -2,6 +2,7 @@ import { copyWords, type Payload, View } from "../memory/view.js";
 import { Decoder } from "./decoder.js";
 import { Encoder } from "./encoder.js";
 import { type Codec, FixedCodec } from "./fixed.js";
+import { RawRecord, wordsOf } from "./raw.js";
 import type { ShapeTable } from "./shape-table.js";
 import type { Extension } from "./tags.js";
 import type { SizeLimit } from "./writer.js";
@@ -31,10 +32,6 @@ export class ValueFormat implements Format {
   }
 }
 
-export function wordsOf(codec: { readonly byteLength: number }): number {
-  return Math.ceil(codec.byteLength / 4);
-}
-
 /** Encodes into private memory first, so that a value which is refused never touches the ring. */
 export class CodecFormat implements Format, Payload {
   readonly length: number;
@@ -51,6 +48,7 @@ export class CodecFormat implements Format, Payload {
   }
 
   encode(value: unknown): Payload {
+    if (value instanceof RawRecord) return value;
     // A getter in the value is sending a message of its own.
     if (this.#busy) return new CodecFormat(this.#codec).encode(value);
     this.#busy = true;

@@ -1,3 +1,5 @@
+import type { Cargo } from "../memory/view.js";
+
 /*
  * A value is a stream of 32-bit words. Each item begins with | count: 24 bits | flag | tag: 7 bits |.
  * A count that does not fit is all ones, and the next word holds it.
@@ -49,10 +51,16 @@ export const enum Item {
   ShortString = 32,
 }
 
+/** The payload that is being written, to which an Extension may add cargo. */
+export interface Hold {
+  /** The bytes count towards the payload's limit, as they may have to be written into it later. */
+  load(cargo: Cargo, bytes: number): void;
+}
+
 /** Carries objects that the codec does not know, such as refs. */
 export interface Extension {
   /** Data that stands for the object, or undefined to leave it to the codec. */
-  pack(value: object): unknown;
+  pack(value: object, hold: Hold): unknown;
   unpack(data: unknown): unknown;
 }
 

@@ -1,6 +1,6 @@
 import { RingstageError } from "../errors.js";
-import { aligned, copyBytes, copyWords, type Payload, View } from "../memory/view.js";
-import { double, halves, Item, Tag } from "./tags.js";
+import { aligned, type Cargo, copyBytes, copyWords, type Payload, View } from "../memory/view.js";
+import { double, type Hold, halves, Item, Tag } from "./tags.js";
 import { uncloneable } from "./uncloneable.js";
 
 const SCRATCH_WORDS = 4096;
@@ -42,12 +42,15 @@ export interface SizeLimit {
 }
 
 /** Words in private memory. It is a payload until the next `reset`. */
-export class Writer implements Payload {
+export class Writer implements Payload, Hold {
   at = 0;
+  cargo: Cargo[] | undefined = undefined;
+  readonly paired = false;
   words: Int32Array;
   #view = new View(new ArrayBuffer(SCRATCH_WORDS * 4));
   #pieces: Piece[] = [];
   #pieceWords = 0;
+  #cargoWords = 0;
   #resetting: Promise<void> | undefined;
 
   constructor(readonly limit: SizeLimit) {
@@ -60,6 +63,8 @@ export class Writer implements Payload {
 
   reset(): void {
     this.truncate(0);
+    this.cargo = undefined;
+    this.#cargoWords = 0;
     if (this.words.length > KEPT_WORDS) this.#replace(SCRATCH_WORDS);
   }
 
@@ -84,8 +89,15 @@ export class Writer implements Payload {
     copyWords(this.words, from, view.words, to, this.at - from);
   }
 
+  load(cargo: Cargo, bytes: number): void {
+    this.cargo ??= [];
+    this.cargo.push(cargo);
+    this.#cargoWords += Math.ceil(bytes / 4);
+  }
+
   checkSize(more = 0): void {
-    if ((this.length + more) * 4 > this.limit.bytes) throw tooLarge(this.limit.bytes, this.limit.option);
+    if ((this.length + this.#cargoWords + more) * 4 > this.limit.bytes)
+      throw tooLarge(this.limit.bytes, this.limit.option);
   }
 
   word(word: number): void {

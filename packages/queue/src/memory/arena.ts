@@ -93,6 +93,16 @@ export class Arena {
     return (seat * this.shape.rings + ring) * this.shape.tallies + tally;
   }
 
+  /** One seat's share of a tally. */
+  get(seat: number, ring: number, tally: number): number {
+    return this.tallies[this.tallyIndex(seat, ring, tally)];
+  }
+
+  set(seat: number, ring: number, tally: number, value: number): void {
+    // Writing a 0 over a 0 would make the page resident.
+    if (this.get(seat, ring, tally) !== value) this.tallies[this.tallyIndex(seat, ring, tally)] = value;
+  }
+
   /** Adds to this thread's share of a tally. Each share has one writer, so it needs no atomics. */
   add(ring: number, tally: number, amount: number): void {
     this.tallies[this.tallyIndex(this.seat, ring, tally)] += amount;
@@ -100,8 +110,7 @@ export class Arena {
 
   total(ring: number, tally: number): number {
     let sum = 0;
-    for (let seat = this.seats - 1; seat >= 0; seat--)
-      sum += this.tallies[this.tallyIndex(seat, ring, tally)];
+    for (let seat = this.seats - 1; seat >= 0; seat--) sum += this.get(seat, ring, tally);
     return sum;
   }
 

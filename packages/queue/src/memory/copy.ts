@@ -1,5 +1,5 @@
 import { setTimeout } from "node:timers";
-import { aligned, copyBytes, copyWords, type Payload, View } from "./view.js";
+import { aligned, copyBytes, copyWords, type Payload, Stretch, View } from "./view.js";
 
 /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
 const SLAB_BYTES = 8192;
@@ -21,12 +21,16 @@ function viewFor(bytes: number): View {
 /** A private copy, which stays good when the payload's own memory is reused. */
 export class Copy implements Payload {
   readonly length: number;
+  readonly cargo: Payload["cargo"];
+  readonly paired: Payload["paired"];
   readonly view: View;
   readonly start: number;
 
   constructor(payload: Payload) {
     const words = aligned(payload.length);
     this.length = payload.length;
+    this.cargo = payload.cargo;
+    this.paired = payload.paired;
     if (words * 4 > SLAB_BYTES / 4) {
       this.view = viewFor(words * 4);
       this.start = 0;
@@ -54,4 +58,10 @@ export class Copy implements Payload {
     spareTimer ??= setTimeout(() => spares.splice(0), SPARE_MS).unref();
     spareTimer.refresh();
   }
+}
+
+/** A copy that may be kept for long, and so keeps no slab alive. */
+export function compact(payload: Payload): Stretch {
+  const { view, start, length, paired } = new Copy(payload);
+  return new Stretch(view.words.slice(start, start + length), 0, length, paired);
 }

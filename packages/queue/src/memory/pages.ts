@@ -110,11 +110,14 @@ export class Pages {
 
   /** Frees from the last page back, so that a half-freed run is still a run. */
   free(start: number): void {
-    const words = this.#words;
     const entry = this.#table + start;
+    for (let i = this.lengthOf(start) - 1; i >= 0; i--) Atomics.store(this.#words, entry + i, Owner.None);
+  }
+
+  lengthOf(start: number): number {
     let count = 1;
-    while (words[entry + count] === -start) count++;
-    while (count-- > 0) Atomics.store(words, entry + count, Owner.None);
+    while (this.#words[this.#table + start + count] === -start) count++;
+    return count;
   }
 
   /** The first page of the run that holds `page`. The caller keeps that run alive. */
@@ -125,7 +128,16 @@ export class Pages {
 
   /** Frees every run that a dead thread owned. */
   reclaim(seat: number): void {
-    for (const start of this.#runs(Owner.Seat + seat)) this.free(start);
+    for (const start of this.ownedBy(seat)) this.free(start);
+  }
+
+  ownedBy(seat: number): number[] {
+    return this.#runs(Owner.Seat + seat);
+  }
+
+  /** The first page that has never been used. */
+  get top(): number {
+    return Atomics.load(this.#words, this.#region.top);
   }
 
   /** Every run that stays shared throughout the call, and perhaps others. */
@@ -135,7 +147,7 @@ export class Pages {
 
   #runs(owner: number): number[] {
     const starts: number[] = [];
-    const top = Atomics.load(this.#words, this.#region.top);
+    const { top } = this;
     for (let page = this.#region.first; page < top; page++) {
       if (this.#words[this.#table + page] === owner) starts.push(page);
     }
@@ -144,7 +156,6 @@ export class Pages {
 
   /** How many pages are in use. */
   count(): number {
-    const top = Atomics.load(this.#words, this.#region.top);
-    return top - this.#region.first - this.#runs(Owner.None).length;
+    return this.top - this.#region.first - this.#runs(Owner.None).length;
   }
 }

@@ -30,9 +30,24 @@ export function copyBytes(from: Uint8Array, to: Buffer, at: number): void {
   else to.set(from, at);
 }
 
+/** Memory that a payload names and does not contain. It changes hands when the payload enters a ring. */
+export interface Cargo {
+  /** The payload waits for room, and its sender must not touch the memory meanwhile. */
+  wait(): void;
+  /** The wait is over. Unless it has boarded, it is the sender's again. */
+  endWait(): void;
+  /** From now on it belongs to this claim. */
+  board(record: number, serial: number): void;
+  /** The message has ended without entering a ring. */
+  discard(): void;
+}
+
 /** Encoded words that someone has yet to copy into a ring. */
 export interface Payload {
   readonly length: number;
+  readonly cargo?: readonly Cargo[] | undefined;
+  /** Its words are those of a Pair. */
+  readonly paired?: boolean | undefined;
   copyTo(view: View, at: number): void;
 }
 
@@ -42,6 +57,7 @@ export class Stretch implements Payload {
     readonly words: Int32Array,
     readonly start: number,
     readonly length: number,
+    readonly paired = false,
   ) {}
 
   copyTo(view: View, at: number): void {
@@ -52,12 +68,15 @@ export class Stretch implements Payload {
 /** One payload after another. The last word says where the second begins. */
 export class Pair implements Payload {
   readonly length: number;
+  readonly cargo: Payload["cargo"];
+  readonly paired = true;
 
   constructor(
     readonly first: Payload,
     readonly second: Payload,
   ) {
     this.length = aligned(first.length) + second.length + 1;
+    this.cargo = first.cargo;
   }
 
   copyTo(view: View, at: number): void {

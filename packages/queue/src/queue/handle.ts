@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
 import { type Codec, FixedCodec, type Schema } from "../codec/fixed.js";
-import { wordsOf } from "../codec/format.js";
+import { wordsOf } from "../codec/raw.js";
 import { createShapeTable } from "../codec/shape-table.js";
 import { Arena, type ArenaHandle, createArena } from "../memory/arena.js";
 import { Pin, Size } from "../memory/layout.js";

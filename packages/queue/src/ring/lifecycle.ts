@@ -14,7 +14,7 @@ export interface Quota {
 
 /** Returns undefined if memory is spent. `origin` is where the ring's counts begin. */
 export function openRing(arena: Arena, id: number, quota: Quota, origin = 0): RingId | undefined {
-  const { words, floats, tallies } = arena;
+  const { words, floats } = arena;
   const generation = arena.nextSerial();
   const chunk = createChunk(
     arena,
@@ -27,9 +27,7 @@ export function openRing(arena: Arena, id: number, quota: Quota, origin = 0): Ri
   const ring = arena.ringAddress(id);
   const reused = Atomics.exchange(words, ring + RingWord.Generation, generation) !== 0;
   for (let seat = 0; reused && seat < arena.seats; seat++) {
-    const first = arena.tallyIndex(seat, id, 0);
-    // Writing a 0 over a 0 would make the page resident.
-    for (let i = first; i < first + arena.shape.tallies; i++) if (tallies[i] !== 0) tallies[i] = 0;
+    for (let tally = 0; tally < arena.shape.tallies; tally++) arena.set(seat, id, tally, 0);
   }
   words[ring + RingWord.MaxBytes] = quota.bytes;
   floats[(ring + RingWord.MaxCount) >> 1] = quota.messages;
@@ -74,6 +72,11 @@ export class Gauge {
   get claimed(): number {
     this.#tail.find();
     return Math.max(this.#tail.count, this.#final);
+  }
+
+  isAbove(share: number): boolean {
+    this.#tail.find();
+    return this.#tail.isAbove(share);
   }
 
   /** Whether the id now belongs to a later ring, whose tallies say nothing of this one. */

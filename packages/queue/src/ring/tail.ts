@@ -73,7 +73,21 @@ export class Tail extends Cursor {
       Atomics.store(this.words, record, this.words[record] + (State.Void - State.Claimed));
       throw error;
     }
+    if (payload.cargo !== undefined) for (const cargo of payload.cargo) cargo.board(record, this.serial);
     return record;
+  }
+
+  /** Whether the ring held this share of its quota, in messages or in bytes, when the head was last seen. */
+  seemsAbove(share: number): boolean {
+    const { head } = this;
+    return (
+      this.count - head.count >= this.#maxCount * share || this.bytes - head.bytes >= this.#maxBytes * share
+    );
+  }
+
+  /** The same, as of now. The head is left alone unless it matters. */
+  isAbove(share: number): boolean {
+    return this.seemsAbove(share) && this.head.front() !== State.End && this.seemsAbove(share);
   }
 
   /** Refuses every later claim. Earlier ones are still published and taken. */

@@ -1,4 +1,6 @@
 import type { Logger } from "pino";
+import type { BufferPool } from "./buffers.js";
+import type { MemoryLevel } from "./memory.js";
 import type { Ref } from "./ref.js";
 import type { System } from "./system.js";
 
@@ -29,6 +31,16 @@ export interface Batch<M> extends Iterable<M> {
   at(index: number): M | undefined;
   /** A member's own id. The batch's `delivery.id` is that of its first member. */
   idAt(index: number): string;
+  /**
+   * The same messages in rising order of a field, with NaN and missing values last. No message is moved,
+   * nor decoded if the codec is a struct. It is stable, so sort by the least significant field first.
+   *
+   * @example
+   * batch.sortedBy("time").sortedBy("device"); // by device, and within a device by time
+   */
+  sortedBy(field: keyof M): Batch<M>;
+  /** The records of a fixed codec, end to end in this batch's order: in a new array, or at the start of `into`. */
+  bytes(into?: Uint8Array): Uint8Array;
 }
 
 /** One attempt at a message. */
@@ -55,4 +67,9 @@ export interface Context {
   readonly signal: AbortSignal;
   /** Spawns a child, which stops before its parent does, and when its parent restarts. */
   spawn: System["spawn"];
+  /** What this worker still owns when it stops, or when its thread dies, goes back to the pool. */
+  readonly buffers: BufferPool;
+  readonly memoryLevel: MemoryLevel;
+  /** Calls `listener` at each change of `memoryLevel`. It returns a function that stops the calls. */
+  onMemory(listener: (level: MemoryLevel) => void): () => void;
 }

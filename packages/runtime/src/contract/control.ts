@@ -1,7 +1,9 @@
 // The control calls between the supervisor and each thread. Messages never travel this way.
+
 import type { MessagePort } from "node:worker_threads";
 import type { Orphan } from "#queue";
 import type { Setup } from "./actor.js";
+import type { MemoryLevel } from "./memory.js";
 import type { Stats } from "./ref.js";
 import type { ActorSettings } from "./settings.js";
 
@@ -59,6 +61,8 @@ export interface HostCalls {
   start(spec: WorkerSpec, setup?: Setup): Promise<void>;
   /** Aborts `ctx.signal`. */
   windDown(actor: Id): Promise<void>;
+  /** Tells the workers of a new memory level. */
+  noteMemory(level: MemoryLevel): Promise<void>;
   /** Rejects this thread's asks that wait at an actor which has halted. */
   rejectAsks(): Promise<void>;
   resume(actor: Id): Promise<void>;

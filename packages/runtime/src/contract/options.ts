@@ -1,5 +1,6 @@
 import type { ResourceLimits } from "node:worker_threads";
 import type { Codec } from "#queue";
+import type { MemoryOptions } from "./memory.js";
 
 export type Overflow = "wait" | "drop-incoming" | "drop-oldest" | "spill";
 
@@ -25,6 +26,10 @@ export interface SpawnOptions<A, M> {
     bytes?: number;
     /** What a send to a full lane does. Default "wait"; "spill" needs `dataDir`. */
     overflow?: Overflow;
+    /** The share of a lane's quota at which the actor comes under pressure. Default 0.8. */
+    highWatermark?: number;
+    /** The pressure ends when every lane is below this share. Default: five eighths of the high one. */
+    lowWatermark?: number;
   };
   /** Gives each value of a field a queue of its own, and serves the queues in proportion to their weights. */
   lanes?: {
@@ -91,6 +96,14 @@ export interface SystemOptions {
     /** Default "halt": an actor that fails while the store is full halts, and keeps its message. */
     overflow?: "halt" | "drop-oldest";
   };
+  /** The pool behind `system.buffers` and `ctx.buffers`. */
+  buffers?: {
+    /** The budget. Default 256 MiB; at most 2,047 MiB. Only what is used is resident. */
+    maxBytes?: number;
+    /** Zero each buffer as it is rented. Default false. */
+    wipe?: boolean;
+  };
+  memory?: MemoryOptions;
   /** Passed to every worker thread. */
   resourceLimits?: ResourceLimits;
 }

@@ -17,8 +17,14 @@ export interface Sink<M> {
    * while any of it is a dead letter, so `flush().then(commit)` is safe.
    */
   flush(wait?: Wait): Promise<void>;
-  /** An object-mode stream that tells each value written to it, with backpressure. */
-  writable(): Writable;
+  /**
+   * A stream that tells each value written to it, with backpressure. With `raw`, for an actor with a fixed
+   * codec, it takes bytes: records end to end, split anywhere. It makes no object for a record.
+   *
+   * @example
+   * await pipeline(socket, ref.writable({ raw: true }));
+   */
+  writable(options?: { raw?: boolean }): Writable & { readonly accepted: number };
 }
 
 export type ActorState = "running" | "restarting" | "halted" | "stopping" | "stopped";
@@ -27,6 +33,8 @@ export type ActorState = "running" | "restarting" | "halted" | "stopping" | "sto
 export interface Ref<M, R = unknown> extends Sink<M> {
   readonly name: string;
   readonly state: ActorState;
+  /** A lane has reached its high watermark, and not all have fallen below the low one since. */
+  readonly underPressure: boolean;
   /** With `delayMs`, the message is accepted now, and joins the tail of its lane that much later. */
   tell(message: M, options?: Wait & { delayMs?: number }): Promise<void>;
   /** Resolves with what the handler returned, or rejects with what it threw. `timeoutMs` defaults to 30,000. */

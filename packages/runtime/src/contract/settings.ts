@@ -1,6 +1,5 @@
-// Checks users' options, and fills in the defaults. What comes out is plain data that any thread can use.
-import { totalmem } from "node:os";
-import { resolve } from "node:path";
+// Checks an actor's options, and fills in the defaults. What comes out is plain data that any thread can use.
+
 import type { ResourceLimits } from "node:worker_threads";
 import {
   duration,
@@ -8,34 +7,20 @@ import {
   fields,
   integer,
   invalidOption,
-  MAX_MS,
   oneOf,
-  type Rule,
   rule,
   type Schema,
   show,
   timeout,
 } from "#queue";
 import type { Definition } from "./actor.js";
-import type { LogOptions, SpawnOptions, SystemOptions } from "./options.js";
+import type { SpawnOptions } from "./options.js";
+import { anything, type Filled, fill, label, limitsRule, MIB, orInfinity, positive, share } from "./rules.js";
+import { MAX_THREADS } from "./system-settings.js";
 
-const MIB = 1024 * 1024;
-export const MAX_THREADS = 255;
 export const DEFAULT_BATCH: BatchSettings = { max: 1000, maxBytes: Infinity, maxWaitMs: 0 };
 
-type Filled<T> = Readonly<Required<NonNullable<T>>>;
 type AnySpawnOptions = SpawnOptions<unknown, Record<string, unknown>>;
-
-export interface SystemSettings {
-  readonly log: LogOptions;
-  readonly maxThreads: number;
-  readonly maxMessageBytes: number;
-  readonly maxSharedBytes: number;
-  readonly dataDir: string | undefined;
-  readonly maxDiskBytes: number;
-  readonly deadLetters: Filled<SystemOptions["deadLetters"]>;
-  readonly resourceLimits: ResourceLimits | undefined;
-}
 
 export type BatchSettings = Filled<AnySpawnOptions["batch"]>;
 
@@ -59,52 +44,12 @@ export interface ActorSettings {
   readonly resourceLimits: ResourceLimits | undefined;
 }
 
-const anything: Rule = () => {};
-const positive = rule("a positive number", (n) => typeof n === "number" && n > 0 && n <= MAX_MS);
 const weight = rule("a positive number", (n) => typeof n === "number" && n > 0 && n < Infinity);
 const fieldName = rule("the name of a field", (key) => typeof key === "string" || typeof key === "number");
 
-function orInfinity(finite: Rule): Rule {
-  return (value, name) => {
-    if (value !== Infinity) finite(value, name);
-  };
-}
-
-const resourceLimits = fields({
-  maxOldGenerationSizeMb: positive,
-  maxYoungGenerationSizeMb: positive,
-  codeRangeSizeMb: positive,
-  stackSizeMb: positive,
-});
-
-const logRule = fields({
-  level: oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent"),
-  redact: rule(
-    "an array of paths",
-    (paths) => Array.isArray(paths) && paths.every((path) => typeof path === "string"),
-  ),
-  destination: rule("a file path or descriptor", (to) => typeof to === "string" || Number.isInteger(to)),
-});
-
-const systemRule = fields({
-  log: (value, name) => {
-    if (value !== false) logRule(value, name);
-  },
-  maxThreads: integer(1, MAX_THREADS),
-  maxMessageBytes: integer(1, 512 * MIB),
-  maxSharedBytes: integer(16 * MIB, 3072 * MIB),
-  dataDir: rule("the path of a folder", (path) => typeof path === "string" && path !== ""),
-  maxDiskBytes: integer(1),
-  deadLetters: fields({ max: integer(1), maxBytes: integer(1), overflow: oneOf("halt", "drop-oldest") }),
-  resourceLimits,
-});
-
 const spawnRule = fields({
   args: anything,
-  name: rule(
-    "a string of 1 to 256 characters",
-    (name) => typeof name === "string" && /^.{1,256}$/s.test(name),
-  ),
+  name: label,
   thread: oneOf("own", "shared", "main"),
   workers: integer(1, MAX_THREADS),
   key: fieldName,
@@ -117,6 +62,8 @@ const spawnRule = fields({
     messages: integer(1),
     bytes: integer(1, 1024 * MIB),
     overflow: oneOf("wait", "drop-incoming", "drop-oldest", "spill"),
+    highWatermark: share,
+    lowWatermark: share,
   }),
   lanes: (value, name) => {
     fields({ by: anything, weights: anything, otherWeight: weight, max: integer(0, 10_000) })(value, name);
@@ -137,44 +84,15 @@ const spawnRule = fields({
   restart: fields({ max: orInfinity(integer(0)), withinMs: duration }),
   handlerTimeoutMs: positive,
   killAfterMs: timeout,
-  resourceLimits,
+  resourceLimits: limitsRule,
 });
 
-const deadlineRule = fields({ timeoutMs: timeout });
-
-function fill<T extends object>(defaults: T, given: Partial<T> = {}): T {
-  return {
-    ...defaults,
-    ...Object.fromEntries(Object.entries(given).filter(([, value]) => value !== undefined)),
-  };
-}
-
-export function systemSettings(options: SystemOptions): SystemSettings {
-  systemRule(options, "options");
-  const { maxThreads = 64, maxSharedBytes = Math.min(2048 * MIB, totalmem()) } = options;
-  const roomForOne = Math.floor(maxSharedBytes / 4);
-  const { maxMessageBytes = Math.min(64 * MIB, roomForOne) } = options;
-  if (maxMessageBytes > roomForOne) {
-    throw invalidOption(
-      `options.maxMessageBytes may be a quarter of maxSharedBytes at most, which is ${roomForOne}`,
-    );
-  }
-  return {
-    log: options.log === false ? { level: "silent" } : fill<LogOptions>({ level: "warn" }, options.log),
-    maxThreads,
-    maxMessageBytes,
-    maxSharedBytes,
-    dataDir: options.dataDir && resolve(options.dataDir),
-    maxDiskBytes: options.maxDiskBytes ?? 4096 * MIB,
-    deadLetters: fill<SystemSettings["deadLetters"]>(
-      { max: 100_000, maxBytes: 64 * MIB, overflow: "halt" },
-      options.deadLetters,
-    ),
-    resourceLimits: options.resourceLimits && { ...options.resourceLimits },
-  };
-}
-
-export function actorSettings(actor: Definition, given: unknown, isChild: boolean): ActorSettings {
+export function actorSettings(
+  actor: Definition,
+  given: unknown,
+  isChild: boolean,
+  quotaScale: number,
+): ActorSettings {
   if (typeof actor?.url !== "string") {
     throw invalidOption(`spawn takes what defineActor or lazyActor returns, not ${show(actor)}`);
   }
@@ -182,6 +100,7 @@ export function actorSettings(actor: Definition, given: unknown, isChild: boolea
   const options = given as AnySpawnOptions;
   const { workers = 1, concurrency = 1, killAfterMs = 1000, retry, lanes, batch } = options;
   const minMs = retry?.minMs ?? Math.min(100, retry?.maxMs ?? Infinity);
+  const highWatermark = options.mailbox?.highWatermark ?? 0.8;
   const settings: ActorSettings = {
     url: actor.url,
     ordinal: actor.ordinal,
@@ -192,7 +111,13 @@ export function actorSettings(actor: Definition, given: unknown, isChild: boolea
     concurrency,
     schema: (options.codec as FixedCodec<unknown> | undefined)?.schema,
     mailbox: fill<ActorSettings["mailbox"]>(
-      { messages: 16_384, bytes: 4 * MIB, overflow: "wait" },
+      {
+        messages: 16_384 * quotaScale,
+        bytes: 4 * MIB * quotaScale,
+        overflow: "wait",
+        highWatermark,
+        lowWatermark: highWatermark * 0.625,
+      },
       options.mailbox,
     ),
     lanes: lanes && {
@@ -223,6 +148,8 @@ function conflict(settings: ActorSettings, options: AnySpawnOptions): string | u
   if (retry.exhausted === "halt" && mailbox.overflow.startsWith("drop")) {
     return `retry.exhausted "halt" keeps every message, and overflow "${mailbox.overflow}" drops them; choose one`;
   }
+  if (mailbox.lowWatermark > mailbox.highWatermark)
+    return "mailbox.lowWatermark is more than mailbox.highWatermark";
   if (retry.minMs > retry.maxMs) return "retry.minMs is more than retry.maxMs";
   if (options.killAfterMs !== undefined && thread === "main") return "killAfterMs cannot end the main thread";
   if (options.killAfterMs !== undefined && options.handlerTimeoutMs === undefined) {
@@ -234,10 +161,4 @@ function conflict(settings: ActorSettings, options: AnySpawnOptions): string | u
       return `The codec has no field ${show(field)}`;
   }
   return undefined;
-}
-
-/** The time that a stop or a drain is given. */
-export function deadlineMs(options: { timeoutMs?: number } = {}): number {
-  deadlineRule(options, "options");
-  return options.timeoutMs ?? 30_000;
 }

@@ -1,5 +1,7 @@
 import type { EventEmitter } from "node:events";
 import type { Actor } from "./actor.js";
+import type { BufferPool } from "./buffers.js";
+import type { MemoryLevel } from "./memory.js";
 import type { SpawnOptions } from "./options.js";
 import type { Ref, Stats, Topic } from "./ref.js";
 
@@ -8,6 +10,9 @@ export interface SystemEvents {
   restart: [actor: string, cause: Error];
   halt: [actor: string, cause: Error];
   stop: [actor: string];
+  pressure: [actor: string, underPressure: boolean];
+  /** It goes through each level on the way, up or down. */
+  memory: [level: MemoryLevel];
 }
 
 /** `args` must be given if the actor's setup needs them. */
@@ -24,6 +29,8 @@ export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
   ): Promise<Ref<M, R>>;
   topic<M>(subscribers?: Ref<M>[]): Topic<M>;
   readonly deadLetters: DeadLetters;
+  readonly buffers: BufferPool;
+  readonly memoryLevel: MemoryLevel;
   /** Lets the process end while no message is pending. */
   unref(): void;
   /** Finishes all accepted work, then stops every actor. `timeoutMs` defaults to 30,000. */

@@ -1,15 +1,4 @@
-import {
-  deferred,
-  Head,
-  Pair,
-  type Payload,
-  publish,
-  type RingId,
-  State,
-  settle,
-  slice,
-  type Trail,
-} from "#queue";
+import { deferred, Head, Pair, type Payload, publish, type RingId, State, slice, type Trail } from "#queue";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Asker, Envelope } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
@@ -84,7 +73,7 @@ export abstract class Custodian implements Task {
       if (record <= 0) break;
       this.keep(record);
       arena.add(this.ring.id, Tally.Waiting, 1);
-      settle(arena, record, Tally.Moved);
+      this.site.settle(record, Tally.Moved);
       taken++;
     }
     if (taken > 0 || this.head.skipped) switchboard.raise(moved(this.ring.id));
@@ -136,7 +125,7 @@ export abstract class Custodian implements Task {
     try {
       claim = lane.claim(
         payload,
-        { origin, ask: Asker.None, flags: 0, cause: 0, causeSerial: 0 },
+        { origin, ask: Asker.None, cause: 0, causeSerial: 0 },
         lane.overflow === "spill",
       );
     } catch {

@@ -1,5 +1,6 @@
 import { clearTimeout, setTimeout } from "node:timers";
-import { type Link, List, now, payloadView, Stretch, slice } from "#queue";
+import { compact, type Link, List, now, payloadView, slice } from "#queue";
+import { detach } from "../buffers/detach.js";
 import { Envelope, type Extras, messageOf } from "../mailbox/envelope.js";
 import { Tally } from "../mailbox/tally.js";
 import { Heap, type Ranked } from "../policy/heap.js";
@@ -52,10 +53,10 @@ export class Delays extends Custodian {
 
   protected keep(record: number): void {
     const { arena, notes } = this.site;
-    const { words, start, length } = messageOf(arena, record);
+    const { start, length } = messageOf(arena, record);
     const { due, place } = notes.decode(payloadView(arena, record), start + length) as Required<Extras>;
     const origin = arena.words[record + Envelope.Origin];
-    const payload = new Stretch(words.slice(start, start + length), 0, length);
+    const payload = compact(detach(this.site, record));
     const ward: Delayed = {
       origin,
       payload,
@@ -69,7 +70,7 @@ export class Delays extends Custodian {
     ward.link = this.#byOrigin.get(origin)?.push(ward);
     this.#pending.push(ward);
     this.#latest = Math.max(this.#latest, due);
-    arena.add(this.ring.id, Tally.HeldBytes, length * 4);
+    arena.add(this.ring.id, Tally.HeldBytes, payload.length * 4);
   }
 
   protected release(): boolean {

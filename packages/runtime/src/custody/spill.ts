@@ -1,11 +1,12 @@
 import { now, type Payload, type RingId, Stretch, slice, type View } from "#queue";
+import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Shelf, SPILLED_PREFIX } from "../dead-letters/shelf.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Entry } from "../disk/segment.js";
 import { Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
-import { Envelope, messageOf } from "../mailbox/envelope.js";
+import { Envelope } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { moved, Tally } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
@@ -48,7 +49,7 @@ export class Spill extends Custodian {
 
   protected keep(record: number): void {
     const { arena, handle } = this.site;
-    const message = messageOf(arena, record);
+    const message = detach(this.site, record);
     const origin = arena.words[record + Envelope.Origin];
     const sentAt = Math.floor(slice.now) - ((slice.stamp - arena.words[record + Envelope.Stamp]) | 0);
     const payload: Payload = {
@@ -83,14 +84,10 @@ export class Spill extends Custodian {
       if (slice.spent) break;
     }
     spool?.write();
-    const through = arena.tallyIndex(MAIN, this.ring.id, Tally.Through);
-    if (
-      this.#released === this.#kept &&
-      this.#stranded === undefined &&
-      arena.tallies[through] !== this.head.count
-    ) {
+    const through = arena.get(MAIN, this.ring.id, Tally.Through);
+    if (this.#released === this.#kept && this.#stranded === undefined && through !== this.head.count) {
       // Senders may go straight to the lane again, and an ask may have been waiting for that.
-      arena.tallies[through] = this.head.count;
+      arena.set(MAIN, this.ring.id, Tally.Through, this.head.count);
       this.#origins.clear();
       switchboard.raise(moved(this.ring.id));
     }

@@ -14,7 +14,7 @@ import {
 import type { Id } from "../contract/control.js";
 import type { DeadLetter, DeadLetters } from "../contract/system.js";
 import { summary } from "../log/logger.js";
-import { type Extras, Flag } from "../mailbox/envelope.js";
+import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { Poll } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
@@ -175,10 +175,13 @@ export class LetterOffice {
     if (route === undefined || !route.admits(undefined) || reason === "undecodable") return;
     const place = route.placeOf(message);
     const extras: Extras = { id };
-    const payload = new Pair(route.format.encode(message, this.sender), outbox.site.notes.encode(extras));
+    const payload = new Pair(
+      route.format.encode(message, this.sender.moving),
+      outbox.site.notes.encode(extras),
+    );
     const kept = keep([partFor(route, place, payload)]);
     const [part] = kept.parts;
-    const postmark = { ...outbox.tellMark, origin, flags: Flag.Extras };
+    const postmark = { ...outbox.tellMark, origin };
     const attempt = (): boolean => {
       const [record] = offerAll(outbox, kept.parts, postmark, false) ?? [Miss.Full];
       if (record > 0) {

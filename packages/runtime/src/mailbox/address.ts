@@ -29,6 +29,7 @@ export interface MailboxAddress {
   readonly key: string | undefined;
   readonly schema: Schema | undefined;
   readonly overflow: Overflow;
+  readonly highWatermark: number;
   readonly concurrency: number;
   readonly lanes: ActorSettings["lanes"];
   /** The ring through which the supervisor takes delayed messages. It also has the actor's own tallies. */

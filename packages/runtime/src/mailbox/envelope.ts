@@ -1,4 +1,4 @@
-import { type Arena, Pair, payloadStart, payloadView, RecordWord, Stretch } from "#queue";
+import { type Arena, Pair, type Payload, payloadStart, payloadView, RecordWord, Stretch } from "#queue";
 
 /** The words between a record's header and its payload, as offsets from the record: they follow its length. */
 export const enum Envelope {
@@ -8,7 +8,7 @@ export const enum Envelope {
   Ask,
   /** When it was sent: `slice.stamp`. */
   Stamp,
-  /** `Flag`s in the low 8 bits, and above them the attempts that have failed. The holder may write it. */
+  /** `Flag`s in the low 9 bits, and above them the attempts that have failed. The holder may write it. */
   Flags,
   /** For an ask that a handler made: the spot of the message that it was handling. */
   Cause,
@@ -40,10 +40,12 @@ export const enum Flag {
   Follower = 64,
   /** On a leader: the handler has returned, and the members are being settled. */
   Succeeded = 128,
+  /** The message names rented buffers, which stay out of the pool until it is settled. */
+  Laden = 256,
 }
 
-const FLAGS = 0xff;
-const FAILURES_SHIFT = 8;
+const FLAGS = 0x1ff;
+const FAILURES_SHIFT = 9;
 
 /** What few messages carry. */
 export interface Extras {
@@ -58,9 +60,15 @@ export interface Extras {
 export interface Postmark {
   readonly origin: number;
   readonly ask: number;
-  readonly flags: number;
   readonly cause: number;
   readonly causeSerial: number;
+}
+
+/** The flags that describe a payload, and not what has happened to it. */
+export const PAYLOAD_FLAGS: number = Flag.Extras | Flag.Laden;
+
+export function flagsFor({ paired, cargo }: Payload): number {
+  return (paired === true ? Flag.Extras : 0) | (cargo === undefined ? 0 : Flag.Laden);
 }
 
 export function seatOfOrigin(origin: number): number {
@@ -73,7 +81,7 @@ export function failuresOf(arena: Arena, record: number): number {
 
 export function setFailures(arena: Arena, record: number, failures: number, flags: number): void {
   const kept = (arena.words[record + Envelope.Flags] | flags) & FLAGS;
-  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0xffffff) << FAILURES_SHIFT);
+  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0x7fffff) << FAILURES_SHIFT);
 }
 
 export function forgetFailures(arena: Arena, record: number): void {

@@ -1,5 +1,5 @@
-import { type Payload, Pin, publish, Tail } from "#queue";
-import { Envelope } from "./envelope.js";
+import { type Payload, Pin, publish, Stretch, Tail } from "#queue";
+import { Envelope, flagsFor } from "./envelope.js";
 import type { Site } from "./site.js";
 import { filled } from "./tally.js";
 
@@ -10,12 +10,15 @@ export const enum Notice {
   Failure,
   /** The subject is a record whose asker has given up. */
   Cancel,
-  /** To the supervisor: a dead letter, and a report of stalled workers. */
+  /** To the supervisor: a dead letter, a report of stalled workers, and an actor that has come under pressure. */
   Letter,
   Stalls,
+  Pressure,
   /** From the supervisor: one of those workers is deadlocked. */
   Deadlock,
 }
+
+const NOTHING = new Stretch(new Int32Array(0), 0, 0);
 
 /** Writes to other threads' inboxes. An inbox is a ring like any other, but it is no actor's mailbox. */
 export class Post {
@@ -36,16 +39,23 @@ export class Post {
       arena.words[claim + Envelope.Origin] = origin;
       arena.words[claim + Envelope.Ask] = subject;
       arena.words[claim + Envelope.Stamp] = notice;
-      arena.words[claim + Envelope.Flags] = flags;
+      arena.words[claim + Envelope.Flags] = flags | flagsFor(payload);
     }
     return claim;
   }
 
-  /** For notices that are only advice: with no room, it is not sent. */
-  send(seat: number, notice: Notice, subject: number, content?: unknown): void {
-    const claim = this.claim(seat, notice, subject, this.#site.notes.encode(content));
-    if (claim < 0) return;
+  /** For notices that are only advice: with no room, it is not sent, and the answer is false. */
+  send(seat: number, notice: Notice, subject: number, content?: unknown): boolean {
+    // A notice with no content leaves the encoder alone, whose payload a send may still be holding.
+    const claim = this.claim(
+      seat,
+      notice,
+      subject,
+      content === undefined ? NOTHING : this.#site.notes.encode(content),
+    );
+    if (claim < 0) return false;
     publish(this.#site.arena, claim);
     this.#site.switchboard.raise(filled(seat));
+    return true;
   }
 }

@@ -18,14 +18,16 @@ import {
   Size,
   Switchboard,
   type SwitchboardHandle,
+  settle,
   ValueFormat,
 } from "#queue";
 import type { Id } from "../contract/control.js";
-import type { SystemSettings } from "../contract/settings.js";
+import type { SystemSettings } from "../contract/system-settings.js";
 import { lazyLogger } from "../log/logger.js";
-import { ENVELOPE_WORDS } from "./envelope.js";
+import { ENVELOPE_WORDS, Flag, hasFlag } from "./envelope.js";
+import { createPool, Pool, type PoolHandle } from "./pool.js";
 import { createStatus, Status, type StatusHandle } from "./status.js";
-import { moved, Tally } from "./tally.js";
+import { FREED, moved, Tally } from "./tally.js";
 
 /** The supervisor's seat. */
 export const MAIN = 0;
@@ -42,6 +44,7 @@ export interface SystemHandle {
   readonly status: StatusHandle;
   readonly bulletin: SharedArrayBuffer;
   readonly shapes: SharedArrayBuffer;
+  readonly pool: PoolHandle;
   /** Each seat's inbox is the ring with the seat's number. */
   readonly inboxes: RingId[];
 }
@@ -72,6 +75,7 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
     status: createStatus(seats, rings),
     bulletin: createBulletin(rings),
     shapes: createShapeTable(),
+    pool: createPool(settings.buffers.maxBytes),
     inboxes: Array.from({ length: seats }, (_, seat) => openRing(maker, seat, unread) as RingId),
   };
 }
@@ -84,6 +88,7 @@ export class Site {
   readonly status: Status;
   readonly bulletin: Bulletin;
   readonly shapes: ShapeTable;
+  readonly pool: Pool;
   /** For users' messages and replies. */
   readonly values: Format;
   /** For the runtime's own data, which often travels beside a message and is not held to its limit. */
@@ -102,6 +107,7 @@ export class Site {
     this.switchboard = new Switchboard(handle.switchboard, seat);
     this.status = new Status(handle.status);
     this.bulletin = new Bulletin(handle.bulletin, this.arena);
+    this.pool = new Pool(handle.pool, this.arena, this.status, this.switchboard);
     this.values = new ValueFormat(
       { bytes: this.settings.maxMessageBytes, option: "maxMessageBytes" },
       shapes,
@@ -109,6 +115,13 @@ export class Site {
     this.notes = new ValueFormat({ bytes: MAX_NOTE_BYTES, option: "nothing: this limit is fixed" }, shapes);
     this.origin = this.status.origin(seat);
     this.log = lazyLogger(this.settings.log);
+  }
+
+  /** Settles a record that this thread holds. Any buffers in it may come free by that. */
+  settle(record: number, tally: Tally, sequel = 0): void {
+    const laden = hasFlag(this.arena, record, Flag.Laden);
+    settle(this.arena, record, tally, sequel);
+    if (laden) this.switchboard.raise(FREED);
   }
 
   formatFor(schema: Schema | undefined): Format {

@@ -18,6 +18,8 @@ export const enum ActorWord {
   /** While it is stopping: the generation of the actor, itself or an ancestor, whose stop this is. */
   Family,
   Restarts,
+  /** Set by the sender that finds a lane at its high watermark, and cleared by the supervisor. */
+  Pressure,
   Length,
 }
 
@@ -50,6 +52,7 @@ const NAME_BYTES = (RingFact.Length - RingFact.Name) * 4;
 
 const enum SystemWord {
   Draining = 0,
+  Memory = 1,
   Watchdog = 16,
   Length = 32,
 }
@@ -88,6 +91,15 @@ export class Status {
 
   beginDrain(): void {
     Atomics.store(this.#words, SystemWord.Draining, 1);
+  }
+
+  /** A place in MEMORY_LEVELS. */
+  get memory(): number {
+    return this.#words[SystemWord.Memory];
+  }
+
+  set memory(level: number) {
+    Atomics.store(this.#words, SystemWord.Memory, level);
   }
 
   /** A plain read. The supervisor follows each write that must be seen with a signal or a call. */

@@ -35,13 +35,19 @@ export const enum Tally {
 
 /** The switchboard's signals. */
 export const EVERYTHING = 0;
+/** A rented buffer may have come free. */
+export const FREED = 1;
 
 /** The ring has something new to take. */
 export function filled(ring: number): number {
-  return ring * 2 + 1;
+  return ring * 2 + 2;
 }
 
 /** A record was taken from the ring, or settled. */
 export function moved(ring: number): number {
-  return ring * 2 + 2;
+  return ring * 2 + 3;
+}
+
+export function ringOfSignal(signal: number): number {
+  return (signal >> 1) - 1;
 }

@@ -3,11 +3,12 @@ import { Asker, Envelope } from "../mailbox/envelope.js";
 import type { Outbox } from "../send/outbox.js";
 import type { Addressee } from "../settle/letter.js";
 import type { Job } from "./job.js";
+import type { MessageReader } from "./reader.js";
 
 /** What an attempt needs of its worker. */
 export interface Handler extends Addressee {
   readonly outbox: Outbox;
-  read(job: Job): unknown;
+  readonly reader: MessageReader;
   /** The attempts on this thread whose signal has been asked for, by record. */
   readonly listening: Map<number, Attempt>;
 }
@@ -33,7 +34,7 @@ export class Attempt {
     if (this.#controller === undefined) {
       this.#controller = new AbortController();
       if (this.abortedBy !== undefined) this.#controller.abort(this.abortedBy);
-      if (!this.over && this.job.followers === undefined) this.handler.listening.set(this.job.record, this);
+      if (!this.over && this.job.batch === undefined) this.handler.listening.set(this.job.record, this);
     }
     this.checkAsker();
     return this.#controller.signal;
@@ -42,7 +43,7 @@ export class Attempt {
   /** Looks at the envelope itself, since a notice may be about an earlier record at the same address. */
   checkAsker(): void {
     const { words } = this.handler.outbox.site.arena;
-    if (this.over || this.job.followers !== undefined) return;
+    if (this.over || this.job.batch !== undefined) return;
     if (Atomics.load(words, this.job.record + Envelope.Ask) === Asker.Gone) this.#controller?.abort();
   }
 

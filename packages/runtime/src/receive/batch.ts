@@ -1,46 +1,103 @@
-import { RingstageError } from "#queue";
+import { codecFor, invalidOption, payloadStart, payloadView, RingstageError, show, type View } from "#queue";
 import type { Batch, Trigger } from "../contract/behavior.js";
+import type { Members } from "../settle/members.js";
 import type { Attempt } from "./attempt.js";
-import type { Job } from "./job.js";
+import { orderRecords, orderValues } from "./order.js";
 
 /** One attempt's view of a batch. The messages stay in the ring, and each is decoded when it is first read. */
 export class BatchView implements Batch<unknown> {
   readonly length: number;
   readonly trigger: Trigger;
   readonly #attempt: Attempt;
-  readonly #members: Job[];
-  readonly #read: unknown[] = [];
+  /** By member. Sorted views share it. */
+  readonly #read: unknown[];
+  /** Which member is at each index, if the view is sorted. */
+  readonly #order: Int32Array | undefined;
 
-  constructor(attempt: Attempt) {
+  constructor(attempt: Attempt, read: unknown[] = [], order?: Int32Array) {
     this.#attempt = attempt;
-    this.#members = attempt.job.members;
-    this.length = this.#members.length;
+    this.#read = read;
+    this.#order = order;
+    this.length = attempt.job.size;
     this.trigger = attempt.job.trigger;
   }
 
   at(index: number): unknown {
-    const at = index < 0 ? index + this.length : index;
-    const job = this.#member(at);
-    if (job !== undefined) this.#read[at] ??= this.#attempt.handler.read(job);
-    return this.#read[at];
+    const member = this.#memberAt(index);
+    return member === undefined ? undefined : this.#message(member);
   }
 
   idAt(index: number): string {
-    const job = this.#member(index < 0 ? index + this.length : index);
-    if (job === undefined)
-      throw new RingstageError("ERR_INVALID_OPTION", `A batch of ${this.length} has no index ${index}`);
-    return this.#attempt.handler.outbox.outcomes.idOf(job, this.#attempt.handler);
+    const member = this.#memberAt(index);
+    if (member === undefined) throw invalidOption(`A batch of ${this.length} has no index ${index}`);
+    const { handler } = this.#attempt;
+    return handler.outbox.outcomes.idOf(this.#members.at(member), handler);
   }
 
   *[Symbol.iterator](): Iterator<unknown> {
     for (let i = 0; i < this.length; i++) yield this.at(i);
   }
 
-  #member(index: number): Job | undefined {
-    if (!this.#attempt.over) return this.#members[index];
+  sortedBy(name: PropertyKey): BatchView {
+    const members = this.#members;
+    const { arena, struct, schema } = this.#attempt.handler.reader;
+    const field = struct?.field(String(name));
+    if (schema !== undefined && field === undefined)
+      throw invalidOption(`The codec has no field ${show(name)}`);
+    const order = this.#order?.slice() ?? new Int32Array(this.length);
+    if (this.#order === undefined) for (let i = 0; i < order.length; i++) order[i] = i;
+    const fieldOf = (_: unknown, member: number): unknown => Object(this.#message(member))[name];
+    const sorted =
+      field === undefined
+        ? orderValues(Array.from(order, fieldOf), String(name), order)
+        : orderRecords(arena, members, field, order);
+    return new BatchView(this.#attempt, this.#read, sorted);
+  }
+
+  bytes(into?: Uint8Array): Uint8Array {
+    const { records, length } = this.#members;
+    const { arena, schema } = this.#attempt.handler.reader;
+    if (schema === undefined)
+      throw invalidOption("Only records have bytes; spawn the actor with codec: struct({ ... })");
+    const size = codecFor(schema).byteLength;
+    const total = size * length;
+    const out = into ?? Buffer.allocUnsafeSlow(total);
+    if (!(out instanceof Uint8Array) || out.length < total)
+      throw invalidOption(`This batch needs a Uint8Array of ${total} bytes, not ${show(out)}`);
+    const data = new DataView(out.buffer, out.byteOffset, total);
+    const order = this.#order;
+    for (let i = 0; i < length; i++) {
+      const record = records[order === undefined ? i : order[i]];
+      copyRecord(payloadView(arena, record), payloadStart(arena, record), data, i * size, size);
+    }
+    return out.subarray(0, total);
+  }
+
+  get #members(): Members {
+    if (!this.#attempt.over) return this.#attempt.job.batch as Members;
     throw new RingstageError(
       "ERR_CLOSED",
       "A batch is valid only until its handler settles; copy what you need with [...batch]",
     );
   }
+
+  #memberAt(index: number): number | undefined {
+    const { length } = this.#members;
+    const at = index < 0 ? index + length : index;
+    return Number.isInteger(at) && at >= 0 && at < length ? (this.#order?.[at] ?? at) : undefined;
+  }
+
+  #message(member: number): unknown {
+    const { handler, job } = this.#attempt;
+    // At its full length from the start, or reading in a sorted order would make it a dictionary.
+    if (this.#read.length === 0) this.#read.length = this.length;
+    this.#read[member] ??= handler.reader.read(job, member);
+    return this.#read[member];
+  }
+}
+
+function copyRecord({ words, bytes }: View, start: number, to: DataView, at: number, size: number): void {
+  const whole = size >> 2;
+  for (let i = 0; i < whole; i++) to.setInt32(at + i * 4, words[start + i], true);
+  for (let i = whole * 4; i < size; i++) to.setUint8(at + i, bytes[start * 4 + i]);
 }

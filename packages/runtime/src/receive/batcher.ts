@@ -1,13 +1,16 @@
 import { clearTimeout, setTimeout } from "node:timers";
-import { costOf, now, type Quota, State } from "#queue";
+import { costOf, now, State } from "#queue";
 import type { Trigger } from "../contract/behavior.js";
-import type { BatchSettings } from "../contract/settings.js";
-import { Envelope, Flag } from "../mailbox/envelope.js";
+import type { ActorSettings, BatchSettings } from "../contract/settings.js";
+import { Asker, Envelope, Flag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
+import { membersOf } from "../settle/batch.js";
+import type { Held } from "../settle/letter.js";
+import { Members } from "../settle/members.js";
 import type { Outcomes } from "../settle/outcomes.js";
 import type { Intake } from "./intake.js";
-import type { Job } from "./job.js";
+import { Job } from "./job.js";
 
 const TALLIES: Record<Trigger, Tally> = {
   count: Tally.ByCount,
@@ -19,15 +22,18 @@ const TALLIES: Record<Trigger, Tally> = {
 
 /** A batch that is still gathering. */
 interface Open {
-  readonly jobs: Job[];
+  readonly members: Members;
   bytesLeft: number;
-  readonly dueAt: number;
+  /** Its time is up. Only its timer reads the clock, which would cost a polling worker too much. */
+  due: boolean;
   timer: NodeJS.Timeout | undefined;
 }
 
 /** Gathers each lane's messages into a batch, until some trigger closes it. */
 export class Batcher {
   readonly #open = new Map<number, Open>();
+  /** Some open batch may be due. */
+  #anyDue = false;
   readonly #max: number;
   readonly #maxBytes: number;
 
@@ -36,12 +42,12 @@ export class Batcher {
     readonly intake: Intake,
     readonly outcomes: Outcomes,
     readonly settings: BatchSettings,
-    quota: Quota,
+    readonly mailbox: ActorSettings["mailbox"],
     readonly wake: () => void,
   ) {
-    // A batch that holds as much as its lane could is under pressure: gathering more would unbound the lane.
-    this.#max = Math.min(settings.max, quota.messages);
-    this.#maxBytes = Math.min(settings.maxBytes, quota.bytes);
+    // Gathering more than the lane could hold would unbound it.
+    this.#max = Math.min(settings.max, mailbox.messages);
+    this.#maxBytes = Math.min(settings.maxBytes, mailbox.bytes);
   }
 
   get empty(): boolean {
@@ -49,87 +55,102 @@ export class Batcher {
   }
 
   /** The leader of a batch that is ready. With `hurry`, none waits for more. */
-  next(hurry: boolean): Job | undefined {
-    for (const [ring, open] of this.#open) {
-      if ((hurry || open.dueAt <= now()) && !this.intake.isHeld(ring)) return this.#gather(ring, open, hurry);
+  next(hurry: Trigger | undefined): Job | undefined {
+    if (hurry !== undefined || this.#anyDue) {
+      for (const [ring, open] of this.#open) {
+        if ((hurry !== undefined || open.due) && !this.intake.isHeld(ring)) return this.#gather(open, hurry);
+      }
+      this.#anyDue = [...this.#open.values()].some(({ due }) => due);
     }
     for (let job = this.intake.take(State.Held); job !== undefined; job = this.intake.take(State.Held)) {
-      const { ring } = job;
-      const last = this.#open.get(ring);
+      const last = this.#open.get(job.ring);
       const overflows = last !== undefined && costOf(this.site.arena.words[job.record]) > last.bytesLeft;
-      const sealed = overflows ? this.#seal(ring, last, this.#byBytes) : undefined;
+      const sealed = overflows ? this.#seal(last, this.#byBytes) : undefined;
       const open = this.adopt(job);
-      const leader = sealed ?? this.#gather(ring, open, hurry);
+      const leader = sealed ?? this.#gather(open, hurry);
       if (leader !== undefined) return leader;
     }
     return undefined;
   }
 
   /** Adds a message that has been taken to its lane's open batch. */
-  adopt(job: Job): Open {
-    const { words } = this.site.arena;
-    let open = this.#open.get(job.ring);
-    if (open === undefined) {
-      const ageMs = ((now() | 0) - words[job.record + Envelope.Stamp]) | 0;
-      // Stamps are whole milliseconds, so the age may be one too high.
-      const waitMs = this.settings.maxWaitMs && this.settings.maxWaitMs - Math.max(0, ageMs - 1);
-      open = { jobs: [], bytesLeft: this.#maxBytes, dueAt: now() + waitMs, timer: undefined };
-      this.#open.set(job.ring, open);
-    }
-    if (open.dueAt > now()) this.#wakeWhenDue(open);
-    open.jobs.push(job);
-    open.bytesLeft -= costOf(words[job.record]);
+  adopt({ ring, record, position }: Held): Open {
+    const open = this.#open.get(ring) ?? this.#begin(ring, record);
+    open.members.push(record, position);
+    open.bytesLeft -= costOf(this.site.arena.words[record]);
     return open;
   }
 
-  surrender(): Job[] {
+  surrender(): Held[] {
     const all = [...this.#open.values()];
     for (const { timer } of all) clearTimeout(timer);
     this.#open.clear();
-    return all.flatMap(({ jobs }) => jobs);
+    return all.flatMap(({ members }) => membersOf({ ...members.at(0), batch: members }));
   }
 
   get #byBytes(): Trigger {
     return this.#maxBytes === this.settings.maxBytes ? "bytes" : "pressure";
   }
 
-  #gather(ring: number, open: Open, hurry: boolean): Job | undefined {
-    const { jobs } = open;
-    open.bytesLeft = this.intake.takeMore(ring, jobs, this.#max - jobs.length, open.bytesLeft);
-    if (jobs.length >= this.#max)
-      return this.#seal(ring, open, this.#max === this.settings.max ? "count" : "pressure");
-    if (open.bytesLeft <= 0) return this.#seal(ring, open, this.#byBytes);
-    if (hurry) return this.#seal(ring, open, "drain");
-    if (open.dueAt <= now()) return this.#seal(ring, open, "time");
-    this.#wakeWhenDue(open);
-    return undefined;
+  #begin(ring: number, record: number): Open {
+    const { maxWaitMs } = this.settings;
+    const open: Open = {
+      members: new Members(ring),
+      bytesLeft: this.#maxBytes,
+      due: false,
+      timer: undefined,
+    };
+    const ageMs = maxWaitMs && ((now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
+    // Stamps are whole milliseconds, so the age may be one too high.
+    this.#wait(open, maxWaitMs && now() + maxWaitMs - Math.max(0, ageMs - 1));
+    this.#open.set(ring, open);
+    return open;
   }
 
   /** Without a timer, the last messages before a lull would never leave. Timers may fire a little early. */
-  #wakeWhenDue(open: Open): void {
-    open.timer ??= setTimeout(
-      () => {
-        open.timer = undefined;
-        if (open.dueAt > now()) this.#wakeWhenDue(open);
-        else this.wake();
-      },
-      Math.ceil(open.dueAt - now()),
-    );
+  #wait(open: Open, dueAt: number): void {
+    const left = dueAt && dueAt - now();
+    open.due = left <= 0;
+    this.#anyDue ||= open.due;
+    if (open.due) return;
+    open.timer = setTimeout(() => {
+      this.#wait(open, dueAt);
+      this.wake();
+    }, Math.ceil(left));
   }
 
-  #seal(ring: number, { jobs, timer }: Open, trigger: Trigger): Job | undefined {
+  #gather(open: Open, hurry: Trigger | undefined): Job | undefined {
+    const { members } = open;
+    const { messages, bytes, highWatermark } = this.mailbox;
+    open.bytesLeft = this.intake.takeMore(members, this.#max - members.length, open.bytesLeft);
+    if (members.length >= this.#max)
+      return this.#seal(open, this.#max === this.settings.max ? "count" : "pressure");
+    if (open.bytesLeft <= 0) return this.#seal(open, this.#byBytes);
+    if (hurry === "drain" || open.due) return this.#seal(open, hurry === "drain" ? hurry : "time");
+    // Had these messages stayed in their lane, they would have brought it under pressure.
+    const high =
+      members.length >= messages * highWatermark || this.#maxBytes - open.bytesLeft >= bytes * highWatermark;
+    return high || hurry !== undefined ? this.#seal(open, "pressure") : undefined;
+  }
+
+  #seal({ members, timer }: Open, trigger: Trigger): Job | undefined {
     const { arena } = this.site;
+    const { words } = arena;
+    const { ring, records } = members;
     clearTimeout(timer);
     this.#open.delete(ring);
-    const [leader, ...followers] = jobs.filter((job) => !this.outcomes.skipIfAbandoned(job));
-    if (leader === undefined) {
+    members.retain(
+      (i) => words[records[i] + Envelope.Ask] !== Asker.Gone || !this.outcomes.skipIfAbandoned(members.at(i)),
+    );
+    if (members.length === 0) {
       this.wake();
       return undefined;
     }
     // The leader first: a follower with no leader would be taken for the last batch's.
-    arena.words[leader.record + Envelope.Flags] |= Flag.Leader;
-    for (const { record } of followers) arena.words[record + Envelope.Flags] |= Flag.Follower;
-    leader.followers = followers;
+    for (let i = 0; i < members.length; i++)
+      words[records[i] + Envelope.Flags] |= i === 0 ? Flag.Leader : Flag.Follower;
+    const leader = new Job(ring, records[0], members.positions[0]);
+    leader.batch = members;
     leader.trigger = trigger;
     arena.add(ring, TALLIES[trigger], 1);
     return leader;

@@ -1,19 +1,22 @@
-import { type Extension, type Format, mark, payloadStart, payloadView, State } from "#queue";
+import { mark, State } from "#queue";
+import type { Trigger } from "../contract/behavior.js";
 import type { WorkerSpec } from "../contract/control.js";
+import { ORANGE } from "../contract/memory.js";
 import type { ActorSettings } from "../contract/settings.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Flag, forgetFailures, hasFlag } from "../mailbox/envelope.js";
 import { laneWeights } from "../mailbox/lane-names.js";
 import type { Site } from "../mailbox/site.js";
-import { Phase } from "../mailbox/status.js";
+import { ActorWord, Phase } from "../mailbox/status.js";
 import type { Task } from "../schedule/loop.js";
 import type { Outbox } from "../send/outbox.js";
-import { regroup } from "../settle/batch.js";
+import { membersOf, regroup } from "../settle/batch.js";
 import type { Held } from "../settle/letter.js";
 import { Batcher } from "./batcher.js";
 import { Hand } from "./hand.js";
 import { Intake } from "./intake.js";
-import { Job, UNREAD } from "./job.js";
+import { Job } from "./job.js";
+import type { MessageReader } from "./reader.js";
 
 /** Decides which job a worker runs next: by its hand, then its lanes, with batches gathered and keys held. */
 export class Feed {
@@ -22,7 +25,6 @@ export class Feed {
   readonly #site: Site;
   readonly #spec: WorkerSpec;
   readonly #key: string | undefined;
-  readonly #format: Format;
   #batcher: Batcher | undefined;
   /** A scale has done away with this worker, which is to finish what it holds. */
   #dismissed = false;
@@ -31,13 +33,12 @@ export class Feed {
     readonly outbox: Outbox,
     spec: WorkerSpec,
     task: Task,
-    readonly refs: Extension,
+    readonly reader: MessageReader,
   ) {
     const { site, loop } = outbox;
     this.#site = site;
     this.#spec = spec;
     this.#key = spec.settings.key;
-    this.#format = site.formatFor(spec.settings.schema);
     this.intake = new Intake(site, loop, task);
     this.hand = new Hand(site.arena, this.intake, spec.settings.mailbox);
   }
@@ -62,7 +63,6 @@ export class Feed {
   /** Takes over what an earlier worker left. `batch` is given if the actor takes batches. */
   begin(batch: ActorSettings["batch"] | undefined, wake: () => void): void {
     const { settings, orphans } = this.#spec;
-    const jobOf = ({ ring, record, position }: Held): Job => new Job(ring, record, position);
     if (batch !== undefined)
       this.#batcher = new Batcher(
         this.#site,
@@ -73,10 +73,10 @@ export class Feed {
         wake,
       );
     for (const orphan of regroup(this.#site.arena, orphans)) {
-      const job = jobOf(orphan);
-      job.followers = orphan.followers?.map(jobOf);
-      if (job.members.length === batch?.max) job.trigger = "count";
-      if (this.#batcher !== undefined && job.followers === undefined) this.#batcher.adopt(job);
+      const job = new Job(orphan.ring, orphan.record, orphan.position);
+      job.batch = orphan.batch;
+      if (job.size === batch?.max) job.trigger = "count";
+      if (this.#batcher !== undefined && job.batch === undefined) this.#batcher.adopt(job);
       else if (this.#lock(job)) this.hand.push(job);
     }
   }
@@ -94,46 +94,32 @@ export class Feed {
   take(): Job | null | undefined {
     // The usual case costs one write: the take itself says that the message is in a handler.
     if (this.#key === undefined && this.#batcher === undefined) return this.intake.take(State.Running);
-    const { arena, status } = this.#site;
-    const job =
-      this.#batcher === undefined
-        ? this.intake.take(State.Held)
-        : this.#batcher.next(
-            status.draining || this.#dismissed || status.phase(this.#spec.id) !== Phase.Open,
-          );
+    const { arena } = this.#site;
+    const job = this.#batcher === undefined ? this.intake.take(State.Held) : this.#batcher.next(this.#hurry);
     if (job === undefined) return undefined;
     if (!this.#lock(job)) return null;
     mark(arena, job.record, State.Running);
     return job;
   }
 
-  /** A copy of its own for each caller, since a handler may change the one that it is given. */
-  read(job: Job): unknown {
-    const { arena } = this.#site;
-    const { message, record } = job;
-    job.message = UNREAD;
-    return message === UNREAD
-      ? this.#format.decode(payloadView(arena, record), payloadStart(arena, record), this.refs)
-      : message;
+  surrender(): Held[] {
+    return [...this.hand.surrender().flatMap(membersOf), ...(this.#batcher?.surrender() ?? [])];
   }
 
-  surrender(): Job[] {
-    return [...this.hand.surrender(), ...(this.#batcher?.surrender() ?? [])];
+  /** Why no batch should wait for more messages, if there is a reason. */
+  get #hurry(): Trigger | undefined {
+    const { status } = this.#site;
+    const { id } = this.#spec;
+    if (status.draining || this.#dismissed || status.phase(id) !== Phase.Open) return "drain";
+    return status.memory >= ORANGE || status.get(id.slot, ActorWord.Pressure) !== 0 ? "pressure" : undefined;
   }
 
   #lock(job: Job): boolean {
-    if (this.#key === undefined) return true;
-    const keys = job.members.map((member) => this.#keyOf(member));
-    return this.hand.lock(job, keys.length === 1 ? keys : new Set(keys));
-  }
-
-  #keyOf(job: Job): unknown {
-    try {
-      job.message = this.read(job);
-      return (job.message as Record<string, unknown>)[this.#key as string];
-    } catch {
-      // It fails again when it is run, and is then dead-lettered.
-      return job;
-    }
+    const key = this.#key;
+    if (key === undefined) return true;
+    if (job.size === 1) return this.hand.lock(job, [this.reader.keyOf(job, 0, key)]);
+    const keys = new Set();
+    for (let i = 0; i < job.size; i++) keys.add(this.reader.keyOf(job, i, key));
+    return this.hand.lock(job, keys);
   }
 }

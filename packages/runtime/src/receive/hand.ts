@@ -103,11 +103,12 @@ export class Hand {
   }
 
   /** Looking past blocked jobs for one that can run must not turn the hand into a second, unbounded lane. */
-  #weigh({ ring, members }: Job, sign: 1 | -1): void {
+  #weigh(job: Job, sign: 1 | -1): void {
+    const { ring, size } = job;
     const load = this.#loads.get(ring) ?? { jobs: 0, messages: 0, bytes: 0 };
     load.jobs += sign;
-    load.messages += sign * members.length;
-    for (const { record } of members) load.bytes += sign * costOf(this.#arena.words[record]);
+    load.messages += sign * size;
+    for (let i = 0; i < size; i++) load.bytes += sign * costOf(this.#arena.words[job.recordAt(i)]);
     if (load.jobs === 0) this.#loads.delete(ring);
     else this.#loads.set(ring, load);
     const { messages, bytes } = this.#quota;

@@ -1,9 +1,10 @@
 import { costOf, Head, type RingId, State, stateOf } from "#queue";
 import { Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
-import { filled, moved } from "../mailbox/tally.js";
+import { filled, moved, ringOfSignal } from "../mailbox/tally.js";
 import { FairQueue, type Share } from "../policy/fair-queue.js";
 import type { Loop, Task } from "../schedule/loop.js";
+import type { Members } from "../settle/members.js";
 import { Job } from "./job.js";
 
 interface Source extends Share {
@@ -66,20 +67,23 @@ export class Intake {
   }
 
   /** Adds up to `count` more messages of a lane to a batch, within `bytes`. Returns the bytes left, or -1 if they ran out. */
-  takeMore(ring: number, into: Job[], count: number, bytes: number): number {
-    const source = this.#sources.get(ring);
+  takeMore(into: Members, count: number, bytes: number): number {
+    const source = this.#sources.get(into.ring);
+    if (source === undefined) return bytes;
+    const { head } = source;
     const before = into.length;
     let left = bytes;
-    while (source !== undefined && into.length - before < count && left >= 0) {
-      const header = source.head.front();
+    while (into.length - before < count) {
+      const header = head.front();
       if (stateOf(header) === State.Ready && costOf(header) > left) left = -1;
-      const job = left < 0 ? undefined : this.#takeFrom(source, State.Held, false);
-      if (job === undefined) break;
-      left = Math.max(0, left - costOf(header));
-      into.push(job);
+      const record = left < 0 ? 0 : head.take(State.Held);
+      if (record <= 0) break;
+      left = Math.max(0, left - costOf(this.#site.arena.words[record]));
+      into.push(record, head.count - 1);
     }
-    this.#site.switchboard.raise(moved(ring));
-    if (source !== undefined) this.#fair.charge(source, into.length - before);
+    head.skipped = false;
+    this.#site.switchboard.raise(moved(into.ring));
+    this.#fair.charge(source, into.length - before);
     return left;
   }
 
@@ -100,13 +104,13 @@ export class Intake {
   }
 
   raised(signal: number): void {
-    const source = this.#sources.get(signal >> 1);
+    const source = this.#sources.get(ringOfSignal(signal));
     if (source !== undefined) this.#fair.wake(source);
   }
 
-  #takeFrom({ head }: Source, state: State.Held | State.Running, signal = true): Job | undefined {
+  #takeFrom({ head }: Source, state: State.Held | State.Running): Job | undefined {
     const record = head.take(state);
-    if (signal && (record > 0 || head.skipped)) this.#site.switchboard.raise(moved(head.ring));
+    if (record > 0 || head.skipped) this.#site.switchboard.raise(moved(head.ring));
     head.skipped = false;
     if (record <= 0) return undefined;
     this.#inBurst = hasFlag(this.#site.arena, record, Flag.Burst);

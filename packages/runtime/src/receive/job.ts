@@ -1,16 +1,18 @@
+import type { Rental } from "../buffers/rented.js";
 import type { Trigger } from "../contract/behavior.js";
 import type { Failure, Held } from "../settle/letter.js";
-
-/** The job's message has not been decoded, or the copy has been given to a handler. */
-export const UNREAD: unique symbol = Symbol("unread");
+import type { Members } from "../settle/members.js";
 
 /**
  * A message that a worker has taken. It stays in its ring, under the worker's seat, until it ends.
  * The first message of a batch stands for the whole: its state and its count of failures are the batch's.
  */
 export class Job implements Held {
-  message: unknown = UNREAD;
-  followers: Job[] | undefined = undefined;
+  /** The messages that were decoded for their keys, until a handler is given them. */
+  decoded: unknown[] | undefined = undefined;
+  /** The buffers that this attempt has been given. */
+  rentals: Rental[] | undefined = undefined;
+  batch: Members | undefined = undefined;
   trigger: Trigger = "time";
   /** The keys of all its messages, and how many of those it is still waiting for. */
   keys: Iterable<unknown> | undefined = undefined;
@@ -26,7 +28,11 @@ export class Job implements Held {
     readonly position: number,
   ) {}
 
-  get members(): Job[] {
-    return this.followers === undefined ? [this] : [this, ...this.followers];
+  get size(): number {
+    return this.batch?.length ?? 1;
+  }
+
+  recordAt(index: number): number {
+    return this.batch === undefined ? this.record : this.batch.records[index];
   }
 }

@@ -6,25 +6,24 @@ import type { Attempt } from "./attempt.js";
 
 /** Enforces `handlerTimeoutMs`. A handler that never yields is beyond its reach, so it tells the supervisor too. */
 export class Timekeeper {
-  readonly #site: Site;
-  readonly #tallies: number;
-
   constructor(
-    site: Site,
-    ring: number,
+    readonly site: Site,
+    readonly ring: number,
     readonly timeoutMs: number,
     readonly killAfterMs: number,
     readonly timedOut: () => Error,
-  ) {
-    this.#site = site;
-    this.#tallies = site.arena.tallyIndex(site.seat, ring, 0);
-  }
+  ) {}
 
   /** Shows the supervisor the attempt that has run longest, if there is one. */
   show(oldest: Attempt | undefined): void {
-    const { tallies } = this.#site.arena;
-    tallies[this.#tallies + Tally.KillFor] = oldest?.job.record ?? 0;
-    tallies[this.#tallies + Tally.KillAt] = oldest ? oldest.startedAt + this.timeoutMs + this.killAfterMs : 0;
+    const { arena, seat } = this.site;
+    arena.set(seat, this.ring, Tally.KillFor, oldest?.job.record ?? 0);
+    arena.set(
+      seat,
+      this.ring,
+      Tally.KillAt,
+      oldest ? oldest.startedAt + this.timeoutMs + this.killAfterMs : 0,
+    );
   }
 
   /** For an attempt that has returned a promise. */

@@ -1,4 +1,5 @@
 import { type Link, List, mark, now, type Orphan, RingstageError, State, show, slice } from "#queue";
+import { Holdings } from "../buffers/holdings.js";
 import type { Batch, Delivery } from "../contract/behavior.js";
 import type { Id, WorkerSpec } from "../contract/control.js";
 import { type ActorSettings, DEFAULT_BATCH } from "../contract/settings.js";
@@ -12,6 +13,7 @@ import type { Outbox } from "../send/outbox.js";
 import { groupOf, type Owner } from "../send/owner.js";
 import { packThrown } from "../send/parcel.js";
 import { Sender } from "../send/sender.js";
+import { membersOf } from "../settle/batch.js";
 import { handlerTimedOut } from "../settle/errors.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Verdict } from "../settle/outcomes.js";
@@ -20,6 +22,7 @@ import { BatchView } from "./batch.js";
 import { Feed } from "./feed.js";
 import type { Job } from "./job.js";
 import type { Quarantine } from "./quarantine.js";
+import { MessageReader } from "./reader.js";
 import { Timekeeper } from "./timekeeper.js";
 
 /** The most messages that a worker handles before the thread's other tasks get a turn. */
@@ -47,6 +50,7 @@ export class Worker implements Task, Owner, Handler {
   readonly group: string;
   readonly site: Site;
   readonly sender: Sender;
+  readonly reader: MessageReader;
   readonly #settings: ActorSettings;
   readonly #feed: Feed;
   readonly #quarantine: Quarantine;
@@ -58,6 +62,7 @@ export class Worker implements Task, Owner, Handler {
   #halted = false;
   /** A suspect is running, and if the thread dies again there must be no doubt why. */
   #alone = false;
+  #closed = false;
 
   constructor(
     readonly outbox: Outbox,
@@ -76,9 +81,10 @@ export class Worker implements Task, Owner, Handler {
     this.group = groupOf(spec.id, key === undefined ? 0 : spec.index);
     this.site = site;
     this.sender = new Sender(outbox, this);
+    this.reader = new MessageReader(this.sender, settings.schema);
     this.#quarantine = quarantine;
     this.#settings = settings;
-    this.#feed = new Feed(outbox, spec, this, this.sender);
+    this.#feed = new Feed(outbox, spec, this, this.reader);
     this.follow(address);
     if (handlerTimeoutMs !== undefined) {
       const timedOut = (): Error => handlerTimedOut(name, handlerTimeoutMs);
@@ -108,10 +114,6 @@ export class Worker implements Task, Owner, Handler {
 
   get empty(): boolean {
     return this.busy === 0 && this.#feed.empty && !this.outbox.outcomes.isCongested(this.wake);
-  }
-
-  read(job: Job): unknown {
-    return this.#feed.read(job);
   }
 
   follow(address: MailboxAddress): void {
@@ -152,12 +154,18 @@ export class Worker implements Task, Owner, Handler {
       state,
     });
     const orphans = (job: Job, state: Orphan["state"]): Orphan[] =>
-      job.members.map((member) => orphan(member, member === job ? state : State.Held));
+      membersOf(job).map((member, i) => orphan(member, i === 0 ? state : State.Held));
     return [
       ...postponed.map((held) => orphan(held, State.Running)),
       ...running.flatMap(({ job }) => orphans(job, State.Running)),
-      ...this.#feed.surrender().flatMap((job) => orphans(job, State.Held)),
+      ...this.#feed.surrender().map((held) => orphan(held, State.Held)),
     ];
+  }
+
+  /** Gives back its buffers, once no handler that ran out of time can still be writing to them. */
+  close(): void {
+    this.#closed = true;
+    Holdings.close(this.sender.buffers, this.#pending.size === 0);
   }
 
   poll(): Poll {
@@ -210,11 +218,11 @@ export class Worker implements Task, Owner, Handler {
   #run(job: Job): void {
     const { arena } = this.site;
     const { current } = this.outbox;
-    const isBatch = job.followers !== undefined;
+    const isBatch = job.batch !== undefined;
     if (!isBatch && arena.words[job.record + Envelope.Ask] === Asker.Gone && this.#abandon(job)) return;
     let message: unknown;
     try {
-      if (!isBatch) message = this.#feed.read(job);
+      if (!isBatch) message = this.reader.read(job, 0);
     } catch (thrown) {
       this.#fail(job, { reason: "undecodable", thrown });
       return;
@@ -267,6 +275,7 @@ export class Worker implements Task, Owner, Handler {
 
   #resume(link: Link<Attempt>, threw: boolean, result: unknown): void {
     this.#pending.remove(link);
+    if (this.#closed) this.close();
     if (link.value.over) return;
     this.#finish(link.value, threw, result);
     // Going straight on saves a turn of the loop for each message.
@@ -284,7 +293,7 @@ export class Worker implements Task, Owner, Handler {
     if (attempt.abortedBy !== undefined) this.#fail(job, { reason: "timeout", thrown: attempt.abortedBy });
     else if (threw) this.#fail(job, { reason: "threw", thrown: result });
     else {
-      this.outbox.outcomes.done(job, job.followers === undefined ? result : undefined, this.sender);
+      this.outbox.outcomes.done(job, job.batch === undefined ? result : undefined, this.sender);
       this.#apply(job, "ended");
     }
   }
@@ -300,6 +309,7 @@ export class Worker implements Task, Owner, Handler {
 
   #fail(job: Job, failure: Failure): void {
     job.failure = failure;
+    this.reader.revoke(job);
     this.#apply(job, this.outbox.outcomes.fail(job, this, failure, this.#settings.retry, this.sender));
   }
 

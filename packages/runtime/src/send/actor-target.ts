@@ -1,6 +1,6 @@
 import { duration, Miss, now, Pair, RingstageError, show } from "#queue";
 import type { Id } from "../contract/control.js";
-import { type Extras, Flag, type Postmark } from "../mailbox/envelope.js";
+import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
 import { SHED } from "./lane.js";
@@ -26,21 +26,21 @@ export class ActorTarget implements Target {
     if (!route.admits(sender.owner)) return "closed";
     const place = route.placeOf(message);
     const lane = route.laneAt(place);
-    const payload = route.format.encode(message, sender);
+    const payload = route.format.encode(message, sender.moving);
     const record = lane.offer(payload, route.outbox.tellMark);
     if (record > 0) return "ok";
     if (record !== Miss.Full) return record === SHED ? "dropped" : "closed";
     return lane.retired || route.stale ? this.offer(sender, message) : [{ lane, place, payload }];
   }
 
-  protected get postmark(): Postmark {
-    return this.route.outbox.tellMark;
-  }
-
   retry(parts: readonly Part[]): boolean {
-    const records = offerAll(this.route.outbox, parts, this.postmark);
+    const records = offerAll(this.route.outbox, parts, this.route.outbox.tellMark);
     if (records?.[0] === Miss.Closed) throw this.closed();
     return records !== undefined;
+  }
+
+  needs(): boolean {
+    return true;
   }
 
   admits(sender: Sender): boolean {
@@ -78,19 +78,15 @@ export class DelayedTarget extends ActorTarget {
     duration(this.delayMs, "options.delayMs");
     if (!route.admits(sender.owner)) return "closed";
     const lane = route.annex;
-    const held = (tally: Tally): number => arena.tallies[arena.tallyIndex(MAIN, lane.ring.id, tally)];
+    const held = (tally: Tally): number => arena.get(MAIN, lane.ring.id, tally);
     if (held(Tally.Waiting) >= MAX_DELAYED || held(Tally.HeldBytes) >= MAX_DELAYED_BYTES) {
       const problem = `${this.name} has ${held(Tally.Waiting)} delayed messages (${held(Tally.HeldBytes)} bytes) already; keep longer schedules in a database`;
       throw new RingstageError("ERR_OVERLOADED", problem);
     }
     const place = route.placeOf(message);
     const extras: Extras = { due: now() + this.delayMs, place };
-    const payload = new Pair(route.format.encode(message, sender), notes.encode(extras));
-    const record = lane.offer(payload, this.postmark);
+    const payload = new Pair(route.format.encode(message, sender.moving), notes.encode(extras));
+    const record = lane.offer(payload, route.outbox.tellMark);
     return record > 0 ? "ok" : record === Miss.Full ? [{ lane, place, payload }] : "closed";
-  }
-
-  protected override get postmark(): Postmark {
-    return { ...this.route.outbox.tellMark, flags: Flag.Extras };
   }
 }

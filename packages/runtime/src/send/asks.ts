@@ -26,7 +26,6 @@ export class Ask extends Blocked implements Postmark, Spot {
   readonly promise: Promise<unknown>;
   readonly origin: number;
   readonly ask: number;
-  readonly flags = 0;
   readonly cause: number;
   readonly causeSerial: number;
   /** Where its message is, once that is accepted. */

@@ -10,9 +10,10 @@ import {
   Tail,
   Trail,
 } from "#queue";
+import { ORANGE } from "../contract/memory.js";
 import type { Overflow } from "../contract/options.js";
-import type { LaneRings } from "../mailbox/address.js";
-import { Asker, Envelope, Flag, type Postmark } from "../mailbox/envelope.js";
+import type { LaneRings, MailboxAddress } from "../mailbox/address.js";
+import { Asker, Envelope, Flag, flagsFor, type Postmark } from "../mailbox/envelope.js";
 import { MAIN, type Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
@@ -27,6 +28,8 @@ export const SHED = -100;
 
 /** After this many sends in a row, the receiver is told to expect more. */
 const BURST = 16;
+/** From memory level orange, a lane that spills holds only this share of its quota. */
+const SQUEEZED = 1 / 8;
 
 /** The tells of one thread, among all the records that it passes. */
 export function trailOf({ arena }: Site, origin: number): Trail {
@@ -51,6 +54,8 @@ export class Lane implements Task {
   readonly #arena: Arena;
   readonly #trail: Trail;
   readonly #spill: { tail: Tail; trail: Trail } | undefined;
+  readonly #highWatermark: number;
+  readonly #squeezable: boolean;
   /** The ring of the last claim. */
   into: Tail;
 
@@ -65,6 +70,10 @@ export class Lane implements Task {
     this.#outbox = route.outbox;
     this.#arena = site.arena;
     this.tail = this.into = new Tail(site.arena, ring);
+    const address = route.address as MailboxAddress;
+    // The annex has no partition, and is no part of the mailbox's quota.
+    this.#highWatermark = partition < 0 ? Infinity : address.highWatermark;
+    this.#squeezable = partition >= 0 && address.overflow === "spill";
     this.#trail = trailOf(site, site.origin);
     this.#spill = spill && { tail: new Tail(site.arena, spill), trail: trailOf(site, site.origin) };
   }
@@ -103,10 +112,7 @@ export class Lane implements Task {
     let claim: number;
     this.into = this.tail;
     try {
-      claim =
-        this.#spill !== undefined && this.#isSpilling(this.#spill.tail)
-          ? Miss.Full
-          : this.tail.claim(payload);
+      claim = this.#squeezable && this.#isShut() ? Miss.Full : this.tail.claim(payload);
       if (claim < 0)
         claim = this.#overflow(
           claim,
@@ -125,7 +131,7 @@ export class Lane implements Task {
     words[claim + Envelope.Origin] = postmark.origin;
     words[claim + Envelope.Ask] = postmark.ask;
     words[claim + Envelope.Stamp] = slice.stamp;
-    words[claim + Envelope.Flags] = postmark.flags | (loop.sends < BURST ? 0 : Flag.Burst);
+    words[claim + Envelope.Flags] = flagsFor(payload) | (loop.sends < BURST ? 0 : Flag.Burst);
     words[claim + Envelope.Cause] = postmark.cause;
     words[claim + Envelope.CauseSerial] = postmark.causeSerial;
     if (loop.sends < BURST) loop.sends++;
@@ -138,13 +144,22 @@ export class Lane implements Task {
   announce(claim: number): void {
     if (claim > 0) this.#outbox.site.switchboard.raise(filled(this.into.ring));
     else if (claim === SHED) this.#arena.add(this.ring.id, Tally.Shed, 1);
+    if (this.tail.seemsAbove(this.#highWatermark)) this.#reportPressure();
+  }
+
+  #reportPressure(): void {
+    if (!this.route.underPressure && this.tail.isAbove(this.#highWatermark)) this.route.reportPressure();
+  }
+
+  #isShut(): boolean {
+    if (this.#spill !== undefined && this.#isSpilling(this.#spill.tail)) return true;
+    return this.#outbox.site.status.memory >= ORANGE && this.tail.find() && this.tail.isAbove(SQUEEZED);
   }
 
   /** Until all that has spilled is back in the lane, a message that went straight in would pass it. */
   #isSpilling(spill: Tail): boolean {
-    const arena = this.#arena;
     if (!spill.find()) return this.retired || this.route.stale;
-    return spill.count > arena.tallies[arena.tallyIndex(MAIN, spill.ring, Tally.Through)];
+    return spill.count > this.#arena.get(MAIN, spill.ring, Tally.Through);
   }
 
   #overflow(miss: number, payload: Payload, overflows: boolean): number {
@@ -155,6 +170,7 @@ export class Lane implements Task {
       this.into = this.#spill.tail;
       claim = this.into.claim(payload);
     } else if (claim === Miss.Full && overflows && overflow === "drop-incoming") {
+      for (const cargo of payload.cargo ?? []) cargo.discard();
       return SHED;
     }
     while (claim === Miss.Full && overflows && overflow === "drop-oldest") {

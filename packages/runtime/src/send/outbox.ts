@@ -1,3 +1,4 @@
+import { Renters } from "../buffers/renters.js";
 import type { Id, SupervisorCalls } from "../contract/control.js";
 import { Asker, type Postmark } from "../mailbox/envelope.js";
 import type { Post } from "../mailbox/post.js";
@@ -23,6 +24,7 @@ export class Outbox {
   /** The workers on this thread. */
   readonly owners = new Set<Owner>();
   readonly sweeper: Sweeper = new Sweeper(this);
+  readonly renters: Renters;
   readonly tellMark: Postmark;
   /** Routes and topics by slot, so that each is forgotten when its slot is reused. */
   readonly #known = new Map<number, Remembered>();
@@ -36,7 +38,8 @@ export class Outbox {
     readonly inbox: Task,
     readonly supervisor: SupervisorCalls,
   ) {
-    this.tellMark = { origin: site.origin, ask: Asker.None, flags: 0, cause: 0, causeSerial: 0 };
+    this.renters = new Renters(site, loop);
+    this.tellMark = { origin: site.origin, ask: Asker.None, cause: 0, causeSerial: 0 };
   }
 
   routeTo(id: Id, name?: string): Route {

@@ -21,7 +21,7 @@ function isAttachment(value: object): boolean {
 export function pack(value: unknown, refs?: Extension): Parcel {
   const attachments: object[] = [];
   const payload = format.encode(value, {
-    pack: (object) => (isAttachment(object) ? attachments.push(object) - 1 : refs?.pack(object)),
+    pack: (object, hold) => (isAttachment(object) ? attachments.push(object) - 1 : refs?.pack(object, hold)),
     unpack: () => undefined,
   });
   const { view, start, length } = new Copy(payload);

@@ -79,12 +79,12 @@ export function keep(parts: readonly Part[]): KeptParts {
   const payloads = [...new Set(parts.map(({ payload }) => payload))];
   const bytes = payloads.reduce((sum, { length }) => sum + length * 4, 0);
   checkBacklog(bytes);
-  const copies = payloads.map((payload) => new Copy(payload));
+  const copies = new Map(payloads.map((payload) => [payload, new Copy(payload)]));
   return {
     parts: parts.map(({ lane, place, payload }) => ({
       lane,
-      place,
-      payload: copies[payloads.indexOf(payload)],
+      place: { ...place },
+      payload: copies.get(payload) as Copy,
     })),
     bytes,
   };

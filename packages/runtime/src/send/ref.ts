@@ -1,7 +1,8 @@
 import { inspect } from "node:util";
 import { checkWait, integer, Miss, type Payload, RingstageError, show, type Wait } from "#queue";
 import type { ActorState, Ref, Stats } from "../contract/ref.js";
-import { deadlineMs, MAX_THREADS } from "../contract/settings.js";
+import { deadlineMs } from "../contract/rules.js";
+import { MAX_THREADS } from "../contract/system-settings.js";
 import { summary } from "../log/logger.js";
 import { dropped, halted } from "../settle/errors.js";
 import { ActorTarget, DelayedTarget } from "./actor-target.js";
@@ -32,6 +33,10 @@ export class ActorRef extends Sink implements Ref<unknown> {
     return this.#route.state;
   }
 
+  get underPressure(): boolean {
+    return this.#route.underPressure;
+  }
+
   override tell(message: unknown, options?: Wait & { delayMs?: number }): Promise<void> {
     if (typeof options !== "object" || options === null || !("delayMs" in options))
       return super.tell(message, options);
@@ -52,7 +57,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
       const place = route.placeOf(message);
       const lane = route.laneAt(place);
       if (current.record !== 0) assertNoCycle(site, current.record, lane);
-      const payload = route.format.encode(message, sender);
+      const payload = route.format.encode(message, sender.moving);
       ask = new Ask(sender, lane, wait);
       const record = lane.offer(payload, ask);
       if (record === Miss.Full) this.#askLater(ask, place, payload);

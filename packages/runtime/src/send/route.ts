@@ -1,9 +1,11 @@
-import { type Format, RingstageError, show } from "#queue";
+import { type Format, RawRecord, RingstageError, type Struct, show, structOf } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { ActorState, Stats } from "../contract/ref.js";
 import type { Layout, MailboxAddress } from "../mailbox/address.js";
 import { LaneNames, SHARED_LANE } from "../mailbox/lane-names.js";
 import { Meter, meterOf, readStats } from "../mailbox/meter.js";
+import { Notice } from "../mailbox/post.js";
+import { MAIN } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import { hashOf, isKey, partitionOf } from "../policy/partition.js";
@@ -29,6 +31,9 @@ export class Route {
   used: Lane[] = [];
   /** Some of what this thread told has gone by way of the supervisor. */
   detoured = false;
+  /** Reused by raw records, which run no getter that could send another message meanwhile. */
+  readonly #rawPlace = { ...ONLY_PLACE };
+  readonly #struct: Struct | undefined;
   #version: number;
   #lanes: (Lane | undefined)[][] = [];
   #annex: Lane | undefined;
@@ -45,6 +50,7 @@ export class Route {
     this.address = outbox.site.lookUp<MailboxAddress>(id);
     this.name = name ?? this.address?.name ?? "a stopped actor";
     this.format = outbox.site.formatFor(this.address?.schema);
+    this.#struct = structOf(this.address?.schema);
   }
 
   get found(): boolean {
@@ -89,6 +95,19 @@ export class Route {
 
   get halted(): boolean {
     return this.outbox.site.status.get(this.id.slot, ActorWord.Halted) !== 0;
+  }
+
+  get underPressure(): boolean {
+    return (
+      this.phase !== Phase.Stopped && this.outbox.site.status.get(this.id.slot, ActorWord.Pressure) !== 0
+    );
+  }
+
+  /** The supervisor announces it, and watches for its end. */
+  reportPressure(): void {
+    const { site, post } = this.outbox;
+    site.status.set(this.id.slot, ActorWord.Pressure, 1);
+    if (!post.send(MAIN, Notice.Pressure, this.id.slot)) site.status.set(this.id.slot, ActorWord.Pressure, 0);
   }
 
   get state(): ActorState {
@@ -136,7 +155,11 @@ export class Route {
       throw new RingstageError("ERR_INVALID_MESSAGE", problem);
     }
     const lane = lanes && this.#field(message, lanes.by);
-    return { hash: hashOf(value), lane: lanes && (isKey(lane) ? String(lane) : SHARED_LANE) };
+    const place =
+      message instanceof RawRecord ? this.#rawPlace : { hash: 0, lane: undefined as string | undefined };
+    place.hash = hashOf(value);
+    place.lane = lanes && (isKey(lane) ? String(lane) : SHARED_LANE);
+    return place;
   }
 
   laneAt(place: Place): Lane {
@@ -194,6 +217,8 @@ export class Route {
 
   /** A property that is not the message's own would not be in the worker's copy. */
   #field(message: unknown, name: string): unknown {
+    if (message instanceof RawRecord)
+      return (this.#struct as Struct).readField(name, message.data, message.at);
     const own = this.address?.schema !== undefined || Object.hasOwn(message ?? 0, name);
     return own ? (message as Record<string, unknown>)?.[name] : undefined;
   }

@@ -1,4 +1,7 @@
 import { type Extension, uncloneable } from "#queue";
+import { Holdings } from "../buffers/holdings.js";
+import { isBufferToken, type Rental, Rented } from "../buffers/rented.js";
+import type { Replier } from "../settle/outcomes.js";
 import type { Outbox } from "./outbox.js";
 import type { Owner } from "./owner.js";
 import { ActorRef } from "./ref.js";
@@ -11,11 +14,35 @@ type Packed = [system: string, slot: number, generation: number, name: string | 
  * On whose behalf a ref sends: a worker, or the application. Each ref that a worker receives is bound
  * to it, which is how a send is known to be an actor's even after an await.
  */
-export class Sender implements Extension {
+export class Sender implements Replier {
+  /** For a message with one receiver, which is the only kind that can take a rented buffer. */
+  readonly moving: Extension = {
+    pack: (value, hold) => {
+      const rental = value instanceof Rented ? Rented.inside(value) : undefined;
+      return rental?.pool.handle === this.outbox.site.handle.pool ? rental.pack(hold) : this.pack(value);
+    },
+    unpack: (data) => this.unpack(data),
+  };
+  #buffers: Holdings | undefined;
+
   constructor(
     readonly outbox: Outbox,
     readonly owner: Owner | undefined,
   ) {}
+
+  get buffers(): Holdings {
+    this.#buffers ??= new Holdings(this.outbox.renters, this.owner?.id.slot ?? 0);
+    return this.#buffers;
+  }
+
+  get ownsBuffers(): boolean {
+    return this.#buffers !== undefined && Holdings.ownsAny(this.#buffers);
+  }
+
+  /** Unpacks as usual, and adds each buffer to `received`. */
+  noting(received: Rental[]): Extension {
+    return { pack: () => undefined, unpack: (data) => this.unpack(data, received) };
+  }
 
   pack(value: object): Packed | undefined {
     if (!(value instanceof Sink)) return undefined;
@@ -30,7 +57,12 @@ export class Sender implements Extension {
     ];
   }
 
-  unpack(data: unknown): unknown {
+  unpack(data: unknown, received?: Rental[]): unknown {
+    if (isBufferToken(data)) {
+      const rental = Holdings.receive(this.buffers, data);
+      received?.push(rental);
+      return rental.face;
+    }
     const [system, slot, generation, name] = data as Packed;
     // No actor has generation 0, so a ref that outlived its system is closed.
     const id = system === this.outbox.site.handle.id ? { slot, generation } : { slot: 0, generation: 0 };

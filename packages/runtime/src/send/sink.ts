@@ -1,7 +1,7 @@
-import { Writable } from "node:stream";
 import {
   checkWait,
   deferred,
+  fields,
   Miss,
   NEEDS_EXTENSION,
   type PushResult,
@@ -12,6 +12,7 @@ import {
   within,
 } from "#queue";
 import type { Id } from "../contract/control.js";
+import { flag } from "../contract/rules.js";
 import { MAIN } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
 import { block } from "./block.js";
@@ -21,22 +22,28 @@ import { assertCanWait, keep, type Part, waitingCall } from "./parts.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
 import { Waiting, type WaitingCall } from "./waiting.js";
+import { RecordStream, TellStream } from "./writable.js";
 
 /** What differs between sending to an actor and to a topic. */
 export interface Target {
   readonly id: Id;
   readonly name: string;
+  /** The one actor, unless it is a topic. */
+  readonly route?: Route;
   /** "ok", "dropped" or "closed"; or, if there is no room, the message's parts, which are good until the next send. */
   offer(sender: Sender, message: unknown): "ok" | "dropped" | "closed" | Part[];
   /** Tries the parts again, for a send that has waited. It throws if they can never go. */
   retry(parts: readonly Part[]): boolean;
-  needs?(lane: Lane): boolean;
+  /** False once a subscriber has left. */
+  needs(lane: Lane): boolean;
   admits(sender: Sender): boolean;
   closed(): RingstageError;
   countRefusal(): void;
   /** The actors that a send would go to, and those that a flush must cover. */
   routes(flushing: boolean): readonly Route[];
 }
+
+const writableRule = fields({ raw: flag });
 
 /** The calls that refs and topics share. */
 export class Sink {
@@ -114,8 +121,8 @@ export class Sink {
     const target = this.#target;
     if (!target.admits(this.#sender)) throw target.closed();
     const hasRoom = (lane: Lane): boolean => {
-      const room = lane.overflow !== "wait" || target.needs?.(lane) === false || lane.tail.room(0);
-      if (room === Miss.Closed && target.needs === undefined && lane.route.phase !== Phase.Open)
+      const room = lane.overflow !== "wait" || !target.needs(lane) || lane.tail.room(0);
+      if (room === Miss.Closed && lane.route === target.route && lane.route.phase !== Phase.Open)
         throw target.closed();
       return room !== Miss.Full;
     };
@@ -135,19 +142,10 @@ export class Sink {
     await (wait === undefined ? all() : within(wait, `${this.#target.name} to handle what it was told`, all));
   }
 
-  writable(): Writable {
-    const destroyed = new AbortController();
-    const wait = { signal: destroyed.signal };
-    return new Writable({
-      objectMode: true,
-      write: (message, _encoding, done) => {
-        this.tell(message, wait).then(() => done(), done);
-      },
-      destroy: (error, done) => {
-        destroyed.abort();
-        done(error);
-      },
-    });
+  writable(options: { raw?: boolean } = {}): TellStream {
+    writableRule(options, "options");
+    const tell = (message: unknown, wait: Wait): Promise<void> => this.tell(message, wait);
+    return options.raw ? new RecordStream(tell, this.#sender, this.#target) : new TellStream(tell, true);
   }
 
   /** The message's parts, if it has to wait. */
@@ -168,7 +166,7 @@ export class Sink {
     assertCanWait(this.#sender.outbox, kept.parts, blocking);
     return waitingCall(kept, {
       attempt: () => target.retry(kept.parts),
-      needs: target.needs?.bind(target),
+      needs: (lane) => target.needs(lane),
       resolve,
       reject: (reason) => {
         target.countRefusal();

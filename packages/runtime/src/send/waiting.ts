@@ -44,6 +44,7 @@ export class Waiting extends Blocked {
   constructor(outbox: Outbox, owner: Owner | undefined, call: WaitingCall, wait?: Wait) {
     super(owner, outbox.current);
     joinBacklog(call.bytes === "flush" ? 0 : call.bytes);
+    for (const cargo of call.parts?.[0]?.payload.cargo ?? []) cargo.wait();
     this.#outbox = outbox;
     this.#call = call;
     this.lanes = [...call.lanes];
@@ -114,6 +115,7 @@ export class Waiting extends Blocked {
   #leave(): boolean {
     if (!this.#outbox.waiting.delete(this)) return false;
     this.noteEnd();
+    for (const cargo of this.#call.parts?.[0]?.payload.cargo ?? []) cargo.endWait();
     for (const { payload } of this.#call.parts ?? []) (payload as Copy).release();
     this.#patience?.end();
     leaveBacklog(this.#call.bytes === "flush" ? 0 : this.#call.bytes);

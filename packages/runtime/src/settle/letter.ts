@@ -1,6 +1,7 @@
 import type { Schema } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { DeadReason } from "../contract/system.js";
+import type { Members } from "./members.js";
 
 /** The actor that a message was for. */
 export interface Addressee {
@@ -14,8 +15,8 @@ export interface Held {
   readonly ring: number;
   readonly record: number;
   readonly position: number;
-  /** The rest of its batch, which share its fate. Its flags and state speak for them. */
-  readonly followers?: readonly Held[] | undefined;
+  /** Its batch, of which it is the first. Its flags and state speak for the rest. */
+  readonly batch?: Members | undefined;
 }
 
 export interface Failure {

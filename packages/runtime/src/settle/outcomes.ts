@@ -8,9 +8,9 @@ import {
   payloadView,
   RingstageError,
   State,
-  settle,
   show,
 } from "#queue";
+import { detach } from "../buffers/detach.js";
 import { PermanentError } from "../contract/actor.js";
 import type { ActorSettings } from "../contract/settings.js";
 import {
@@ -21,6 +21,7 @@ import {
   failuresOf,
   hasFlag,
   messageOf,
+  PAYLOAD_FLAGS,
   seatOfOrigin,
   setFailures,
 } from "../mailbox/envelope.js";
@@ -28,11 +29,20 @@ import { Notice, type Post } from "../mailbox/post.js";
 import { MAIN, type Site } from "../mailbox/site.js";
 import { RingFact, SeatCount } from "../mailbox/status.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
+import { membersOf } from "./batch.js";
 import { asError, dropped, likeness } from "./errors.js";
 import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
+import type { Members } from "./members.js";
 
 /** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
 export type Verdict = "ended" | "retry" | { readonly halt: Error };
+
+/** Packs the refs in what a handler returned or threw. */
+export interface Replier extends Extension {
+  /** Packs rented buffers too. */
+  readonly moving: Extension;
+  readonly ownsBuffers: boolean;
+}
 
 interface Ending {
   readonly held: Held;
@@ -75,23 +85,40 @@ export class Outcomes {
   }
 
   /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
-  done(held: Held, reply: unknown, extension: Extension): void {
-    if (held.followers !== undefined) {
-      this.#site.arena.words[held.record + Envelope.Flags] |= Flag.Succeeded;
-      for (const follower of held.followers) this.done(follower, undefined, extension);
-    }
-    if (!this.#hasAsker(held)) {
+  done(held: Held, reply: unknown, replier: Replier): void {
+    if (held.batch !== undefined) this.#doneWithFollowers(held.batch, replier);
+    if (!this.#hasAsker(held.record)) {
+      if (typeof reply === "object" && replier.ownsBuffers) this.#discardCargo(reply, replier);
       this.#settle(held, Tally.Done);
       return;
     }
     let payload: Payload;
     try {
-      payload = this.#site.values.encode(reply, extension);
+      payload = this.#site.values.encode(reply, replier.moving);
     } catch (error) {
-      this.#reject(held, Tally.Failed, Object.assign(error as Error, { mayHaveRun: true }), extension);
+      this.#reject(held, Tally.Failed, Object.assign(error as Error, { mayHaveRun: true }), replier);
       return;
     }
     this.#answer(held, Tally.Done, Notice.Reply, payload);
+  }
+
+  /** The leader ends last, and its flag tells repair to finish the job. */
+  #doneWithFollowers(batch: Members, replier: Replier): void {
+    const { records, length } = batch;
+    this.#site.arena.words[records[0] + Envelope.Flags] |= Flag.Succeeded;
+    for (let i = 1; i < length; i++) {
+      if (this.#hasAsker(records[i])) this.done(batch.at(i), undefined, replier);
+      else this.#site.settle(records[i], Tally.Done);
+    }
+  }
+
+  /** A handler gives away the buffers that it returns, whether or not anyone is listening. */
+  #discardCargo(reply: unknown, replier: Replier): void {
+    try {
+      for (const cargo of this.#site.values.encode(reply, replier.moving).cargo ?? []) cargo.discard();
+    } catch {
+      // It was never meant as a reply, and its buffers stay with the actor.
+    }
   }
 
   /** Ends an ask whose caller gave up before this attempt. True if it did. */
@@ -100,7 +127,7 @@ export class Outcomes {
     if (
       arena.words[held.record + Envelope.Ask] !== Asker.Gone ||
       hasFlag(arena, held.record, Flag.Ran) ||
-      held.followers
+      held.batch
     )
       return false;
     this.#settle(held, Tally.Failed);
@@ -108,7 +135,7 @@ export class Outcomes {
   }
 
   drop(held: Held, name: string): void {
-    if (this.#hasAsker(held)) this.#reject(held, Tally.Dropped, dropped(name));
+    if (this.#hasAsker(held.record)) this.#reject(held, Tally.Dropped, dropped(name));
     else this.#settle(held, Tally.Dropped);
   }
 
@@ -125,9 +152,7 @@ export class Outcomes {
     const failures = failuresOf(arena, record) + 1;
     const hopeless = failure.reason === "undecodable" || failure.thrown instanceof PermanentError;
     setFailures(arena, record, failures, failure.reason === "undecodable" ? 0 : Flag.Ran);
-    const askers = [held, ...(held.followers ?? [])].map(
-      (member) => arena.words[member.record + Envelope.Ask],
-    );
+    const askers = membersOf(held).map((member) => arena.words[member.record + Envelope.Ask]);
     if (failures < retry.attempts && !hopeless && askers.some((asker) => asker !== Asker.Gone))
       return "retry";
     const isTell = askers.includes(Asker.None);
@@ -142,13 +167,13 @@ export class Outcomes {
   /** Rejects the asker or, if there is none, makes a dead letter. A stop keeps its letters even in a full store. */
   giveUp(held: Held, to: Addressee, failure: Failure, extension: Extension): Exclude<Verdict, "retry"> {
     const { arena } = this.#site;
-    const members = [held, ...(held.followers ?? [])];
+    const members = membersOf(held);
     const flags = arena.words[held.record + Envelope.Flags];
     for (const [i, member] of members.entries()) {
       // Letters keep the batch's order. The next member takes the lead first, should this thread die in between.
       const next = members[i + 1]?.record;
       const before = next && arena.words[next + Envelope.Flags];
-      if (next) this.#reflag(next, (flags & ~Flag.Extras) | (before & Flag.Extras), State.Running);
+      if (next) this.#reflag(next, (flags & ~PAYLOAD_FLAGS) | (before & PAYLOAD_FLAGS), State.Running);
       // A batch stays whole, so once one member has gone the store takes the rest.
       const mayRefuse = i === 0 && failure.reason !== "stopped" && failure.reason !== "shutdown";
       const verdict = this.#giveUpOne(member, to, failure, extension, mayRefuse);
@@ -171,7 +196,7 @@ export class Outcomes {
     extension: Extension,
     mayRefuse: boolean,
   ): Exclude<Verdict, "retry"> {
-    if (this.#hasAsker(held)) {
+    if (this.#hasAsker(held.record)) {
       this.#reject(held, Tally.Failed, failure.thrown, extension);
       return "ended";
     }
@@ -193,7 +218,7 @@ export class Outcomes {
     });
     const cause = stopping ? undefined : asError(failure.thrown);
     const letter = new Pair(
-      messageOf(arena, held.record),
+      detach(this.#site, held.record),
       this.#encodeSafely<Error | undefined>(cause, head, extension),
     );
     // Count it first and look second: of two threads that race for the last place, at most one gets it.
@@ -222,6 +247,7 @@ export class Outcomes {
     const given = this.#postponed.filter(isOurs);
     this.#postponed = this.#postponed.filter((ending) => !isOurs(ending));
     for (const { notice, payload } of given) {
+      for (const cargo of payload.cargo ?? []) cargo.discard();
       if (notice !== Notice.Letter) continue;
       this.#site.status.add(this.#site.seat, SeatCount.Letters, -1);
       this.#site.status.add(this.#site.seat, SeatCount.LetterBytes, -payload.length * 4);
@@ -239,7 +265,7 @@ export class Outcomes {
     );
   }
 
-  #hasAsker({ record }: Held): boolean {
+  #hasAsker(record: number): boolean {
     const { arena, status } = this.#site;
     const origin = arena.words[record + Envelope.Origin];
     return arena.words[record + Envelope.Ask] > 0 && status.origin(seatOfOrigin(origin)) === origin;
@@ -275,6 +301,7 @@ export class Outcomes {
 
   #end(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): void {
     if (this.#tryEnd(held, tally, seat, notice, payload)) return;
+    for (const cargo of payload.cargo ?? []) cargo.wait();
     this.#postponed.push({ held, tally, seat, notice, payload: new Copy(payload) });
     this.#timer ??= setTimeout(this.#retry, CONGESTED_RETRY_MS);
   }
@@ -293,21 +320,22 @@ export class Outcomes {
     // A reply is for one thread. Should that die, the next in its seat must not take it for its own.
     if (notice !== Notice.Letter)
       arena.words[claim + Envelope.Origin] = arena.words[record + Envelope.Origin];
-    settle(arena, record, tally, claim);
+    this.#site.settle(record, tally, claim);
     switchboard.raise(filled(seat));
     switchboard.raise(moved(held.ring));
     return true;
   }
 
   #settle(held: Held, tally: Tally): void {
-    settle(this.#site.arena, held.record, tally);
+    this.#site.settle(held.record, tally);
     this.#site.switchboard.raise(moved(held.ring));
   }
 
   readonly #retry = (): void => {
     this.#postponed = this.#postponed.filter(({ held, tally, seat, notice, payload }) => {
-      if (notice === Notice.Letter || this.#hasAsker(held))
+      if (notice === Notice.Letter || this.#hasAsker(held.record))
         return !this.#tryEnd(held, tally, seat, notice, payload);
+      for (const cargo of payload.cargo ?? []) cargo.discard();
       this.#settle(held, tally);
       return false;
     });

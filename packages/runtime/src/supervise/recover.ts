@@ -2,7 +2,7 @@ import { Head, now, type Orphan, Pin, RingstageError, repair, State, settle, sho
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
-import { regroup } from "../settle/batch.js";
+import { membersOf, regroup } from "../settle/batch.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Supervised } from "./actor.js";
 import { halt, restart } from "./restart.js";
@@ -17,7 +17,9 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
   // From here on its asks have no caller.
   site.status.add(seat, SeatCount.Incarnation, 1);
   const orphans = repair(site.arena, seat);
+  site.pool.repair(seat);
   forgetCounts(supervisor, seat);
+  supervisor.pressure.recheck();
   // Any that it was handed while starting are under its seat, and have just been found again.
   for (const instance of thread.instances) {
     if (instance.lent) instance.orphans = [];
@@ -48,10 +50,7 @@ function forgetCounts({ site, registry, letters }: Supervisor, seat: number): vo
   letters.store.reconcile(seat);
   for (const { rings } of registry.actors.values()) {
     for (const { id } of rings) {
-      for (const tally of [Tally.Waiting, Tally.KillAt]) {
-        const index = arena.tallyIndex(seat, id, tally);
-        if (arena.tallies[index] !== 0) arena.tallies[index] = 0;
-      }
+      for (const tally of [Tally.Waiting, Tally.KillAt]) arena.set(seat, id, tally, 0);
     }
   }
 }
@@ -60,7 +59,7 @@ function forgetCounts({ site, registry, letters }: Supervisor, seat: number): vo
 export function emptyInbox({ site }: Supervisor, seat: number): void {
   const head = new Head(site.arena, site.handle.inboxes[seat], Pin.Visit);
   for (let record = head.take(State.Held); record > 0; record = head.take(State.Held))
-    settle(site.arena, record, Tally.Done);
+    site.settle(record, Tally.Done);
 }
 
 /** Ends a message that the dead thread held, or keeps it for the worker that takes its place. */
@@ -80,7 +79,8 @@ function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan & Held, de
   const { ring, record, position } = orphan;
   const keep = (state: Orphan["state"]): void => {
     instance.orphans.push({ ring, record, position, state });
-    for (const follower of orphan.followers ?? []) instance.orphans.push(follower as Orphan);
+    for (const follower of membersOf(orphan).slice(1))
+      instance.orphans.push({ ...follower, state: State.Held });
   };
   if (hasFlag(arena, record, Flag.Succeeded)) {
     outbox.outcomes.done(orphan, undefined, sender);

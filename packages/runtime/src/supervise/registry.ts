@@ -41,6 +41,10 @@ export class Registry {
     return actor?.id.generation === id.generation ? actor : undefined;
   }
 
+  inSlot(slot: number): Supervised | undefined {
+    return this.#bySlot.get(slot);
+  }
+
   ownerOf(ring: number): Supervised | undefined {
     const actor = this.#bySlot.get(this.#site.status.fact(ring, RingFact.Owner));
     return actor?.rings.some(({ id }) => id === ring) ? actor : undefined;
@@ -87,6 +91,7 @@ export class Registry {
           key,
           schema,
           overflow: mailbox.overflow,
+          highWatermark: mailbox.highWatermark,
           concurrency,
           lanes,
           annex,
@@ -101,7 +106,8 @@ export class Registry {
       this.freeId(id);
       throw error;
     }
-    for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Restarts]) status.set(id.slot, word, 0);
+    for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Restarts, ActorWord.Pressure])
+      status.set(id.slot, word, 0);
     status.setPhase(id, Phase.Open);
     return { id, address };
   }

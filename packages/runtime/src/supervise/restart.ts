@@ -63,8 +63,7 @@ function mayRestart(supervisor: Supervisor, actor: Supervised, cause: Error): bo
 
 function showDown({ site: { arena } }: Supervisor, { actor, thread, restarting }: Instance): void {
   const { annex } = actor.address;
-  if (arena.isCurrent(annex))
-    arena.tallies[arena.tallyIndex(thread.seat, annex.id, Tally.Down)] = Number(restarting);
+  if (arena.isCurrent(annex)) arena.set(thread.seat, annex.id, Tally.Down, Number(restarting));
 }
 
 /** Its workers start nothing more, and it keeps its mail. */

@@ -1,10 +1,11 @@
 import type { EventEmitter } from "node:events";
 import { invalidOption, now, RingstageError, Stretch } from "#queue";
+import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
 import type { Id, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
-import type { SystemSettings } from "../contract/settings.js";
 import type { SystemEvents } from "../contract/system.js";
+import type { SystemSettings } from "../contract/system-settings.js";
 import { Archive } from "../dead-letters/archive.js";
 import { LetterOffice } from "../dead-letters/office.js";
 import { DataDir } from "../disk/data-dir.js";
@@ -21,6 +22,8 @@ import { Host } from "../thread/host.js";
 import type { Received } from "../thread/inbox.js";
 import type { Supervised } from "./actor.js";
 import { Deadlocks } from "./deadlocks.js";
+import { MemoryGuard } from "./memory-guard.js";
+import { Pressure } from "./pressure.js";
 import { Quiet } from "./quiet.js";
 import { recover } from "./recover.js";
 import { Registry } from "./registry.js";
@@ -45,6 +48,7 @@ export class Supervisor implements SupervisorCalls {
   readonly dataDir: DataDir | undefined;
   readonly watchdog: Watchdog;
   readonly quiet: Quiet;
+  readonly pressure: Pressure = new Pressure(this);
   readonly halted = new Set<Supervised>();
   /** The last stats of each actor that stopped during the drain. */
   readonly drained = new Map<string, Stats>();
@@ -56,6 +60,7 @@ export class Supervisor implements SupervisorCalls {
   deadline = Infinity;
   readonly #events: EventEmitter<SystemEvents>;
   readonly #deadlocks: Deadlocks;
+  readonly #memoryGuard: MemoryGuard;
 
   constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>) {
     const handle = createSystemHandle(settings);
@@ -66,6 +71,7 @@ export class Supervisor implements SupervisorCalls {
     this.registry = new Registry(this.site);
     this.threads = new Threads(handle, host, this, (thread, death) => recover(this, thread, death));
     this.topics = new Topics(this.registry);
+    this.#memoryGuard = new MemoryGuard(this);
     let archive: Archive | undefined;
     try {
       // A bad destination must fail here, not on some thread at its first dead letter.
@@ -137,6 +143,8 @@ export class Supervisor implements SupervisorCalls {
   }
 
   close(): void {
+    Holdings.close(this.sender.buffers, false);
+    this.#memoryGuard.close();
     this.outbox.loop.close();
     this.dataDir?.close();
   }
@@ -155,18 +163,14 @@ export class Supervisor implements SupervisorCalls {
 
   stopped(actor: Supervised, stats: Stats): void {
     this.halted.delete(actor);
+    this.pressure.forget(actor);
     if (this.site.status.draining) this.drained.set(actor.name, stats);
     if (actor.spawned) this.announce("stop", actor.name);
   }
 
-  #receive(received: Received): void {
-    if (received.notice === Notice.Stalls) {
-      this.#deadlocks.report(
-        seatOfOrigin(received.origin),
-        this.site.notes.decode(received.view, received.start) as Stall[],
-      );
-      return;
-    }
-    this.letters.receive(new Stretch(received.view.words, received.start, received.length), received.origin);
+  #receive({ notice, subject, origin, view, start, length }: Received): void {
+    if (notice === Notice.Letter) this.letters.receive(new Stretch(view.words, start, length), origin);
+    else if (notice === Notice.Pressure) this.pressure.note(this.registry.inSlot(subject));
+    else this.#deadlocks.report(seatOfOrigin(origin), this.site.notes.decode(view, start) as Stall[]);
   }
 }

@@ -41,13 +41,12 @@ export class Watchdog {
     let running = false;
     for (const { instances, address, name, settings } of this.#actors) {
       for (const { thread } of instances) {
-        const tallies = arena.tallyIndex(thread.seat, address.annex.id, 0);
-        const killAt = arena.tallies[tallies + Tally.KillAt];
+        const killAt = arena.get(thread.seat, address.annex.id, Tally.KillAt);
         running ||= killAt !== 0;
         if (killAt === 0 || killAt > now()) continue;
         thread.kill({
           cause: handlerTimedOut(name, settings.handlerTimeoutMs),
-          overdue: arena.tallies[tallies + Tally.KillFor],
+          overdue: arena.get(thread.seat, address.annex.id, Tally.KillFor),
         });
       }
     }

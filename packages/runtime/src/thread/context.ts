@@ -1,8 +1,11 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
 import type { Context } from "../contract/behavior.js";
+import type { BufferPool } from "../contract/buffers.js";
 import type { WorkerSpec } from "../contract/control.js";
+import { MEMORY_LEVELS, type MemoryLevel } from "../contract/memory.js";
 import type { Ref } from "../contract/ref.js";
+import { callable } from "../contract/rules.js";
 import { ActorRef } from "../send/ref.js";
 import type { Sender } from "../send/sender.js";
 import { spawn } from "./spawn.js";
@@ -18,6 +21,7 @@ export class WorkerContext implements Context {
   #log: Logger | undefined;
   #controller: AbortController | undefined;
   #windingDown = false;
+  #memoryListeners: Set<(level: MemoryLevel) => void> | undefined;
 
   constructor(sender: Sender, { id, name, index, restarts }: WorkerSpec) {
     this.name = name;
@@ -44,6 +48,25 @@ export class WorkerContext implements Context {
       this.#controller.abort();
     }
     return this.#controller.signal;
+  }
+
+  get buffers(): BufferPool {
+    return this.#sender.buffers;
+  }
+
+  get memoryLevel(): MemoryLevel {
+    return MEMORY_LEVELS[this.#sender.outbox.site.status.memory];
+  }
+
+  onMemory(listener: (level: MemoryLevel) => void): () => void {
+    callable(listener, "listener");
+    this.#memoryListeners = (this.#memoryListeners ?? new Set()).add(listener);
+    return () => this.#memoryListeners?.delete(listener);
+  }
+
+  /** A listener that throws is an uncaught error on its thread, as a timer's would be. */
+  static noteMemory(context: WorkerContext, level: MemoryLevel): void {
+    for (const listener of context.#memoryListeners ?? []) queueMicrotask(() => listener(level));
   }
 
   static windDown(context: WorkerContext): void {

@@ -1,6 +1,7 @@
 import { invalidOption, type Orphan, RingstageError, show } from "#queue";
 import type { Setup } from "../contract/actor.js";
 import type { HostCalls, Id, SupervisorCalls, WorkerSpec } from "../contract/control.js";
+import type { MemoryLevel } from "../contract/memory.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Notice, Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
@@ -89,10 +90,11 @@ export class Host implements HostCalls {
       }
       hosted.behavior = behavior;
       const { arena } = this.outbox.site;
-      arena.tallies[arena.tallyIndex(arena.seat, address.annex.id, Tally.Down)] = 0;
+      arena.set(arena.seat, address.annex.id, Tally.Down, 0);
       worker.begin(behavior);
     } catch (error) {
       this.#forget(hosted);
+      worker.close();
       throw error;
     }
   }
@@ -103,6 +105,14 @@ export class Host implements HostCalls {
     WorkerContext.windDown(hosted.context);
     // A batch that was gathering goes now.
     hosted.worker.wake();
+  }
+
+  async noteMemory(level: MemoryLevel): Promise<void> {
+    for (const { worker, context } of this.#hosted.values()) {
+      // A batch that was gathering may have to go now.
+      if (!worker.empty) worker.wake();
+      WorkerContext.noteMemory(context, level);
+    }
   }
 
   async follow(actor: Id): Promise<void> {
@@ -137,7 +147,11 @@ export class Host implements HostCalls {
     const hosted = this.#hosted.get(actor.generation);
     if (hosted === undefined) return;
     this.#forget(hosted);
-    await hosted.behavior?.stop?.();
+    try {
+      await hosted.behavior?.stop?.();
+    } finally {
+      hosted.worker.close();
+    }
   }
 
   async flushOutput(): Promise<void> {

@@ -1,4 +1,4 @@
-import { Head, Pin, payloadStart, payloadView, RecordWord, State, settle, slice, type View } from "#queue";
+import { Head, Pin, payloadStart, payloadView, RecordWord, State, slice, type View } from "#queue";
 import { Envelope, Flag, hasFlag } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
@@ -66,7 +66,7 @@ export class Inbox implements Task {
       // Long answers are slow to decode, and short ones are not worth a look at the clock.
       if (arena.words[record + RecordWord.Length] > 256) slice.step();
       this.#handle(record);
-      settle(arena, record, Tally.Done);
+      this.#site.settle(record, Tally.Done);
       count++;
     }
     return count;

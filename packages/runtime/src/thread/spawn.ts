@@ -13,7 +13,12 @@ export async function spawn(
   options: { args?: unknown } = {},
 ): Promise<ActorRef> {
   const { outbox } = sender;
-  const settings = actorSettings(actor, options, parent !== undefined);
+  const settings = actorSettings(
+    actor,
+    options,
+    parent !== undefined,
+    outbox.site.settings.memory.quotaScale,
+  );
   const spawned = await outbox.supervisor.spawn(
     { settings, args: pack(options.args, sender), parent },
     actor.setup,

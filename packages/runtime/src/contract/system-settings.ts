@@ -1,0 +1,107 @@
+// Checks a system's options, and fills in the defaults. What comes out is plain data that any thread can use.
+
+import { totalmem } from "node:os";
+import { resolve } from "node:path";
+import type { ResourceLimits } from "node:worker_threads";
+import { fields, integer, invalidOption, oneOf, rule } from "#queue";
+import type { MemoryOptions } from "./memory.js";
+import type { LogOptions, SystemOptions } from "./options.js";
+import { type Filled, fill, flag, limitsRule, MIB, share } from "./rules.js";
+
+export const MAX_THREADS = 255;
+const STRICT_RED = 0.7;
+
+export interface SystemSettings {
+  readonly log: LogOptions;
+  readonly maxThreads: number;
+  readonly maxMessageBytes: number;
+  readonly maxSharedBytes: number;
+  readonly dataDir: string | undefined;
+  readonly maxDiskBytes: number;
+  readonly deadLetters: Filled<SystemOptions["deadLetters"]>;
+  readonly buffers: Filled<SystemOptions["buffers"]>;
+  /** `quotaScale` is what the default quotas are multiplied by. */
+  readonly memory: {
+    readonly limitBytes: number;
+    readonly thresholds: number[];
+    readonly quotaScale: number;
+  };
+  readonly resourceLimits: ResourceLimits | undefined;
+}
+
+const logRule = fields({
+  level: oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent"),
+  redact: rule(
+    "an array of paths",
+    (paths) => Array.isArray(paths) && paths.every((path) => typeof path === "string"),
+  ),
+  destination: rule("a file path or descriptor", (to) => typeof to === "string" || Number.isInteger(to)),
+});
+
+const systemRule = fields({
+  log: (value, name) => {
+    if (value !== false) logRule(value, name);
+  },
+  maxThreads: integer(1, MAX_THREADS),
+  maxMessageBytes: integer(1, 512 * MIB),
+  maxSharedBytes: integer(16 * MIB, 3072 * MIB),
+  dataDir: rule("the path of a folder", (path) => typeof path === "string" && path !== ""),
+  maxDiskBytes: integer(1),
+  deadLetters: fields({ max: integer(1), maxBytes: integer(1), overflow: oneOf("halt", "drop-oldest") }),
+  buffers: fields({ maxBytes: integer(4096, 2047 * MIB), wipe: flag }),
+  memory: fields({
+    limitBytes: integer(1),
+    levels: fields({ yellow: share, orange: share, red: share }),
+    strict: flag,
+  }),
+  resourceLimits: limitsRule,
+});
+
+export function systemSettings(options: SystemOptions): SystemSettings {
+  systemRule(options, "options");
+  const { maxThreads = 64, maxSharedBytes = Math.min(2048 * MIB, totalmem()) } = options;
+  const roomForOne = Math.floor(maxSharedBytes / 4);
+  const { maxMessageBytes = Math.min(64 * MIB, roomForOne) } = options;
+  if (maxMessageBytes > roomForOne) {
+    throw invalidOption(
+      `options.maxMessageBytes may be a quarter of maxSharedBytes at most, which is ${roomForOne}`,
+    );
+  }
+  const memory = memorySettings(options.memory);
+  const { quotaScale } = memory;
+  return {
+    log: options.log === false ? { level: "silent" } : fill<LogOptions>({ level: "warn" }, options.log),
+    maxThreads,
+    maxMessageBytes,
+    maxSharedBytes,
+    dataDir: options.dataDir && resolve(options.dataDir),
+    maxDiskBytes: options.maxDiskBytes ?? 4096 * MIB,
+    deadLetters: fill<SystemSettings["deadLetters"]>(
+      { max: 100_000 * quotaScale, maxBytes: 64 * MIB * quotaScale, overflow: "halt" },
+      options.deadLetters,
+    ),
+    buffers: fill<SystemSettings["buffers"]>(
+      { maxBytes: 256 * MIB * quotaScale, wipe: false },
+      options.buffers,
+    ),
+    memory,
+    resourceLimits: options.resourceLimits && { ...options.resourceLimits },
+  };
+}
+
+function memorySettings({
+  limitBytes,
+  levels,
+  strict = false,
+}: MemoryOptions = {}): SystemSettings["memory"] {
+  const { yellow, orange, red } = levels ?? { yellow: 0.6, orange: 0.75, red: 0.85 };
+  if (!(yellow < orange && orange < red))
+    throw invalidOption("options.memory.levels needs yellow, orange and red, in rising order");
+  const scale = strict ? Math.min(1, STRICT_RED / red) : 1;
+  return {
+    // With no limit, constrainedMemory is 0 on some systems and 2^64 on others.
+    limitBytes: limitBytes ?? Math.min(process.constrainedMemory() || Infinity, totalmem()),
+    thresholds: [yellow, orange, red].map((level) => level * scale),
+    quotaScale: strict ? 0.5 : 1,
+  };
+}

@@ -1,0 +1,190 @@
+import {
+  type Arena,
+  isPending,
+  Pages,
+  RingstageError,
+  ringOf,
+  type Spot,
+  State,
+  type Switchboard,
+  stateOf,
+} from "#queue";
+import { seatOfOrigin } from "./envelope.js";
+import type { Status } from "./status.js";
+import { FREED } from "./tally.js";
+
+/*
+ * The shared memory behind rented buffers. A buffer is a run of pages, and its first page has a row of leases.
+ *
+ *   lease   | an actor's slot | the origin of its thread |   a handle, live until that thread dies
+ *           | a chunk's serial | minus a record |            a message, live until it is settled
+ *
+ * Nothing is counted, so no death can leave a count wrong: a buffer is free when none of its leases is live,
+ * and whoever needs room looks. Only the holder of a live lease adds another, so a free buffer stays free.
+ */
+
+export const PAGE_BYTES = 4096;
+const LEASES = 32;
+/** Each message must find a spare lease for its receiver's handle. */
+export const MAX_HOLDERS: number = LEASES / 2;
+
+const UNUSED = 0n;
+/** No thread has this origin. */
+const ENDED = 1n;
+
+export interface PoolHandle {
+  readonly pages: number;
+  readonly data: SharedArrayBuffer;
+  /** | top | page table | for each page, how many leases it has ever had | */
+  readonly tables: SharedArrayBuffer;
+  readonly leases: SharedArrayBuffer;
+}
+
+export function createPool(maxBytes: number): PoolHandle {
+  const pages = Math.floor(maxBytes / PAGE_BYTES);
+  // Pages count from 1.
+  const tables = new SharedArrayBuffer((1 + 2 * (pages + 2)) * 4);
+  new Int32Array(tables)[0] = 1;
+  return {
+    pages,
+    data: new SharedArrayBuffer(pages * PAGE_BYTES),
+    tables,
+    leases: new SharedArrayBuffer((pages + 1) * LEASES * 8),
+  };
+}
+
+/** Who has a live lease: the handle of an actor (0 for the application), or a message in a ring. */
+export type Holder = { readonly slot: number } | { readonly ring: number };
+
+const pair = (high: number, low: number): bigint => (BigInt(high) << 32n) | BigInt(low >>> 0);
+
+export function pageOf(lease: number): number {
+  return Math.floor(lease / LEASES);
+}
+
+export class Pool {
+  readonly #pages: Pages;
+  readonly #tables: Int32Array;
+  readonly #versions: number;
+  readonly #leases: BigInt64Array;
+
+  constructor(
+    readonly handle: PoolHandle,
+    readonly arena: Arena,
+    readonly status: Status,
+    readonly switchboard: Switchboard,
+  ) {
+    this.#tables = new Int32Array(handle.tables);
+    this.#versions = handle.pages + 3;
+    this.#leases = new BigInt64Array(handle.leases);
+    this.#pages = new Pages(
+      this.#tables,
+      { top: 0, table: 1, first: 1, limit: handle.pages + 1 },
+      arena.seat,
+    );
+  }
+
+  bytes(page: number, length: number): Buffer {
+    return Buffer.from(this.handle.data, (page - 1) * PAGE_BYTES, length);
+  }
+
+  /** The first lease of a new buffer, or 0 if there is no room. */
+  allocate(capacity: number, slot: number): number {
+    const pages = this.#pages;
+    const count = capacity / PAGE_BYTES;
+    // Pages that have been used come first, since a page that is touched stays resident.
+    const page =
+      pages.allocate(count, pages.top) ||
+      (this.#sweep() * 8 >= pages.top && pages.allocate(count, pages.top)) ||
+      pages.allocate(count);
+    if (page === 0) return 0;
+    const lease = this.lease(page, slot);
+    pages.share(page);
+    return lease;
+  }
+
+  /** Adds a lease for a handle on this thread. */
+  lease(page: number, slot: number): number {
+    const mine = pair(slot, this.status.origin(this.arena.seat));
+    for (let lease = page * LEASES; lease < (page + 1) * LEASES; lease++) {
+      const seen = Atomics.load(this.#leases, lease);
+      if (
+        this.#holderOf(seen) !== undefined ||
+        Atomics.compareExchange(this.#leases, lease, seen, mine) !== seen
+      )
+        continue;
+      // Before the lease that vouches for us can end: a sweep that passed this place too early finds out.
+      Atomics.add(this.#tables, this.#versions + page, 1);
+      return lease;
+    }
+    throw new RingstageError(
+      "ERR_OVERLOADED",
+      `A buffer has ${LEASES} holders already; let some of them finish`,
+    );
+  }
+
+  /** Hands a lease to a record that this thread has claimed. */
+  transfer(lease: number, { record, serial }: Spot): void {
+    Atomics.store(this.#leases, lease, pair(serial, -record));
+  }
+
+  end(lease: number): void {
+    Atomics.store(this.#leases, lease, ENDED);
+    this.switchboard.raise(FREED);
+  }
+
+  holdersOf(page: number): Holder[] {
+    const holders: Holder[] = [];
+    for (let lease = page * LEASES; lease < (page + 1) * LEASES; lease++) {
+      const seen = Atomics.load(this.#leases, lease);
+      if (seen === UNUSED) break;
+      const holder = this.#holderOf(seen);
+      if (holder !== undefined) holders.push(holder);
+    }
+    return holders;
+  }
+
+  /** The buffers that are out. */
+  list(): { capacity: number; holders: Holder[] }[] {
+    return this.#pages
+      .shared()
+      .map((page) => ({ capacity: this.#pages.lengthOf(page) * PAGE_BYTES, holders: this.holdersOf(page) }))
+      .filter(({ holders }) => holders.length > 0);
+  }
+
+  /** A dead thread may have been renting a run or sweeping it. Either way its leases tell the next sweep the truth. */
+  repair(seat: number): void {
+    for (const page of this.#pages.ownedBy(seat)) this.#pages.share(page);
+  }
+
+  #holderOf(lease: bigint): Holder | undefined {
+    const low = Number(BigInt.asIntN(32, lease));
+    const high = Number(lease >> 32n);
+    if (low >= 0) return this.status.origin(seatOfOrigin(low)) === low ? { slot: high } : undefined;
+    const { arena } = this;
+    const live =
+      isPending(arena, { record: -low, serial: high }) && stateOf(arena.words[-low]) !== State.Void;
+    return live ? { ring: ringOf(arena, -low) } : undefined;
+  }
+
+  #isFree(page: number): boolean {
+    const version = Atomics.load(this.#tables, this.#versions + page);
+    return this.holdersOf(page).length === 0 && Atomics.load(this.#tables, this.#versions + page) === version;
+  }
+
+  /** Frees the buffers that nobody holds, and returns how many pages they had. */
+  #sweep(): number {
+    const pages = this.#pages;
+    let freed = 0;
+    for (const page of pages.shared()) {
+      if (!this.#isFree(page) || !pages.unshare(page)) continue;
+      // Another thread may have swept it, and rented it again, since we looked.
+      if (this.#isFree(page)) {
+        freed += pages.lengthOf(page);
+        pages.free(page);
+      } else pages.share(page);
+      this.switchboard.raise(FREED);
+    }
+    return freed;
+  }
+}
