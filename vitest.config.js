@@ -4,6 +4,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     root: process.cwd(),
     include: [mode === "services" ? "test/**/*.service.ts" : "test/**/*.test.ts"],
+    maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,
     // Worker threads load the built library with Node, so the tests must load that same copy.

@@ -1,6 +1,8 @@
 import type { Suite } from "../measure.js";
 import { ask, idle, roundTrip } from "./calls.js";
 import { features } from "./features.js";
+import { lend } from "./lend.js";
+import { sort } from "./sort.js";
 import { spsc } from "./spsc.js";
 import { tell } from "./tell.js";
 
@@ -14,6 +16,8 @@ export const suites: Record<string, Suite> = {
   "ask-8m": ask("bytes8m", "echo 8 MiB of bytes, 4 in flight"),
   "ask-1m-text": ask("text1m", "echo 1 MiB of text, 4 in flight"),
   "ask-rows": ask("rows", "echo 10,000 orders, 4 in flight"),
+  lend,
+  sort,
   tell: tell("order", "orders, one way"),
   "tell-mixed": tell("mixed", "six shapes with non-ASCII text, one way"),
   features,

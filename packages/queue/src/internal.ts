@@ -4,7 +4,7 @@ export { codecFor, FixedCodec, type Schema, Struct, type StructField, structOf }
 export { CodecFormat, type Format, ValueFormat } from "./codec/format.js";
 export { RawRecord } from "./codec/raw.js";
 export { createShapeTable, ShapeTable } from "./codec/shape-table.js";
-export { SortKeys } from "./codec/sort-key.js";
+export { setFieldKey, setNumberKey } from "./codec/sort-key.js";
 export { type Extension, type Hold, NEEDS_EXTENSION } from "./codec/tags.js";
 export { uncloneable } from "./codec/uncloneable.js";
 export * from "./index.js";
@@ -28,6 +28,6 @@ export { Head, Miss } from "./ring/head.js";
 export { destroyRing, Gauge, openRing, type Quota } from "./ring/lifecycle.js";
 export { costOf, payloadStart, payloadView, RecordWord, State, seatOf, stateOf } from "./ring/record.js";
 export { type Orphan, repair } from "./ring/repair.js";
-export { mark, publish, publishAll, settle } from "./ring/settle.js";
+export { mark, publish, publishAll, settle, settleMany } from "./ring/settle.js";
 export { isPending, ringOf, type Spot, serialOf, Trail } from "./ring/spot.js";
 export { Tail } from "./ring/tail.js";

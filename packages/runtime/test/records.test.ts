@@ -44,6 +44,34 @@ test("a raw stream takes records that are split at any byte, through a mailbox t
   await fc.assert(property, { seed: 5, numRuns: 25, examples: [[range(bytes.length)]] });
 });
 
+test("raw streams on several threads share a mailbox, each in order and within its quota", async () => {
+  const { spawn, gate } = stage();
+  const ref = await spawn({
+    codec: f64,
+    mailbox: { messages: 1000 },
+    setup: ({ state }) => Object.assign(state, { next: [0, 0] }),
+    receiveBatch: async (batch, { state, gates }) => {
+      await gates[0].pass();
+      for (const n of batch)
+        if (n !== state.next[n % 2]++ * 2 + (n % 2)) throw new Error(`${n} is out of order`);
+    },
+    batch: { max: 300 },
+  });
+  const receive = async (parity, { data }) => {
+    const numbers = Float64Array.from({ length: 50_000 }, (_, i) => i * 2 + parity);
+    await new Promise((resolve) => data.writable({ raw: true }).end(Buffer.from(numbers.buffer), resolve));
+    await data.flush();
+    return data.stats().done;
+  };
+  const asks = [0, 1].map(async (parity) => (await spawn({ data: ref, receive })).ask(parity));
+  await gate.arrived();
+  await expect.poll(() => ref.stats().queued).toBeGreaterThan(500);
+  expect(ref.stats().queued).toBeLessThanOrEqual(1000);
+  gate.open();
+  expect(Math.min(...(await Promise.all(asks)))).toBeGreaterThanOrEqual(50_000);
+  expect(ref.stats()).toMatchObject({ accepted: 100_000, done: 100_000 });
+});
+
 test("raw records keep their keys and lanes", async () => {
   const options = {
     codec: odd,

@@ -1,7 +1,7 @@
 import { EventEmitter, once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
-import type { Writable } from "node:stream";
-import { pipeline } from "node:stream/promises";
+import { Transform, type Writable } from "node:stream";
+import { finished } from "node:stream/promises";
 import { Checker } from "./checker.js";
 import { type Answer, At, HELLO_BYTES, MAGIC, SOURCES } from "./point.js";
 
@@ -94,14 +94,16 @@ export class Front {
     const intake = this.openIntake();
     const checker = new Checker(source, this.#accepted[source]);
     const isPaused = (): boolean => [...this.#pauses.values()].some((spares) => !(spares && critical));
-    const changes = this.#changes;
-    async function* chunks(): AsyncIterable<Buffer> {
-      for await (const chunk of socket.iterator({ destroyOnReturn: false })) {
-        while (isPaused()) await once(changes, "change");
-        yield checker.pass(chunk);
-        if (checker.problem !== undefined) return;
-      }
-    }
+    const checked = new Transform({
+      transform: async (chunk, _encoding, done) => {
+        while (isPaused()) await once(this.#changes, "change");
+        checked.push(checker.pass(chunk));
+        if (checker.problem === undefined) done();
+        else checked.push(null);
+      },
+    });
+    // No pipeline, which would destroy the socket before it had been told why.
+    socket.on("close", () => checked.end()).pipe(checked);
     this.#connections.set(source, connection);
     say(socket, {
       resume: this.#accepted[source],
@@ -109,8 +111,9 @@ export class Front {
       sample: critical ? 1 : this.#sample,
     });
     try {
-      await pipeline(chunks, intake);
+      await finished(checked.pipe(intake));
     } finally {
+      socket.unpipe();
       if (checker.problem !== undefined) say(socket, { error: checker.problem });
       this.#accepted[source] += intake.accepted;
       this.#connections.delete(source);

@@ -31,12 +31,16 @@ export function createChunk(arena: Arena, origin: Origin, pages: number, limit?:
   return chunk;
 }
 
+/** The fewest pages that hold records of that many words in all. */
+export function pagesFor(span: number): number {
+  return ((ChunkWord.Records + span + 1) >> Size.PageShift) + 1;
+}
+
 /** Busy rings get long chunks, which are cheaper per message. Quiet rings shrink back to one page. */
 export function pagesAfter(arena: Arena, chunk: number, span: number): number {
   const pages = ((arena.words[chunk + ChunkWord.End] - chunk) >> Size.PageShift) + 1;
   const busy = Date.now() - arena.floats[(chunk + ChunkWord.Born) >> 1] < 20;
-  const needed = ((ChunkWord.Records + span + 1) >> Size.PageShift) + 1;
-  return Math.max(needed, busy ? Math.min(pages * 2, Size.MaxChunkPages) : pages >> 1);
+  return Math.max(pagesFor(span), busy ? Math.min(pages * 2, Size.MaxChunkPages) : pages >> 1);
 }
 
 /**

@@ -2,7 +2,7 @@ import type { Arena } from "../memory/arena.js";
 import { Pin, RingWord } from "../memory/layout.js";
 import { retire } from "./chunk.js";
 import { Cursor, type RingId } from "./cursor.js";
-import { ChunkWord, State, stateOf, VOID_TALLY, withState } from "./record.js";
+import { ChunkWord, costOf, State, stateOf, VOID_TALLY, withState } from "./record.js";
 import { settle } from "./settle.js";
 
 /** What a ring answers in place of a record's address. */
@@ -37,14 +37,19 @@ export class Head extends Cursor {
   /**
    * Takes the oldest message by writing this seat and `state` into its header. The record stays where it
    * is, and keeps its chunk alive, until it is settled. Its position in the ring is `count - 1`.
+   * One that costs more than `maxCost` is left, and the answer is Full.
    */
-  take(state: State.Held | State.Running | State.Dropping): number | Miss.Empty | Miss.Closed {
+  take(
+    state: State.Held | State.Running | State.Dropping,
+    maxCost = 2 ** 30,
+  ): number | Miss.Empty | Miss.Full | Miss.Closed {
     for (;;) {
       const header = this.front();
       const found = stateOf(header);
       // A claim holds up the records behind it. Its producer rings when it publishes, or its repairer does.
       if (found !== State.Ready && found !== State.Void)
         return found === State.End ? Miss.Closed : Miss.Empty;
+      if (found === State.Ready && costOf(header) > maxCost) return Miss.Full;
       const record = this.at;
       const taken = withState(header, found === State.Ready ? state : State.Skipping, this.arena.seat);
       const won = Atomics.compareExchange(this.words, record, header, taken) === header;

@@ -1,8 +1,9 @@
 // The steps that follow a claim or a take. The thread that a header names is the only one to write it.
+
 import type { Arena } from "../memory/arena.js";
 import { RingWord, SeatWord } from "../memory/layout.js";
 import { retire } from "./chunk.js";
-import { blobOf, ChunkWord, State, withState } from "./record.js";
+import { blobOf, ChunkWord, State, spanOf, withState } from "./record.js";
 
 export function mark(arena: Arena, record: number, state: State, seat = arena.seat): void {
   Atomics.store(arena.words, record, withState(arena.words[record], state, seat));
@@ -25,9 +26,35 @@ export function publishAll(arena: Arena, claims: readonly number[]): void {
  * of it, if there is one. Should this thread die, all three happen or none does.
  */
 export function settle(arena: Arena, record: number, tally: number, sequel = 0): void {
-  const { words, tallies, self } = arena;
   const chunk = arena.chunkOf(record);
-  const index = arena.tallyIndex(arena.seat, words[chunk + ChunkWord.Ring], tally);
+  count(arena, record, arena.tallyIndex(arena.seat, arena.words[chunk + ChunkWord.Ring], tally), sequel);
+  if (sequel !== 0) publish(arena, sequel);
+  release(arena, record, chunk);
+}
+
+/**
+ * Settles `records` from one index up to another, which are in their ring's order. One that the next adjoins needs no
+ * atomics: the next keeps their chunk alive, and whichever is settled in full publishes the writes before it.
+ */
+export function settleMany(arena: Arena, records: Int32Array, from: number, to: number, tally: number): void {
+  const { words, self, seat } = arena;
+  const index =
+    from < to ? arena.tallyIndex(seat, words[arena.chunkOf(records[from]) + ChunkWord.Ring], tally) : 0;
+  for (let i = from; i < to; i++) {
+    const record = records[i];
+    const header = words[record];
+    if (i + 1 === to || header < 0 || records[i + 1] !== record + spanOf(header, arena.envelope)) {
+      settle(arena, record, tally);
+      continue;
+    }
+    count(arena, record, index, 0);
+    words[record] = withState(header, State.Settled, seat);
+    words[self + SeatWord.Settling] = 0;
+  }
+}
+
+function count(arena: Arena, record: number, index: number, sequel: number): void {
+  const { words, tallies, self } = arena;
   const value = tallies[index] + 1;
   // Notes need no atomics: they are read only after this thread has ended.
   words[self + SeatWord.Tally] = index;
@@ -36,8 +63,6 @@ export function settle(arena: Arena, record: number, tally: number, sequel = 0):
   words[self + SeatWord.Settling] = record;
   // Counted before the sequel shows, so whoever hears of the outcome finds it in the tally.
   tallies[index] = value;
-  if (sequel !== 0) publish(arena, sequel);
-  release(arena, record, chunk);
 }
 
 /** The end of `settle`, which repair also runs. */

@@ -1,7 +1,6 @@
 // Ways back to records that this thread pushed, whose chunks may since have been freed and reused.
 import type { Arena } from "../memory/arena.js";
 import { ChunkWord, State, spanOf, stateOf } from "./record.js";
-import type { Tail } from "./tail.js";
 
 export interface Spot {
   readonly serial: number;
@@ -30,7 +29,7 @@ export function ringOf(arena: Arena, record: number): number {
 }
 
 /** The records from `record` to `last` in one chunk. Some may be other threads'. */
-interface Run extends Spot {
+interface Stride extends Spot {
   record: number;
   last: number;
   /** Runs are numbered in the order of their pushes. */
@@ -39,8 +38,8 @@ interface Run extends Spot {
 
 /** Where a thread has pushed into one ring, at one entry per chunk. */
 export class Trail {
-  #runs: Run[] = [];
-  #open: Run | undefined;
+  #runs: Stride[] = [];
+  #open: Stride | undefined;
   #numbered = 0;
   #pruneAt = 16;
   readonly #arena: Arena;
@@ -52,14 +51,14 @@ export class Trail {
     this.#counts = counts;
   }
 
-  /** Notes the record that `tail` has just claimed. */
-  add(tail: Tail, record: number): void {
+  /** Notes a record that this thread has just pushed, in the chunk with that serial. */
+  add(serial: number, record: number): void {
     const open = this.#open;
-    if (open !== undefined && open.serial === tail.serial) open.last = record;
-    else this.#begin(tail, record);
+    if (open !== undefined && open.serial === serial) open.last = record;
+    else this.#begin(serial, record);
   }
 
-  #begin({ serial }: Tail, record: number): void {
+  #begin(serial: number, record: number): void {
     if (this.#runs.length >= this.#pruneAt) {
       this.#runs = this.#runs.filter((run) => !this.#finish(run));
       this.#pruneAt = 16 + this.#runs.length * 2;
@@ -84,7 +83,7 @@ export class Trail {
   }
 
   /** Moves the run's start past what is settled. True if nothing is left. */
-  #finish(run: Run): boolean {
+  #finish(run: Stride): boolean {
     const arena = this.#arena;
     if (run.record > run.last || !revisit(arena, run)) return true;
     while (run.record <= run.last) {

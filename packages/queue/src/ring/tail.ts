@@ -1,7 +1,7 @@
 import type { Arena } from "../memory/arena.js";
 import { Pin, RingWord, SeatWord, Size } from "../memory/layout.js";
 import type { Payload } from "../memory/view.js";
-import { createChunk, pagesAfter } from "./chunk.js";
+import { createChunk, pagesAfter, pagesFor } from "./chunk.js";
 import { Cursor, type RingId } from "./cursor.js";
 import { Head, Miss } from "./head.js";
 import {
@@ -18,6 +18,18 @@ import {
   stateOf,
   withState,
 } from "./record.js";
+
+/** A shorter run would leave too much of its chunk, and of the one before, unused. */
+const MIN_RUN = 32;
+const MAX_RUN_WORDS = (Size.MaxChunkPages << Size.PageShift) - ChunkWord.Records - 2;
+
+/** Records that lie one after another in a chunk. */
+export interface Run {
+  readonly serial: number;
+  readonly first: number;
+  readonly last: number;
+  readonly count: number;
+}
 
 /** A producer's cursor: it rests on the first header that is still 0. */
 export class Tail extends Cursor {
@@ -75,6 +87,52 @@ export class Tail extends Cursor {
     }
     if (payload.cargo !== undefined) for (const cargo of payload.cargo) cargo.board(record, this.serial);
     return record;
+  }
+
+  /**
+   * Accepts up to `wanted` records at one stroke, by filling a chunk in private and then linking it. `write` fills
+   * in each one's envelope and payload, of `length` words. Undefined if too few fit for that to be worth while.
+   */
+  pushRun(length: number, wanted: number, write: (record: number, index: number) => void): Run | undefined {
+    const { arena, words } = this;
+    const size = sizeFor(length, arena.envelope);
+    if (size < 0) return undefined;
+    const span = spanOf(size, arena.envelope);
+    const count = this.#roomFor(Math.min(wanted, Math.floor(MAX_RUN_WORDS / span)), costOf(size));
+    if (count < MIN_RUN) return undefined;
+    const chunk = createChunk(arena, this, pagesFor(count * span), arena.chunkReserve);
+    if (chunk === 0) return undefined;
+    const first = chunk + ChunkWord.Records;
+    const ready = withState(size, State.Ready, arena.seat);
+    for (let i = 0, record = first; i < count; i++, record += span) {
+      words[record] = ready;
+      words[record + RecordWord.Length] = length;
+      write(record, i);
+    }
+    const run = { serial: words[chunk + ChunkWord.Serial], first, last: first + (count - 1) * span, count };
+    while (this.#roomFor(count, costOf(size)) === count) {
+      arena.floats[(chunk + ChunkWord.Count) >> 1] = this.count;
+      arena.floats[(chunk + ChunkWord.Bytes) >> 1] = this.bytes;
+      if (!this.#link(chunk)) continue;
+      this.find();
+      return run;
+    }
+    arena.chunks.free(chunk >> Size.PageShift);
+    return undefined;
+  }
+
+  /** Walks to the end, and says how many of those records the quota admits. */
+  #roomFor(wanted: number, cost: number): number {
+    if (wanted < MIN_RUN || !this.find()) return 0;
+    const { head } = this;
+    const room = (): number =>
+      Math.min(
+        wanted,
+        this.#maxCount - this.count + head.count,
+        Math.floor((this.#maxBytes - this.bytes + head.bytes) / cost),
+      );
+    if (room() < wanted) head.front();
+    return room();
   }
 
   /** Whether the ring held this share of its quota, in messages or in bytes, when the head was last seen. */
@@ -164,14 +222,20 @@ export class Tail extends Cursor {
 
   /** Offers a new chunk as the next in the chain. False if memory is spent. */
   #extend(span: number): boolean {
-    const { arena, words } = this;
+    const { arena } = this;
     const chunk = createChunk(
       arena,
       this,
       pagesAfter(arena, this.chunk, span),
       this.#privileged ? undefined : arena.chunkReserve,
     );
-    if (chunk === 0) return false;
+    if (chunk !== 0 && !this.#link(chunk)) arena.chunks.free(chunk >> Size.PageShift);
+    return chunk !== 0;
+  }
+
+  /** Puts a chunk that this seat owns at the end of the chain. False, and it is still ours, if the end had moved. */
+  #link(chunk: number): boolean {
+    const { arena, words } = this;
     const page = chunk >> Size.PageShift;
     // It is shared before it is linked, so the note is what lets repair free it if the link never comes.
     words[arena.self + SeatWord.LinkAt] = this.at;
@@ -180,7 +244,6 @@ export class Tail extends Cursor {
     const lost = Atomics.compareExchange(words, this.at, 0, jumpTo(chunk, arena.seat)) !== 0;
     if (lost) arena.chunks.unshare(page);
     words[arena.self + SeatWord.Linking] = 0;
-    if (lost) arena.chunks.free(page);
-    return true;
+    return !lost;
   }
 }

@@ -135,7 +135,7 @@ export abstract class Custodian implements Task {
     }
     if (claim < 0) return false;
     arena.words[claim + Envelope.Stamp] = stamp;
-    this.#trailFor(lane, origin).add(lane.into, claim);
+    this.#trailFor(lane, origin).add(lane.into.serial, claim);
     arena.add(this.ring.id, Tally.Returned, 1);
     publish(arena, claim);
     lane.announce(claim);

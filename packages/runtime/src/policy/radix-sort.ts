@@ -1,40 +1,59 @@
 /** Below this many, clearing and summing a large table of digits costs more than another pass. */
 const MANY = 4096;
+const MAX_BITS = 11;
 
-/** Stably sorts the indexes in `order` by the keys that they have there, least significant digit first. */
-export function radixSort(
-  order: Int32Array,
-  { low, high }: { low: Int32Array; high: Int32Array },
-): Int32Array {
-  return sortByWord(sortByWord(order, low), high);
+/** Memory that sorts reuse. Fresh arrays for each batch would cost a full collection every few batches. */
+let spare = new WeakRef(new Int32Array(0));
+const starts = new Int32Array((1 << MAX_BITS) + 1);
+
+/** Two unsigned words for each index. */
+interface Keys {
+  readonly low: Int32Array;
+  readonly high: Int32Array;
 }
 
-/** By one unsigned word. It may reuse `order`. */
-function sortByWord(order: Int32Array, words: Int32Array): Int32Array {
+/** Stably sorts the indexes in `order`, in place, by the keys that `fill` gives them. It must not sort meanwhile. */
+export function radixSort(order: Int32Array, fill: (keys: Keys) => void): void {
   const { length } = order;
-  // Bits that are the same in every key need no pass, and ids and timestamps have many of those.
-  let varying = 0;
-  for (let i = 1; i < length; i++) varying |= words[i] ^ words[0];
-  if (varying === 0) return order;
-
-  // Keys travel with their indexes, so that each pass reads in sequence.
-  let [indexes, keys] = [order, new Int32Array(length)];
-  let sorted = true;
-  for (let i = 0; i < length; i++) {
-    keys[i] = words[order[i]];
-    if (i > 0 && keys[i] >>> 0 < keys[i - 1] >>> 0) sorted = false;
+  let memory = spare.deref();
+  if (memory === undefined || memory.length < length * 5) {
+    memory = new Int32Array(length * 5);
+    spare = new WeakRef(memory);
   }
-  if (sorted) return order;
+  const [low, high, ...scratch] = [0, 1, 2, 3, 4].map((i) => memory.subarray(i * length, (i + 1) * length));
+  fill({ low, high });
+  sortByWord(order, low, scratch);
+  sortByWord(order, high, scratch);
+}
 
+function sortByWord(order: Int32Array, words: Int32Array, scratch: Int32Array[]): void {
+  // Bits that are the same in every key need no pass, and ids and timestamps have many of those.
+  const varying = varyingBits(words);
+  // Keys travel with their indexes, so that each pass reads in sequence.
+  let [keys, nextKeys, nextIndexes] = scratch;
+  let indexes = order;
+  if (varying === 0 || gather(order, words, keys)) return;
   const first = 31 - Math.clz32(varying & -varying);
   const span = 32 - Math.clz32(varying) - first;
-  const bits = Math.ceil(span / Math.ceil(span / (length < MANY ? 8 : 11)));
-  let [nextIndexes, nextKeys]: Int32Array[] = [new Int32Array(length), new Int32Array(length)];
+  const bits = Math.ceil(span / Math.ceil(span / (order.length < MANY ? 8 : MAX_BITS)));
   for (let shift = first; shift < first + span; shift += bits) {
     distribute(indexes, keys, nextIndexes, nextKeys, shift, (1 << bits) - 1);
-    [indexes, keys, nextIndexes, nextKeys] = [nextIndexes, nextKeys as typeof keys, indexes, keys];
+    [indexes, keys, nextIndexes, nextKeys] = [nextIndexes, nextKeys, indexes, keys];
   }
-  return indexes;
+  if (indexes !== order) order.set(indexes);
+}
+
+function varyingBits(words: Int32Array): number {
+  let varying = 0;
+  for (let i = 1; i < words.length; i++) varying |= words[i] ^ words[i - 1];
+  return varying;
+}
+
+/** True if the keys are in order already. */
+function gather(order: Int32Array, words: Int32Array, keys: Int32Array): boolean {
+  for (let i = 0; i < order.length; i++) keys[i] = words[order[i]];
+  for (let i = 1; i < keys.length; i++) if (keys[i] >>> 0 < keys[i - 1] >>> 0) return false;
+  return true;
 }
 
 function distribute(
@@ -45,7 +64,7 @@ function distribute(
   shift: number,
   mask: number,
 ): void {
-  const starts = new Int32Array(mask + 2);
+  starts.fill(0, 0, mask + 2);
   for (let i = 0; i < keys.length; i++) starts[((keys[i] >>> shift) & mask) + 1]++;
   for (let digit = 1; digit <= mask; digit++) starts[digit] += starts[digit - 1];
   for (let i = 0; i < keys.length; i++) {

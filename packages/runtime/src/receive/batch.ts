@@ -47,11 +47,9 @@ export class BatchView implements Batch<unknown> {
     const order = this.#order?.slice() ?? new Int32Array(this.length);
     if (this.#order === undefined) for (let i = 0; i < order.length; i++) order[i] = i;
     const fieldOf = (_: unknown, member: number): unknown => Object(this.#message(member))[name];
-    const sorted =
-      field === undefined
-        ? orderValues(Array.from(order, fieldOf), String(name), order)
-        : orderRecords(arena, members, field, order);
-    return new BatchView(this.#attempt, this.#read, sorted);
+    if (field === undefined) orderValues(Array.from(order, fieldOf), String(name), order);
+    else orderRecords(arena, members, field, order);
+    return new BatchView(this.#attempt, this.#read, order);
   }
 
   bytes(into?: Uint8Array): Uint8Array {

@@ -34,6 +34,7 @@ export class Batcher {
   readonly #open = new Map<number, Open>();
   /** Some open batch may be due. */
   #anyDue = false;
+  #lastLength = 0;
   readonly #max: number;
   readonly #maxBytes: number;
 
@@ -95,7 +96,7 @@ export class Batcher {
   #begin(ring: number, record: number): Open {
     const { maxWaitMs } = this.settings;
     const open: Open = {
-      members: new Members(ring),
+      members: new Members(ring, this.#open.size === 0 ? this.#lastLength : 0),
       bytesLeft: this.#maxBytes,
       due: false,
       timer: undefined,
@@ -139,16 +140,19 @@ export class Batcher {
     const { ring, records } = members;
     clearTimeout(timer);
     this.#open.delete(ring);
-    members.retain(
-      (i) => words[records[i] + Envelope.Ask] !== Asker.Gone || !this.outcomes.skipIfAbandoned(members.at(i)),
-    );
-    if (members.length === 0) {
+    let kept = 0;
+    for (let i = 0; i < members.length; i++) {
+      if (words[records[i] + Envelope.Ask] === Asker.Gone && this.outcomes.skipIfAbandoned(members.at(i)))
+        continue;
+      // The leader first: a follower with no leader would be taken for the last batch's.
+      words[records[i] + Envelope.Flags] |= kept === 0 ? Flag.Leader : Flag.Follower;
+      members.move(i, kept++);
+    }
+    members.length = this.#lastLength = kept;
+    if (kept === 0) {
       this.wake();
       return undefined;
     }
-    // The leader first: a follower with no leader would be taken for the last batch's.
-    for (let i = 0; i < members.length; i++)
-      words[records[i] + Envelope.Flags] |= i === 0 ? Flag.Leader : Flag.Follower;
     const leader = new Job(ring, records[0], members.positions[0]);
     leader.batch = members;
     leader.trigger = trigger;

@@ -1,4 +1,4 @@
-import { costOf, Head, type RingId, State, stateOf } from "#queue";
+import { costOf, Head, Miss, type RingId, State } from "#queue";
 import { Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved, ringOfSignal } from "../mailbox/tally.js";
@@ -74,11 +74,10 @@ export class Intake {
     const before = into.length;
     let left = bytes;
     while (into.length - before < count) {
-      const header = head.front();
-      if (stateOf(header) === State.Ready && costOf(header) > left) left = -1;
-      const record = left < 0 ? 0 : head.take(State.Held);
+      const record = head.take(State.Held, left);
+      if (record === Miss.Full) left = -1;
       if (record <= 0) break;
-      left = Math.max(0, left - costOf(this.#site.arena.words[record]));
+      left -= costOf(this.#site.arena.words[record]);
       into.push(record, head.count - 1);
     }
     head.skipped = false;

@@ -1,12 +1,13 @@
-// The orders that `Batch.sortedBy` gives. Each takes the indexes of a batch's members, and may reuse them.
+// The orders that `Batch.sortedBy` gives. Each sorts the indexes of a batch's members in place.
 
 import {
   type Arena,
   payloadStart,
   payloadView,
   RingstageError,
-  SortKeys,
   type StructField,
+  setFieldKey,
+  setNumberKey,
   show,
 } from "#queue";
 import { radixSort } from "../policy/radix-sort.js";
@@ -18,21 +19,22 @@ export function orderRecords(
   { records, length }: Members,
   field: StructField,
   order: Int32Array,
-): Int32Array {
-  const keys = new SortKeys(length);
-  for (let i = 0; i < length; i++)
-    keys.read(i, field, payloadView(arena, records[i]).data, payloadStart(arena, records[i]) * 4);
-  return radixSort(order, keys);
+): void {
+  radixSort(order, (keys) => {
+    for (let i = 0; i < length; i++)
+      setFieldKey(keys, i, field, payloadView(arena, records[i]).data, payloadStart(arena, records[i]) * 4);
+  });
 }
 
-export function orderValues(values: unknown[], field: string, order: Int32Array): Int32Array {
+export function orderValues(values: unknown[], field: string, order: Int32Array): void {
   const ranks = values.map((value) =>
     value instanceof Date || typeof value === "boolean" ? Number(value) : (value ?? Number.NaN),
   );
   if (ranks.every((rank) => typeof rank === "number")) {
-    const keys = new SortKeys(ranks.length);
-    for (const [i, rank] of ranks.entries()) keys.setNumber(i, rank);
-    return radixSort(order, keys);
+    radixSort(order, (keys) => {
+      for (let i = 0; i < ranks.length; i++) setNumberKey(keys, i, ranks[i]);
+    });
+    return;
   }
   const present = ranks.filter((rank) => !Number.isNaN(rank));
   const kinds = typeof present[0] === "string" ? ["string"] : ["number", "bigint"];
@@ -43,5 +45,5 @@ export function orderValues(values: unknown[], field: string, order: Int32Array)
   }
   const missing = (i: number): number => Number(Number.isNaN(ranks[i]));
   const before = (a: number, b: number): number => Number((ranks[a] as number) < (ranks[b] as number));
-  return order.sort((a, b) => missing(a) - missing(b) || before(b, a) - before(a, b));
+  order.sort((a, b) => missing(a) - missing(b) || before(b, a) - before(a, b));
 }

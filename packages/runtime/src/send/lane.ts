@@ -4,6 +4,8 @@ import {
   Miss,
   type Payload,
   publish,
+  type RawRecord,
+  RecordWord,
   type RingId,
   State,
   slice,
@@ -13,7 +15,7 @@ import {
 import { ORANGE } from "../contract/memory.js";
 import type { Overflow } from "../contract/options.js";
 import type { LaneRings, MailboxAddress } from "../mailbox/address.js";
-import { Asker, Envelope, Flag, flagsFor, type Postmark } from "../mailbox/envelope.js";
+import { Asker, ENVELOPE_WORDS, Envelope, Flag, flagsFor, type Postmark } from "../mailbox/envelope.js";
 import { MAIN, type Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
@@ -108,7 +110,7 @@ export class Lane implements Task {
 
   /** The first half of a send. With `overflows`, a full ring applies the mailbox's policy. */
   claim(payload: Payload, postmark: Postmark, overflows: boolean): number {
-    const { site, loop } = this.#outbox;
+    const { site } = this.#outbox;
     let claim: number;
     this.into = this.tail;
     try {
@@ -124,20 +126,50 @@ export class Lane implements Task {
       throw error;
     }
     if (claim < 0) return claim;
-    // After the claim, or a drain could note the new count beside a ring that still looked quiet.
-    site.status.add(site.seat, SeatCount.Sends, 1);
-    const { words } = this.#arena;
-    slice.step();
-    words[claim + Envelope.Origin] = postmark.origin;
-    words[claim + Envelope.Ask] = postmark.ask;
-    words[claim + Envelope.Stamp] = slice.stamp;
-    words[claim + Envelope.Flags] = flagsFor(payload) | (loop.sends < BURST ? 0 : Flag.Burst);
-    words[claim + Envelope.Cause] = postmark.cause;
-    words[claim + Envelope.CauseSerial] = postmark.causeSerial;
-    if (loop.sends < BURST) loop.sends++;
+    this.#countSend();
+    this.#address(claim, postmark, flagsFor(payload));
     if (postmark.ask === Asker.None)
-      (this.into === this.tail ? this.#trail : this.#spill?.trail)?.add(this.into, claim);
+      (this.into === this.tail ? this.#trail : this.#spill?.trail)?.add(this.into.serial, claim);
     return claim;
+  }
+
+  /** Tells some of the `count` records that begin at `raw` at one stroke, and returns how many. It may well be none. */
+  offerRun(raw: RawRecord, count: number): number {
+    if (this.line.size > 0 || (this.#squeezable && this.#isShut())) return 0;
+    const { tellMark } = this.#outbox;
+    const { at, byteLength } = raw;
+    slice.step();
+    const run = this.tail.pushRun(raw.length, count, (record, index) => {
+      this.#address(record, tellMark, 0);
+      raw.at = at + index * byteLength;
+      raw.copyTo(this.#arena.view, record + RecordWord.Envelope + ENVELOPE_WORDS);
+    });
+    raw.at = at;
+    if (run === undefined) return 0;
+    this.#countSend();
+    this.#trail.add(run.serial, run.first);
+    this.#trail.add(run.serial, run.last);
+    this.into = this.tail;
+    this.announce(run.first);
+    return run.count;
+  }
+
+  /** After the claim, or a drain could note the new count beside a ring that still looked quiet. */
+  #countSend(): void {
+    const { site, loop } = this.#outbox;
+    site.status.add(site.seat, SeatCount.Sends, 1);
+    slice.step();
+    if (loop.sends <= BURST) loop.sends++;
+  }
+
+  #address(record: number, postmark: Postmark, flags: number): void {
+    const { words } = this.#arena;
+    words[record + Envelope.Origin] = postmark.origin;
+    words[record + Envelope.Ask] = postmark.ask;
+    words[record + Envelope.Stamp] = slice.stamp;
+    words[record + Envelope.Flags] = flags | (this.#outbox.loop.sends > BURST ? Flag.Burst : 0);
+    words[record + Envelope.Cause] = postmark.cause;
+    words[record + Envelope.CauseSerial] = postmark.causeSerial;
   }
 
   /** The last step of a send, once its claim is published or void. */

@@ -162,6 +162,12 @@ export class Route {
     return place;
   }
 
+  /** The lane of every message, unless the mailbox has a key or lanes. */
+  get onlyLane(): Lane | undefined {
+    const { key, lanes } = this.address as MailboxAddress;
+    return key === undefined && lanes === undefined ? this.laneAt(ONLY_PLACE) : undefined;
+  }
+
   laneAt(place: Place): Lane {
     this.refresh();
     const { layout, lanes } = this.address as MailboxAddress;

@@ -100,11 +100,16 @@ export class RecordStream extends TellStream {
   /** Until the bytes or the time slice end, or a record is not taken. */
   #offerMany(end: number): Part[] | "closed" | undefined {
     const record = this.#record;
+    const target = this.#target;
+    let lane = target.admits(this.#sender) ? target.route?.onlyLane : undefined;
     do {
-      const result = this.#target.offer(this.#sender, record);
+      const run = lane?.offerRun(record, (end - record.at) / record.byteLength) ?? 0;
+      // What kept this run out would keep the next out too.
+      if (run === 0) lane = undefined;
+      const result = run > 0 ? "ok" : target.offer(this.#sender, record);
       if (result !== "ok" && result !== "dropped") return result;
-      this.accepted++;
-      record.at += record.byteLength;
+      this.accepted += run || 1;
+      record.at += (run || 1) * record.byteLength;
     } while (record.at < end && !slice.spent);
     return undefined;
   }

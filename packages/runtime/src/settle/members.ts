@@ -1,10 +1,16 @@
 /** The messages of a batch, as numbers, so that none needs an object. */
 export class Members {
   length = 0;
-  records: Int32Array = new Int32Array(8);
-  positions: Float64Array = new Float64Array(8);
+  records: Int32Array;
+  positions: Float64Array;
 
-  constructor(readonly ring: number) {}
+  constructor(
+    readonly ring: number,
+    expected = 0,
+  ) {
+    this.records = new Int32Array(Math.max(expected, 8));
+    this.positions = new Float64Array(this.records.length);
+  }
 
   push(record: number, position: number): void {
     if (this.length === this.records.length) this.#grow();
@@ -16,11 +22,10 @@ export class Members {
     return { ring: this.ring, record: this.records[index], position: this.positions[index] };
   }
 
-  /** Keeps those that `keep` is true of, in order. */
-  retain(keep: (index: number) => boolean): void {
-    const { length } = this;
-    this.length = 0;
-    for (let i = 0; i < length; i++) if (keep(i)) this.push(this.records[i], this.positions[i]);
+  /** Puts the member at `from` in the place `to`. */
+  move(from: number, to: number): void {
+    this.records[to] = this.records[from];
+    this.positions[to] = this.positions[from];
   }
 
   #grow(): void {

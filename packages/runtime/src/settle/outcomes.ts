@@ -8,6 +8,7 @@ import {
   payloadView,
   RingstageError,
   State,
+  settleMany,
   show,
 } from "#queue";
 import { detach } from "../buffers/detach.js";
@@ -105,11 +106,17 @@ export class Outcomes {
   /** The leader ends last, and its flag tells repair to finish the job. */
   #doneWithFollowers(batch: Members, replier: Replier): void {
     const { records, length } = batch;
-    this.#site.arena.words[records[0] + Envelope.Flags] |= Flag.Succeeded;
+    const { arena } = this.#site;
+    arena.words[records[0] + Envelope.Flags] |= Flag.Succeeded;
+    let from = 1;
     for (let i = 1; i < length; i++) {
-      if (this.#hasAsker(records[i])) this.done(batch.at(i), undefined, replier);
-      else this.#site.settle(records[i], Tally.Done);
+      if (arena.words[records[i] + Envelope.Ask] === Asker.None && !hasFlag(arena, records[i], Flag.Laden))
+        continue;
+      settleMany(arena, records, from, i, Tally.Done);
+      this.done(batch.at(i), undefined, replier);
+      from = i + 1;
     }
+    settleMany(arena, records, from, length, Tally.Done);
   }
 
   /** A handler gives away the buffers that it returns, whether or not anyone is listening. */

@@ -13,6 +13,7 @@ export enum Sent {
 
 export enum Count {
   Messages,
+  Records,
   Corrupt,
   OutOfOrder,
   /** A handler ran again without being told that this was a later attempt. */
@@ -30,6 +31,8 @@ export interface Ledger {
   /** For each sink and message: the last attempt that began, and whether any finished. */
   readonly attempts: Uint8Array[];
   readonly finished: Uint8Array[];
+  readonly acceptedRecords: Uint8Array;
+  readonly handledRecords: Uint8Array;
   readonly lastOfKey: Int32Array[];
   /** Deaths at each place in the library, by a hash of its stack frames. */
   readonly places: Int32Array;
@@ -44,6 +47,8 @@ export function createLedger(seed: number): Ledger {
     sent: perMessage(),
     attempts,
     finished,
+    acceptedRecords: perMessage(),
+    handledRecords: perMessage(),
     lastOfKey: SINKS.map(() => sharedInts(KEYS)),
     places: sharedInts(1 << 16),
   };

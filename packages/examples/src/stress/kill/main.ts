@@ -6,6 +6,7 @@ import type { Worker } from "node:worker_threads";
 import { createSystem, type DeadLetter, type Stats } from "ringstage";
 import { table } from "../../figures.js";
 import { type Findings, type Plan, progress, randomFrom } from "../scenario.js";
+import { auditFreight, spawnFreight } from "./freight.js";
 import {
   Count,
   count,
@@ -67,7 +68,7 @@ async function batter(ledger: Ledger, kills: number, totals: Totals, violations:
   };
   process.on("worker", track);
   const dataDir = mkdtempSync(join(tmpdir(), "ringstage-kill-"));
-  const system = createSystem({ log: false, dataDir });
+  const system = createSystem({ log: false, dataDir, buffers: { maxBytes: 64 * 1024 } });
   const options = {
     restart: { max: Infinity, withinMs: 1 },
     retry: { attempts: 3, minMs: 0, maxMs: 1 },
@@ -115,6 +116,8 @@ async function batter(ledger: Ledger, kills: number, totals: Totals, violations:
     mailbox: { messages: 2 },
   });
 
+  const porter = await spawnFreight(system, ledger, options);
+
   const end = totals.injected + totals.terminated + kills;
   const left = (): number => end - ledger.counts[Count.Injected] - totals.terminated;
   const asks: Promise<unknown>[] = [];
@@ -132,6 +135,7 @@ async function batter(ledger: Ledger, kills: number, totals: Totals, violations:
     }
     if (drained !== undefined) continue;
     sender.tryTell(200);
+    porter.tryTell(null);
     if (ledger.counts[Count.Messages] < MAX_MESSAGES - 100)
       asks.push(ask(ledger, plain.ask.bind(plain), violations));
     if (left() <= 6) drained = system.drain({ timeoutMs: 60_000 }).finally(() => (over = true));
@@ -143,7 +147,7 @@ async function batter(ledger: Ledger, kills: number, totals: Totals, violations:
   const letters: DeadLetter[] = [];
   for await (const letter of system.deadLetters) letters.push(letter);
   rmSync(dataDir, { recursive: true });
-  violations.push(...audit(ledger, actors, letters));
+  violations.push(...audit(ledger, actors, letters), ...auditFreight(system, ledger, actors.depot, letters));
   totals.injected = ledger.counts[Count.Injected];
   totals.messages += ledger.counts[Count.Messages];
   totals.letters += letters.length;

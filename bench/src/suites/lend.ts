@@ -1,0 +1,41 @@
+import { Piscina } from "piscina";
+import { createSystem, lazyActor, type RentedBuffer } from "ringstage";
+import { check, latency, type Suite, workerFile } from "../measure.js";
+
+const MIB = 1 << 20;
+
+function piscina(name: string): Piscina {
+  return new Piscina({ filename: workerFile(name).href, minThreads: 1, maxThreads: 1, recordTiming: false });
+}
+
+export const lend: Suite = {
+  about: "1 MiB there and back, one at a time",
+  figures: { p50: { unit: "µs", more: false } },
+  contenders: {
+    async "ringstage, rented"() {
+      const system = createSystem();
+      const ref = await system.spawn(lazyActor(workerFile("echo-actor")));
+      return latency(async (i) => {
+        const buffer = await system.buffers.rent(MIB);
+        buffer.bytes[MIB - 1] = i;
+        using back = (await ref.ask(buffer)) as RentedBuffer;
+        check(back.bytes[MIB - 1], i & 0xff, "reply");
+      });
+    },
+    "piscina, copied"() {
+      const pool = piscina("echo");
+      const bytes = new Uint8Array(MIB);
+      return latency(async (i) =>
+        check((await pool.run(bytes.fill(i, MIB - 1)))[MIB - 1], i & 0xff, "reply"),
+      );
+    },
+    "piscina, transferred"() {
+      const pool = piscina("echo-move");
+      let bytes = new Uint8Array(MIB);
+      return latency(async (i) => {
+        bytes = await pool.run(bytes.fill(i, MIB - 1), { transferList: [bytes.buffer] as never });
+        check(bytes[MIB - 1], i & 0xff, "reply");
+      });
+    },
+  },
+};
