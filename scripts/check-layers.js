@@ -15,7 +15,7 @@ const LAYERS = {
     "receive",
     "thread",
     "dead-letters",
-    "custody",
+    "custody streams connectors",
     "supervise",
     "system thread-entry",
     "index",

@@ -1,6 +1,7 @@
 import type { Suite } from "../measure.js";
 import { ask, idle, roundTrip } from "./calls.js";
 import { features } from "./features.js";
+import { jetStream } from "./jetstream.js";
 import { lend } from "./lend.js";
 import { sort } from "./sort.js";
 import { spsc } from "./spsc.js";
@@ -21,6 +22,7 @@ export const suites: Record<string, Suite> = {
   tell: tell("order", "orders, one way"),
   "tell-mixed": tell("mixed", "six shapes with non-ASCII text, one way"),
   features,
+  jetstream: jetStream,
   "round-trip": roundTrip,
   spsc: spsc(1),
   "spsc-batch": spsc(256),

@@ -3,6 +3,8 @@ const EXAMPLES: Record<string, string> = {
   tickets: "an HTTP service that fans each ticket out to four actors, under load",
   cdc: "change data capture into a real database, through one FIFO, strict priority and fair lanes",
   gateway: "TCP ingest with no object per point, through a stalled disk and a memory limit",
+  streams:
+    "a backpressured stream with a fast and a slow subscriber, or processes that share a JetStream consumer",
 };
 
 const [name] = process.argv.splice(2, 1);

@@ -16,6 +16,7 @@ export { Pages } from "./memory/pages.js";
 export { type Cargo, copyWords, Pair, type Payload, Stretch, View } from "./memory/view.js";
 export * from "./options.js";
 export { checkBacklog, joinBacklog, leaveBacklog } from "./park/backlog.js";
+export { type Clock, realClock, sleep, type Timer } from "./park/clock.js";
 export { type Deferred, deferred } from "./park/deferred.js";
 export { Doorbell } from "./park/doorbell.js";
 export { type Link, List } from "./park/list.js";

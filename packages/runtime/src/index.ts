@@ -14,5 +14,13 @@ export type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "./contr
 export type { MemoryLevel, MemoryOptions } from "./contract/memory.js";
 export type { SpawnOptions, SystemOptions } from "./contract/options.js";
 export type { ActorState, Ref, Sink, Stats, Subscription, Topic } from "./contract/ref.js";
+export type { Source, SourceContext, SourceItem, SourceLimits } from "./contract/source.js";
+export type {
+  MonitorOptions,
+  Stream,
+  StreamOptions,
+  StreamStats,
+  StreamSubscription,
+} from "./contract/stream.js";
 export type { DeadLetter, DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
 export { createSystem } from "./system.js";

@@ -1,12 +1,15 @@
 import { EventEmitter } from "node:events";
 import { clearInterval, setInterval, setTimeout } from "node:timers";
 import { isMainThread } from "node:worker_threads";
-import { invalidOption, MAX_MS, now, RingstageError, show } from "#queue";
+import { invalidOption, MAX_MS, RingstageError, show } from "#queue";
+import { iterableSource } from "./connectors/iterable.js";
 import type { BufferPool } from "./contract/buffers.js";
 import { MEMORY_LEVELS, type MemoryLevel } from "./contract/memory.js";
 import type { SystemOptions } from "./contract/options.js";
 import type { Ref, Topic } from "./contract/ref.js";
 import { deadlineMs } from "./contract/rules.js";
+import type { Source } from "./contract/source.js";
+import type { Stream, StreamOptions } from "./contract/stream.js";
 import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
 import { systemSettings } from "./contract/system-settings.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
@@ -16,6 +19,8 @@ import { isLoadingActor } from "./thread/load.js";
 import { spawn } from "./thread/spawn.js";
 
 const LINGER_MS = 5;
+
+const draining = (): Error => new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
 
 class ActorSystem extends EventEmitter<SystemEvents> implements System {
   readonly spawn: System["spawn"];
@@ -41,11 +46,19 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
 
   topic<M>(subscribers: Ref<M>[] = []): Topic<M> {
     const { outbox, sender, topics } = this.#supervisor;
+    if (!outbox.admits(undefined)) throw draining();
     if (!Array.isArray(subscribers))
       throw invalidOption(`topic takes an array of refs, not ${show(subscribers)}`);
-    if (!outbox.admits(undefined))
-      throw new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
     return new TopicRef(sender, topics.create(subscribers.map((ref) => subscriberId(outbox, ref))));
+  }
+
+  stream<M, Receipt>(source: Source<M, Receipt> | AsyncIterable<M>, options: StreamOptions = {}): Stream<M> {
+    const iterable = Symbol.asyncIterator in Object(source);
+    if (this.#supervisor.site.status.draining) throw draining();
+    return this.#supervisor.streams.create(
+      iterable ? iterableSource(source as AsyncIterable<M>) : (source as Source<M>),
+      options,
+    );
   }
 
   unref(): void {
@@ -56,11 +69,13 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
 
   /** Node asks again each time that the event loop runs dry. */
   readonly #linger = (): void => {
-    if (!this.#supervisor.quiet.check()) setTimeout(() => {}, LINGER_MS);
+    const { quiet, streams } = this.#supervisor;
+    if (!quiet.check() || [...streams].some((stream) => stream.stats().unacked > 0))
+      setTimeout(() => {}, LINGER_MS);
   };
 
   async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
-    this.#supervisor.drainBy(now() + deadlineMs(options));
+    this.#supervisor.drainBy(this.#supervisor.now() + deadlineMs(options));
     this.#keepAlive.ref();
     this.#drained ??= drain(this.#supervisor).finally(() => {
       clearInterval(this.#keepAlive);

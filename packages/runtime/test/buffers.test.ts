@@ -229,6 +229,74 @@ test("delayed and spilled messages keep their bytes, however many there are for 
   await allBack(system);
 });
 
+test.each([
+  [
+    "too late",
+    {
+      receive: (_, { ctx }, { signal }) =>
+        ctx.buffers
+          .rent(1)
+          .then(
+            (buffer) => new Promise((resolve) => signal.addEventListener("abort", () => resolve(buffer))),
+          ),
+      handlerTimeoutMs: 100,
+    },
+  ],
+  ["beside a function", { receive: async (_, { ctx }) => ({ f() {}, buffer: await ctx.buffers.rent(1) }) }],
+  ["and is too large", { receive: (_, { ctx }) => ctx.buffers.rent(30_000) }],
+  ["from a batch", { receiveBatch: (_, { ctx }) => ctx.buffers.rent(1) }],
+])("a buffer that is returned %s comes back", async (_, options) => {
+  const { system, spawn } = small({ maxMessageBytes: 10_000 });
+  const ref = await spawn(options);
+  await ref.tell(0);
+  await ref.ask(0).catch(() => {});
+  expect(holders(system)).toEqual([]);
+});
+
+test("a handler that ends in Map.set keeps what it stored", async () => {
+  const { system, spawn } = small();
+  const ref = await spawn({
+    name: "cache",
+    setup: (env) => Object.assign(env, { cache: new Map() }),
+    receive: (buffer, { cache }) => cache.set(1, buffer),
+  });
+  await ref.tell(await system.buffers.rent(1));
+  await ref.flush();
+  expect(holders(system)).toEqual([["cache", "owner", 1]]);
+});
+
+test("sorting takes no buffer, and nor does a reply to an actor that has stopped", async () => {
+  const { system, spawn, gate } = small();
+  const sorter = await spawn({
+    receiveBatch: (batch) => batch.sortedBy("n").at(-1).buffer.release(),
+    batch: { max: 3, maxWaitMs: 60_000 },
+  });
+  for (const n of range(3)) await sorter.tell({ n, buffer: await system.buffers.rent(1) });
+  const lender = await spawn({
+    receive: (_, { gates, ctx }) => gates[0].pass().then(() => ctx.buffers.rent(1)),
+  });
+  const asker = await spawn({ thread: "main", data: lender, receive: (_, { data }) => void data.ask(0) });
+  await asker.ask(0);
+  await asker.stop();
+  gate.open();
+  await lender.stop();
+  await allBack(system);
+});
+
+test("a retry cannot write to a buffer that its first attempt sent on", async () => {
+  const { system, spawn } = small();
+  const keeper = await spawn({
+    receive: (buffer, { state }) => (buffer === "read" ? state.seen[0].bytes[0] : state.seen.push(buffer)),
+  });
+  const receive = async (buffer, { data }, { attempt }) => {
+    buffer.bytes[0] = attempt;
+    if (attempt === 1) throw await data.ask(buffer);
+  };
+  const ref = await spawn({ data: keeper, receive, retry: { attempts: 2, minMs: 0 } });
+  await ref.ask(await system.buffers.rent(1));
+  expect(await keeper.ask("read")).toBe(1);
+});
+
 test("rented bytes count towards maxMessageBytes", async () => {
   const { system, spawn } = small({ maxMessageBytes: 5000 });
   await expect((await spawn()).tell(await system.buffers.rent(6000))).rejects.toEqual(coded("ERR_TOO_LARGE"));

@@ -7,6 +7,7 @@ import { pipeline } from "node:stream/promises";
 import { f64 } from "ringstage";
 import { expect, onTestFinished, test } from "vitest";
 import { levelAfter } from "../../../dist/runtime/policy/memory-level.js";
+import { hashOf, partitionOf } from "../../../dist/runtime/policy/partition.js";
 import { node } from "./node.js";
 import { coded, gated, range, seenBy, stage } from "./stage.js";
 
@@ -64,6 +65,27 @@ test("a batch that reaches the high watermark does not wait", async () => {
   for (const n of range(50)) ref.tell(n);
   await ref.flush();
   expect(ref.stats().batches).toMatchObject({ pressure: 1, time: 0 });
+});
+
+test("pressure in one worker's lane flushes the batch that another has waiting", async () => {
+  const { spawn, gate } = stage();
+  const receiveBatch = (batch, { gates }) => (batch.length > 1 ? gates[0].pass() : undefined);
+  const ref = await spawn({
+    receiveBatch,
+    key: "key",
+    workers: 2,
+    batch: { max: 2, maxWaitMs: 600_000 },
+    mailbox: { messages: 10 },
+  });
+  const [lone, busy] = [0, 1].map((worker) =>
+    range(20).find((key) => partitionOf(hashOf(key), 2) === worker),
+  );
+  await ref.tell({ key: lone });
+  for (const _ of range(2)) await ref.tell({ key: busy });
+  await gate.arrived();
+  await expect.poll(() => ref.stats().inFlight).toBe(3);
+  for (const _ of range(8)) await ref.tell({ key: busy });
+  await expect.poll(() => ref.stats().done).toBe(1);
 });
 
 test("a stuck stage pauses the socket that feeds the stage before it", async () => {

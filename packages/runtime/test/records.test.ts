@@ -101,6 +101,19 @@ test("a raw stream that ends inside a record says so, and keeps the whole ones",
   expect([await reports(), stream.accepted]).toEqual([[1, 2], 2]);
 });
 
+test("a raw stream finishes as soon as its last record is accepted", async () => {
+  const { spawn } = stage();
+  const ref = await spawn({
+    codec: f64,
+    thread: "main",
+    mailbox: { messages: 10 },
+    receive: (_, { gates }) => gates[0].pass(),
+  });
+  const stream = ref.writable({ raw: true }).end(bytesOf(f64, range(11)));
+  await finished(stream);
+  expect(stream.accepted).toBe(11);
+});
+
 test("a raw stream needs one actor with a codec, and fails once that stops", async () => {
   const { spawn, system } = stage();
   const [plain, fixed] = [await spawn(), await spawn({ codec: f64 })];

@@ -1,4 +1,4 @@
-import { EventEmitter, once } from "node:events";
+import { EventEmitter, on, once } from "node:events";
 import { type AddressInfo, createServer, type Socket } from "node:net";
 import { Transform, type Writable } from "node:stream";
 import { finished } from "node:stream/promises";
@@ -122,11 +122,11 @@ export class Front {
 }
 
 async function readHello(socket: Socket): Promise<Buffer> {
-  const signal = AbortSignal.timeout(10_000);
-  for (;;) {
+  // One listener throughout: each new one is told at once of the bytes that are there, however few.
+  for await (const _ of on(socket, "readable", { signal: AbortSignal.timeout(10_000) })) {
     const hello: Buffer | null = socket.read(HELLO_BYTES);
     if (hello?.length === HELLO_BYTES) return hello;
-    if (hello !== null) throw new Error("The stream ended inside its hello");
-    await once(socket, "readable", { signal });
+    if (hello !== null) break;
   }
+  throw new Error("The stream ended inside its hello");
 }

@@ -1,4 +1,5 @@
 import { once } from "node:events";
+import { connect } from "node:net";
 import { createInterface } from "node:readline";
 import { setTimeout } from "node:timers/promises";
 import { Child } from "./child.js";
@@ -33,6 +34,11 @@ export async function storm(config: Config, rate: number): Promise<void> {
   }, TICK_MS).unref();
   log(`${rate.toLocaleString("en")} points a second`);
   log(`A stream of rubbish is told: ${await child.until(sendRubbish(child.port))}`);
+  // Half a hello, and then silence, must hold up nobody.
+  connect(child.port, "127.0.0.1")
+    .on("error", () => {})
+    .unref()
+    .write("T");
   await caughtUp(child);
 
   log("The disk stalls, and traffic triples");

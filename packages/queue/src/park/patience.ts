@@ -1,6 +1,6 @@
-import { clearTimeout, setTimeout } from "node:timers";
 import { RingstageError } from "../errors.js";
 import { fields, type Rule, rule, timeout } from "../options.js";
+import type { Clock, Timer } from "./clock.js";
 import { deferred } from "./deferred.js";
 
 /** How long a call may wait. An aborted `signal` rejects with its own reason. */
@@ -38,13 +38,14 @@ export function timedOut(waitingFor: string, timeoutMs: number): RingstageError 
 
 /** Runs `work`, and rejects if `wait` runs out first. Then `cancelled` aborts, so that the work can stop too. */
 export function within<T>(
+  clock: Clock,
   wait: Wait,
   waitingFor: string,
   work: (cancelled: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const cancel = new AbortController();
   const { promise, resolve, reject } = deferred<T>();
-  const patience = new Patience({ waitingFor, giveUp: reject }, wait);
+  const patience = new Patience({ waitingFor, giveUp: reject }, wait, clock);
   work(cancel.signal).then(resolve, reject);
   return promise.finally(() => {
     patience.end();
@@ -69,13 +70,13 @@ function onAbort(this: AbortSignal): void {
 export class Patience {
   readonly #call: Impatient;
   readonly #signal: AbortSignal | undefined;
-  readonly #timer: NodeJS.Timeout | undefined;
+  readonly #timer: Timer | undefined;
 
-  constructor(call: Impatient, { timeoutMs = Infinity, signal }: Wait) {
+  constructor(call: Impatient, { timeoutMs = Infinity, signal }: Wait, clock: Clock) {
     this.#call = call;
     this.#signal = signal;
     if (timeoutMs !== Infinity) {
-      this.#timer = setTimeout(() => call.giveUp(timedOut(call.waitingFor, timeoutMs)), timeoutMs);
+      this.#timer = clock.after(timeoutMs, () => call.giveUp(timedOut(call.waitingFor, timeoutMs)));
     }
     if (signal === undefined) return;
     const calls = bySignal.get(signal) ?? new Set();
@@ -84,7 +85,7 @@ export class Patience {
   }
 
   end(): void {
-    clearTimeout(this.#timer);
+    this.#timer?.close();
     const calls = this.#signal && bySignal.get(this.#signal);
     if (calls?.delete(this.#call) && calls.size === 0) this.#signal?.removeEventListener("abort", onAbort);
   }

@@ -1,5 +1,6 @@
 import { clearInterval, setInterval } from "node:timers";
 import { MAX_MS } from "../options.js";
+import { realClock } from "../park/clock.js";
 import type { Doorbell } from "../park/doorbell.js";
 import { type Link, List } from "../park/list.js";
 import { type Impatient, Patience, timedOut, type Wait } from "../park/patience.js";
@@ -81,7 +82,7 @@ export class Line {
         },
       };
       const link: Link<Call> = this.#calls.push(call);
-      const patience = wait && new Patience(call, wait);
+      const patience = wait && new Patience(call, wait, realClock);
       if (this.#calls.size === 1) this.#serve();
     });
   }

@@ -29,10 +29,12 @@ export class Holdings implements BufferPool {
     return holdings.#owned.size > 0;
   }
 
-  /** A handle on a buffer that is in a record which this thread holds. */
-  static receive(holdings: Holdings, { capacity, length, page, bytes }: BufferToken): Rental {
+  /** A handle on a buffer that is in a record which this thread holds. `again` is true on a retry. */
+  static receive(holdings: Holdings, { capacity, length, page, bytes }: BufferToken, again: boolean): Rental {
     const { pool } = holdings.#site;
-    if (page !== undefined)
+    // An owner that has stopped would never give it back, and an earlier attempt may have sent it on.
+    const shared = page !== undefined && !holdings.#closed && !(again && pool.holdersOf(page).length > 1);
+    if (shared)
       return new Rental(
         pool,
         pool.lease(page, holdings.#slot),
@@ -40,7 +42,13 @@ export class Holdings implements BufferPool {
         length,
         holdings.#owned,
       );
-    return new Rental(pool, 0, Buffer.concat([bytes as Buffer], capacity), length, holdings.#owned);
+    return new Rental(
+      pool,
+      0,
+      Buffer.concat([bytes ?? pool.bytes(page as number, length)], capacity),
+      length,
+      holdings.#owned,
+    );
   }
 
   /** Refuses further rents, and with `giveBack`, ends those that are out. */

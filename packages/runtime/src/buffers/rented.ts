@@ -1,4 +1,4 @@
-import { inspect } from "node:util";
+import { inspect, types } from "node:util";
 import { type Cargo, type Hold, integer, NEEDS_EXTENSION, RingstageError } from "#queue";
 import type { RentedBuffer } from "../contract/buffers.js";
 import { MAX_HOLDERS, type Pool, pageOf } from "../mailbox/pool.js";
@@ -80,9 +80,9 @@ export class Rental implements Cargo {
   }
 
   /** Gives it back, unless it has gone already. */
-  letGo(why: "released" | "revoked"): void {
+  letGo(why: "released" | "revoked" | "sent"): void {
     if (this.state === "owned") this.#end(why);
-    else this.#unwanted = true;
+    else if (why !== "sent") this.#unwanted = true;
   }
 
   #end(state: keyof typeof GONE): void {
@@ -135,5 +135,23 @@ export class Rented implements RentedBuffer {
   [inspect.custom](): string {
     const { length, memory, state } = this.#rental;
     return `RentedBuffer(${length} of ${memory.length} bytes, ${state})`;
+  }
+}
+
+/**
+ * Gives back the buffers in a result that will reach nobody. Unless it was meant as a reply, only arrays and plain
+ * objects are searched: a handler may well end in `cache.set(key, buffer)`, which returns the whole cache.
+ */
+export function discardBuffers(result: unknown, isReply: boolean): void {
+  const found = new Set([result]);
+  for (const value of found) {
+    if (typeof value !== "object" || value === null || ArrayBuffer.isView(value) || types.isProxy(value))
+      continue;
+    if (value instanceof Rented) Rented.inside(value).letGo("sent");
+    else if (isReply && (value instanceof Map || value instanceof Set))
+      for (const entry of value.entries()) found.add(entry);
+    else if (Array.isArray(value) || Object.getPrototypeOf(value) === Object.prototype)
+      for (const property of Object.values(Object.getOwnPropertyDescriptors(value)))
+        found.add(property.value);
   }
 }

@@ -58,7 +58,7 @@ export class Renters implements Task {
       },
     };
     const link = this.#line.push(renter);
-    const patience = new Patience(renter, wait);
+    const patience = new Patience(renter, wait, this.site.clock);
     if (this.size === 1) this.#warnAt = now() + WARN_AFTER_MS;
     this.#timer ??= setInterval(this.#recheck, RECHECK_MS);
     this.loop.wake(this);

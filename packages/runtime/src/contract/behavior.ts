@@ -49,6 +49,8 @@ export interface Delivery {
   readonly id: string;
   /** From 1. */
   readonly attempt: number;
+  /** Its place in the stream that sent it, if one did. */
+  readonly token: number | undefined;
   /** Aborts when the asker gives up, `handlerTimeoutMs` passes, or a stop or drain runs out of time. */
   readonly signal: AbortSignal;
 }

@@ -4,13 +4,16 @@ import type { BufferPool } from "./buffers.js";
 import type { MemoryLevel } from "./memory.js";
 import type { SpawnOptions } from "./options.js";
 import type { Ref, Stats, Topic } from "./ref.js";
+import type { Source } from "./source.js";
+import type { Stream, StreamOptions } from "./stream.js";
 
 export interface SystemEvents {
   deadLetter: [letter: DeadLetter];
   restart: [actor: string, cause: Error];
   halt: [actor: string, cause: Error];
   stop: [actor: string];
-  pressure: [actor: string, underPressure: boolean];
+  /** Of an actor or a stream. */
+  pressure: [name: string, underPressure: boolean];
   /** It goes through each level on the way, up or down. */
   memory: [level: MemoryLevel];
 }
@@ -28,6 +31,15 @@ export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
     ...options: SpawnArguments<NoInfer<A>, NoInfer<M>>
   ): Promise<Ref<M, R>>;
   topic<M>(subscribers?: Ref<M>[]): Topic<M>;
+  /**
+   * Makes a stream, which does nothing until it has a subscriber and is started.
+   *
+   * @example
+   * const orders = system.stream(sqsSource<Order>(client, queueUrl));
+   * await orders.subscribe(billing);
+   * await orders.start();
+   */
+  stream<M, Receipt>(source: Source<M, Receipt> | AsyncIterable<M>, options?: StreamOptions): Stream<M>;
   readonly deadLetters: DeadLetters;
   readonly buffers: BufferPool;
   readonly memoryLevel: MemoryLevel;

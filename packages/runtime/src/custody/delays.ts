@@ -1,5 +1,4 @@
-import { clearTimeout, setTimeout } from "node:timers";
-import { compact, type Link, List, now, payloadView, slice } from "#queue";
+import { compact, type Link, List, payloadView, slice, type Timer } from "#queue";
 import { detach } from "../buffers/detach.js";
 import { Envelope, type Extras, messageOf } from "../mailbox/envelope.js";
 import { Tally } from "../mailbox/tally.js";
@@ -24,7 +23,7 @@ export class Delays extends Custodian {
   /** All of them, in the order that they came. */
   readonly #byOrigin = new Map<number, List<Delayed>>();
   #numbered = 0;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Timer | undefined;
   #timerFor = Infinity;
   /** No message is due later than this. */
   #latest = 0;
@@ -77,7 +76,7 @@ export class Delays extends Custodian {
     const { items } = this.#pending;
     let worked = false;
     for (
-      const time = items.length > 0 ? now() : 0;
+      const time = items.length > 0 ? this.site.clock.now() : 0;
       items[0]?.rank <= time && !(worked && slice.step());
       worked = true
     ) {
@@ -131,15 +130,12 @@ export class Delays extends Custodian {
   #setTimer(): void {
     const due = this.#pending.items[0]?.rank ?? Infinity;
     if (due === this.#timerFor) return;
-    clearTimeout(this.#timer);
+    this.#timer?.close();
     this.#timerFor = due;
     if (due === Infinity) return;
-    this.#timer = setTimeout(
-      () => {
-        this.#timerFor = 0;
-        this.wake();
-      },
-      Math.max(0, Math.ceil(due - now())),
-    );
+    this.#timer = this.site.clock.after(Math.max(0, Math.ceil(due - this.site.clock.now())), () => {
+      this.#timerFor = 0;
+      this.wake();
+    });
   }
 }

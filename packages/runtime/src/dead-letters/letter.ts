@@ -3,7 +3,7 @@ import type { LetterHead } from "../settle/letter.js";
 
 export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLetter {
   const { id, to, reason, error, attempts, mayHaveRun, at } = head;
-  const message = reason === "undecodable" ? undefined : decode();
+  const message = reason === "undecodable" && !head.raw ? undefined : decode();
   return {
     id,
     actor: to.name,

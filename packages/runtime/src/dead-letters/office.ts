@@ -25,7 +25,7 @@ import { Waiting } from "../send/waiting.js";
 import type { Inbox } from "../thread/inbox.js";
 import type { Archive } from "./archive.js";
 import type { Kept } from "./letter.js";
-import { LetterStore } from "./store.js";
+import { type Letter, LetterStore } from "./store.js";
 
 const LOG_EVERY_MS = 1000;
 
@@ -57,7 +57,7 @@ export class LetterOffice {
     readonly inbox: Inbox,
     readonly archive: Archive | undefined,
     readonly routeNamed: (name: string) => Route | undefined,
-    readonly announce: (letter: Kept) => void,
+    readonly announce: (letter: Letter) => void,
   ) {
     const { arena, handle } = sender.outbox.site;
     this.store = new LetterStore(sender, archive);
@@ -106,6 +106,11 @@ export class LetterOffice {
     await until(() => this.#readInbox(posted));
   }
 
+  /** Reads the letters that have been posted. False if some have to wait, as one before them is half written. */
+  catchUp(): boolean {
+    return this.#readInbox(this.#posted.claimed);
+  }
+
   async undelivered(actor: Id, origin: number): Promise<number> {
     let letters = 0;
     // In one step: a replay between two would move a message from where we have yet to look to where we have.
@@ -113,7 +118,7 @@ export class LetterOffice {
       this.#prune();
       if (this.#replayed.some((spot) => spot.origin === origin && spot.generation === actor.generation))
         return false;
-      const complete = this.#readInbox(this.#posted.claimed);
+      const complete = this.catchUp();
       letters = this.store.toldBy(origin, actor.generation);
       return complete;
     });
@@ -126,7 +131,7 @@ export class LetterOffice {
   }
 
   #size(): number {
-    this.#readInbox(this.#posted.claimed);
+    this.catchUp();
     return this.store.letters.size + (this.archive?.size ?? 0);
   }
 

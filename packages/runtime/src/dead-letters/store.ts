@@ -67,6 +67,11 @@ export class LetterStore {
     this.#arrived = this.#site.handle.inboxes.map(() => ({ letters: 0, bytes: 0 }));
   }
 
+  get isFull(): boolean {
+    const { max, maxBytes, overflow } = this.#site.settings.deadLetters;
+    return overflow === "halt" && (this.letters.size >= max || this.#bytes >= maxBytes || this.#diskFull);
+  }
+
   /** `poster` is the thread that has counted it, or 0. */
   add(payload: Payload, poster: number): Letter {
     const { notes, status, settings } = this.#site;

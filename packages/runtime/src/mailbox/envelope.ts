@@ -2,7 +2,7 @@ import { type Arena, Pair, type Payload, payloadStart, payloadView, RecordWord, 
 
 /** The words between a record's header and its payload, as offsets from the record: they follow its length. */
 export const enum Envelope {
-  /** The sending thread: its seat in the low 8 bits, and above them which of that seat's threads it was. */
+  /** The sending thread: its seat in the low 8 bits, and above them which of that seat's threads it was. Negative for a stream. */
   Origin = 2,
   /** An ask's number on the sending thread, or an `Asker`. */
   Ask,
@@ -10,7 +10,7 @@ export const enum Envelope {
   Stamp,
   /** `Flag`s in the low 9 bits, and above them the attempts that have failed. The holder may write it. */
   Flags,
-  /** For an ask that a handler made: the spot of the message that it was handling. */
+  /** For an ask that a handler made: the spot of the message that it was handling. For a stream: the token. */
   Cause,
   CauseSerial,
 }
@@ -73,6 +73,17 @@ export function flagsFor({ paired, cargo }: Payload): number {
 
 export function seatOfOrigin(origin: number): number {
   return origin & 0xff;
+}
+
+export function setToken(postmark: { cause: number; causeSerial: number }, token: number): void {
+  postmark.cause = token % 2 ** 30;
+  postmark.causeSerial = Math.floor(token / 2 ** 30);
+}
+
+/** Undefined unless a stream sent the message. */
+export function tokenOf({ words }: Arena, record: number): number | undefined {
+  if (words[record + Envelope.Origin] >= 0) return undefined;
+  return words[record + Envelope.Cause] + words[record + Envelope.CauseSerial] * 2 ** 30 || undefined;
 }
 
 export function failuresOf(arena: Arena, record: number): number {

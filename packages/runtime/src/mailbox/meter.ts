@@ -1,4 +1,4 @@
-import { Gauge, now, type RingId } from "#queue";
+import { Gauge, type RingId } from "#queue";
 import type { Stats } from "../contract/ref.js";
 import { allRings, type Layout, type MailboxAddress, type Past, ringsOf } from "./address.js";
 import { Envelope } from "./envelope.js";
@@ -53,7 +53,7 @@ export class Meter {
 
   get oldestMs(): number {
     const ageOf = (record: number): number =>
-      record === 0 ? 0 : ((now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
+      record === 0 ? 0 : ((this.site.clock.now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
     return this.#gauges.reduce((oldest, gauge) => Math.max(oldest, ageOf(gauge.oldest)), 0);
   }
 }

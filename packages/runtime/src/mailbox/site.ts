@@ -4,6 +4,7 @@ import {
   Arena,
   type ArenaHandle,
   Bulletin,
+  type Clock,
   CodecFormat,
   codecFor,
   createArena,
@@ -13,6 +14,7 @@ import {
   type Format,
   openRing,
   type RingId,
+  realClock,
   type Schema,
   ShapeTable,
   Size,
@@ -99,6 +101,7 @@ export class Site {
   constructor(
     readonly handle: SystemHandle,
     readonly seat: number,
+    readonly clock: Clock = realClock,
   ) {
     const shapes = new ShapeTable(handle.shapes);
     this.shapes = shapes;

@@ -1,3 +1,4 @@
+import type { Timer } from "#queue";
 import type { Delivery } from "../contract/behavior.js";
 import { Asker, Envelope } from "../mailbox/envelope.js";
 import type { Outbox } from "../send/outbox.js";
@@ -19,7 +20,7 @@ export class Attempt {
   abortedBy: Error | undefined = undefined;
   over = false;
   startedAt = 0;
-  timer: NodeJS.Timeout | undefined = undefined;
+  timer: Timer | undefined = undefined;
   #controller: AbortController | undefined = undefined;
 
   constructor(
@@ -61,9 +62,11 @@ export class Attempt {
 /** The part of an attempt that its handler may see. */
 export class AttemptDelivery implements Delivery {
   readonly attempt: number;
+  readonly token: number | undefined;
   readonly #run: Attempt;
 
-  constructor(run: Attempt) {
+  constructor(run: Attempt, token: number | undefined) {
+    this.token = token;
     this.attempt = run.attempt;
     this.#run = run;
   }

@@ -40,13 +40,16 @@ export class BatchView implements Batch<unknown> {
 
   sortedBy(name: PropertyKey): BatchView {
     const members = this.#members;
-    const { arena, struct, schema } = this.#attempt.handler.reader;
+    const { job, handler } = this.#attempt;
+    const { reader } = handler;
+    const { arena, struct, schema } = reader;
     const field = struct?.field(String(name));
     if (schema !== undefined && field === undefined)
       throw invalidOption(`The codec has no field ${show(name)}`);
     const order = this.#order?.slice() ?? new Int32Array(this.length);
     if (this.#order === undefined) for (let i = 0; i < order.length; i++) order[i] = i;
-    const fieldOf = (_: unknown, member: number): unknown => Object(this.#message(member))[name];
+    const fieldOf = (_: unknown, member: number): unknown =>
+      reader.isLaden(job, member) ? reader.peek(job, member, name) : Object(this.#message(member))[name];
     if (field === undefined) orderValues(Array.from(order, fieldOf), String(name), order);
     else orderRecords(arena, members, field, order);
     return new BatchView(this.#attempt, this.#read, order);

@@ -1,5 +1,4 @@
-import { clearTimeout, setTimeout } from "node:timers";
-import { costOf, now, State } from "#queue";
+import { costOf, State, type Timer } from "#queue";
 import type { Trigger } from "../contract/behavior.js";
 import type { ActorSettings, BatchSettings } from "../contract/settings.js";
 import { Asker, Envelope, Flag } from "../mailbox/envelope.js";
@@ -26,7 +25,7 @@ interface Open {
   bytesLeft: number;
   /** Its time is up. Only its timer reads the clock, which would cost a polling worker too much. */
   due: boolean;
-  timer: NodeJS.Timeout | undefined;
+  timer: Timer | undefined;
 }
 
 /** Gathers each lane's messages into a batch, until some trigger closes it. */
@@ -84,7 +83,7 @@ export class Batcher {
 
   surrender(): Held[] {
     const all = [...this.#open.values()];
-    for (const { timer } of all) clearTimeout(timer);
+    for (const { timer } of all) timer?.close();
     this.#open.clear();
     return all.flatMap(({ members }) => membersOf({ ...members.at(0), batch: members }));
   }
@@ -101,23 +100,24 @@ export class Batcher {
       due: false,
       timer: undefined,
     };
-    const ageMs = maxWaitMs && ((now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
+    const ageMs =
+      maxWaitMs && ((this.site.clock.now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
     // Stamps are whole milliseconds, so the age may be one too high.
-    this.#wait(open, maxWaitMs && now() + maxWaitMs - Math.max(0, ageMs - 1));
+    this.#wait(open, maxWaitMs && this.site.clock.now() + maxWaitMs - Math.max(0, ageMs - 1));
     this.#open.set(ring, open);
     return open;
   }
 
   /** Without a timer, the last messages before a lull would never leave. Timers may fire a little early. */
   #wait(open: Open, dueAt: number): void {
-    const left = dueAt && dueAt - now();
+    const left = dueAt && dueAt - this.site.clock.now();
     open.due = left <= 0;
     this.#anyDue ||= open.due;
     if (open.due) return;
-    open.timer = setTimeout(() => {
+    open.timer = this.site.clock.after(Math.ceil(left), () => {
       this.#wait(open, dueAt);
       this.wake();
-    }, Math.ceil(left));
+    });
   }
 
   #gather(open: Open, hurry: Trigger | undefined): Job | undefined {
@@ -138,7 +138,7 @@ export class Batcher {
     const { arena } = this.site;
     const { words } = arena;
     const { ring, records } = members;
-    clearTimeout(timer);
+    timer?.close();
     this.#open.delete(ring);
     let kept = 0;
     for (let i = 0; i < members.length; i++) {

@@ -40,7 +40,7 @@ export class Feed {
     this.#spec = spec;
     this.#key = spec.settings.key;
     this.intake = new Intake(site, loop, task);
-    this.hand = new Hand(site.arena, this.intake, spec.settings.mailbox);
+    this.hand = new Hand(site, this.intake, spec.settings.mailbox);
   }
 
   get empty(): boolean {

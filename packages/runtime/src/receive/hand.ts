@@ -1,5 +1,5 @@
-import { clearTimeout, setTimeout } from "node:timers";
-import { type Arena, costOf, List, type Quota } from "#queue";
+import { costOf, List, type Quota, type Timer } from "#queue";
+import type { Site } from "../mailbox/site.js";
 import type { Intake } from "./intake.js";
 import type { Job } from "./job.js";
 
@@ -17,19 +17,19 @@ export class Hand {
   inOrder = false;
   /** Jobs whose retry is still to come. */
   retrying = 0;
-  readonly #arena: Arena;
+  readonly #site: Site;
   readonly #intake: Intake;
   readonly #quota: Quota;
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
   readonly #keys = new Map<unknown, List<Job> | undefined>();
   /** Every job in the hand, and its timer if it waits for a retry. */
-  readonly #jobs = new Map<Job, NodeJS.Timeout | undefined>();
+  readonly #jobs = new Map<Job, Timer | undefined>();
   /** By ring. */
   readonly #loads = new Map<number, Load>();
 
-  constructor(arena: Arena, intake: Intake, quota: Quota) {
-    this.#arena = arena;
+  constructor(site: Site, intake: Intake, quota: Quota) {
+    this.#site = site;
     this.#intake = intake;
     this.#quota = quota;
   }
@@ -82,13 +82,13 @@ export class Hand {
       wake();
     };
     this.retrying++;
-    this.#hold(job, setTimeout(due, delayMs));
+    this.#hold(job, this.#site.clock.after(delayMs, due));
   }
 
   /** Empties the hand. */
   surrender(): Job[] {
     const jobs = [...this.#jobs.keys()];
-    for (const timer of this.#jobs.values()) clearTimeout(timer);
+    for (const timer of this.#jobs.values()) timer?.close();
     while (this.#ready.shift());
     this.#jobs.clear();
     this.#keys.clear();
@@ -97,7 +97,7 @@ export class Hand {
     return jobs;
   }
 
-  #hold(job: Job, timer?: NodeJS.Timeout): void {
+  #hold(job: Job, timer?: Timer): void {
     this.#jobs.set(job, timer);
     this.#weigh(job, 1);
   }
@@ -108,7 +108,7 @@ export class Hand {
     const load = this.#loads.get(ring) ?? { jobs: 0, messages: 0, bytes: 0 };
     load.jobs += sign;
     load.messages += sign * size;
-    for (let i = 0; i < size; i++) load.bytes += sign * costOf(this.#arena.words[job.recordAt(i)]);
+    for (let i = 0; i < size; i++) load.bytes += sign * costOf(this.#site.arena.words[job.recordAt(i)]);
     if (load.jobs === 0) this.#loads.delete(ring);
     else this.#loads.set(ring, load);
     const { messages, bytes } = this.#quota;

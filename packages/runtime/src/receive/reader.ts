@@ -1,5 +1,6 @@
 import {
   type Arena,
+  type Extension,
   type Format,
   payloadStart,
   payloadView,
@@ -7,6 +8,7 @@ import {
   type Struct,
   structOf,
 } from "#queue";
+import type { Rental } from "../buffers/rented.js";
 import { Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Sender } from "../send/sender.js";
 import type { Job } from "./job.js";
@@ -29,16 +31,32 @@ export class MessageReader {
 
   /** A copy of its own for each caller, since a handler may change the one that it is given. */
   read(job: Job, index: number): unknown {
-    const { arena } = this;
     const decoded = job.decoded?.[index];
     if (decoded !== undefined) {
       (job.decoded as unknown[])[index] = undefined;
       return decoded;
     }
-    const record = job.recordAt(index);
-    if (hasFlag(arena, record, Flag.Laden)) job.rentals ??= [];
-    const extension = job.rentals === undefined ? this.sender : this.sender.noting(job.rentals);
-    return this.#format.decode(payloadView(arena, record), payloadStart(arena, record), extension);
+    if (!this.isLaden(job, index)) return this.#decode(job, index, this.sender);
+    job.rentals ??= [];
+    return this.#decode(
+      job,
+      index,
+      this.sender.noting(job.rentals, hasFlag(this.arena, job.record, Flag.Ran)),
+    );
+  }
+
+  isLaden(job: Job, index: number): boolean {
+    return hasFlag(this.arena, job.recordAt(index), Flag.Laden);
+  }
+
+  /** One field of a message. Any buffers stay with the message. */
+  peek(job: Job, index: number, field: PropertyKey): unknown {
+    const rentals: Rental[] = [];
+    try {
+      return Object(this.#decode(job, index, this.sender.noting(rentals, false)))[field];
+    } finally {
+      for (const rental of rentals) rental.letGo("revoked");
+    }
   }
 
   /** Takes back the buffers that were read, which stay with their messages. */
@@ -52,16 +70,18 @@ export class MessageReader {
     if (this.struct !== undefined)
       return this.struct.readField(key, payloadView(arena, record).data, payloadStart(arena, record) * 4);
     try {
-      const message = this.read(job, index) as Record<string, unknown>;
+      if (this.isLaden(job, index)) return this.peek(job, index, key);
       job.decoded ??= [];
-      // No handler may ever come for it, so it must not be left owning a buffer.
-      job.decoded[index] = job.rentals?.length ? undefined : message;
-      return message[key];
+      job.decoded[index] = this.#decode(job, index, this.sender);
+      return (job.decoded[index] as Record<string, unknown>)[key];
     } catch {
       // It fails again when it is run, and is then dead-lettered.
       return job;
-    } finally {
-      this.revoke(job);
     }
+  }
+
+  #decode(job: Job, index: number, extension: Extension): unknown {
+    const record = job.recordAt(index);
+    return this.#format.decode(payloadView(this.arena, record), payloadStart(this.arena, record), extension);
   }
 }

@@ -1,5 +1,3 @@
-import { clearTimeout, setTimeout } from "node:timers";
-import { now } from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
 import type { Attempt } from "./attempt.js";
@@ -28,12 +26,12 @@ export class Timekeeper {
 
   /** For an attempt that has returned a promise. */
   setTimer(attempt: Attempt): void {
-    const left = Math.max(0, attempt.startedAt + this.timeoutMs - now());
-    attempt.timer = setTimeout(() => attempt.abort(this.timedOut()), left);
+    const left = Math.max(0, attempt.startedAt + this.timeoutMs - this.site.clock.now());
+    attempt.timer = this.site.clock.after(left, () => attempt.abort(this.timedOut()));
   }
 
   stop(attempt: Attempt): void {
-    clearTimeout(attempt.timer);
-    if (now() - attempt.startedAt > this.timeoutMs) attempt.abort(this.timedOut());
+    attempt.timer?.close();
+    if (this.site.clock.now() - attempt.startedAt > this.timeoutMs) attempt.abort(this.timedOut());
   }
 }

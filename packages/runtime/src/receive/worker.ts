@@ -1,10 +1,10 @@
-import { type Link, List, mark, now, type Orphan, RingstageError, State, show, slice } from "#queue";
+import { type Link, List, mark, type Orphan, RingstageError, State, show, slice } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Batch, Delivery } from "../contract/behavior.js";
 import type { Id, WorkerSpec } from "../contract/control.js";
 import { type ActorSettings, DEFAULT_BATCH } from "../contract/settings.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Asker, Envelope, Flag, failuresOf, hasFlag } from "../mailbox/envelope.js";
+import { Asker, Envelope, Flag, failuresOf, hasFlag, tokenOf } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { backoffMs } from "../policy/backoff.js";
@@ -240,7 +240,7 @@ export class Worker implements Task, Owner, Handler {
     current.record = job.record;
     try {
       const behavior = this.#behavior as Required<Handlers>;
-      const delivery = new AttemptDelivery(attempt);
+      const delivery = new AttemptDelivery(attempt, tokenOf(arena, job.record));
       result = isBatch
         ? behavior.receiveBatch(new BatchView(attempt), delivery)
         : behavior.receive(message, delivery);
@@ -257,7 +257,7 @@ export class Worker implements Task, Owner, Handler {
   }
 
   #startClock(timekeeper: Timekeeper, attempt: Attempt): void {
-    attempt.startedAt = now();
+    attempt.startedAt = this.site.clock.now();
     timekeeper.show(this.#pending.first ?? attempt);
     // An atomic write between the deadline and the bell, so that the supervisor sees one or we see it asleep.
     mark(this.site.arena, attempt.job.record, State.Running);
@@ -289,6 +289,8 @@ export class Worker implements Task, Owner, Handler {
     attempt.end();
     this.#timekeeper?.stop(attempt);
     this.#timekeeper?.show(this.#pending.first);
+    if (!threw && (attempt.abortedBy !== undefined || job.batch !== undefined))
+      this.outbox.outcomes.discard(job, result, this.sender);
     // A handler that returns after its timeout may have cut its work short, so that is no success.
     if (attempt.abortedBy !== undefined) this.#fail(job, { reason: "timeout", thrown: attempt.abortedBy });
     else if (threw) this.#fail(job, { reason: "threw", thrown: result });
@@ -326,7 +328,7 @@ export class Worker implements Task, Owner, Handler {
     if (verdict === "retry") {
       this.#feed.hand.pushLater(
         job,
-        backoffMs(this.#settings.retry, failuresOf(arena, job.record)),
+        backoffMs(this.#settings.retry, failuresOf(arena, job.record), this.site.clock.random()),
         this.wake,
       );
       return;

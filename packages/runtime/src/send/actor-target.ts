@@ -1,4 +1,4 @@
-import { duration, Miss, now, Pair, RingstageError, show } from "#queue";
+import { duration, Miss, Pair, RingstageError, show } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
@@ -74,7 +74,7 @@ export class DelayedTarget extends ActorTarget {
 
   override offer(sender: Sender, message: unknown): "ok" | "closed" | Part[] {
     const { route } = this;
-    const { arena, notes } = route.outbox.site;
+    const { arena, notes, clock } = route.outbox.site;
     duration(this.delayMs, "options.delayMs");
     if (!route.admits(sender.owner)) return "closed";
     const lane = route.annex;
@@ -84,7 +84,7 @@ export class DelayedTarget extends ActorTarget {
       throw new RingstageError("ERR_OVERLOADED", problem);
     }
     const place = route.placeOf(message);
-    const extras: Extras = { due: now() + this.delayMs, place };
+    const extras: Extras = { due: clock.now() + this.delayMs, place };
     const payload = new Pair(route.format.encode(message, sender.moving), notes.encode(extras));
     const record = lane.offer(payload, route.outbox.tellMark);
     return record > 0 ? "ok" : record === Miss.Full ? [{ lane, place, payload }] : "closed";

@@ -54,7 +54,7 @@ export class Ask extends Blocked implements Postmark, Spot {
     this.causeSerial = current.record === 0 ? 0 : serialOf(site.arena, current.record);
     this.swept = wait?.timeoutMs === undefined;
     this.ask = asks.add(this);
-    this.#patience = wait && new Patience(this, wait);
+    this.#patience = wait && new Patience(this, wait, site.clock);
   }
 
   waitsOn(): Lane[] {

@@ -100,9 +100,9 @@ export class Lane implements Task {
   }
 
   /** Returns the accepted message's record, or SHED, Miss.Full or Miss.Closed. */
-  offer(payload: Payload, postmark: Postmark): number {
+  offer(payload: Payload, postmark: Postmark, overflows = true): number {
     if (this.line.size > 0 && (!this.clear() || this.retired)) return Miss.Full;
-    const claim = this.claim(payload, postmark, true);
+    const claim = this.claim(payload, postmark, overflows);
     if (claim > 0) publish(this.#arena, claim);
     this.announce(claim);
     return claim;
@@ -166,7 +166,7 @@ export class Lane implements Task {
     const { words } = this.#arena;
     words[record + Envelope.Origin] = postmark.origin;
     words[record + Envelope.Ask] = postmark.ask;
-    words[record + Envelope.Stamp] = slice.stamp;
+    words[record + Envelope.Stamp] = this.#outbox.site.clock.stamp;
     words[record + Envelope.Flags] = flags | (this.#outbox.loop.sends > BURST ? Flag.Burst : 0);
     words[record + Envelope.Cause] = postmark.cause;
     words[record + Envelope.CauseSerial] = postmark.causeSerial;

@@ -40,8 +40,8 @@ export class Sender implements Replier {
   }
 
   /** Unpacks as usual, and adds each buffer to `received`. */
-  noting(received: Rental[]): Extension {
-    return { pack: () => undefined, unpack: (data) => this.unpack(data, received) };
+  noting(received: Rental[], again: boolean): Extension {
+    return { pack: () => undefined, unpack: (data) => this.unpack(data, received, again) };
   }
 
   pack(value: object): Packed | undefined {
@@ -57,9 +57,9 @@ export class Sender implements Replier {
     ];
   }
 
-  unpack(data: unknown, received?: Rental[]): unknown {
+  unpack(data: unknown, received?: Rental[], again = false): unknown {
     if (isBufferToken(data)) {
-      const rental = Holdings.receive(this.buffers, data);
+      const rental = Holdings.receive(this.buffers, data, again);
       received?.push(rental);
       return rental.face;
     }

@@ -130,7 +130,7 @@ export class Sink {
       .routes(false)
       .flatMap((route) => route.current.filter((lane) => !lane.clear() || !hasRoom(lane)));
     if (full.length === 0) return pace();
-    await within(wait, `room at ${target.name}`, (signal) =>
+    await within(this.#sender.outbox.site.clock, wait, `room at ${target.name}`, (signal) =>
       Promise.all(full.map((lane) => waitAt(this.#sender, lane, 0, () => hasRoom(lane), signal))),
     );
   }
@@ -139,7 +139,9 @@ export class Sink {
     checkWait(wait);
     const all = (signal?: AbortSignal): Promise<unknown> =>
       Promise.all(this.#target.routes(true).map((route) => flush(this.#sender, route, signal)));
-    await (wait === undefined ? all() : within(wait, `${this.#target.name} to handle what it was told`, all));
+    await (wait === undefined
+      ? all()
+      : within(this.#sender.outbox.site.clock, wait, `${this.#target.name} to handle what it was told`, all));
   }
 
   writable(options: { raw?: boolean } = {}): TellStream {

@@ -1,5 +1,4 @@
-import { clearInterval, setInterval } from "node:timers";
-import { now, timedOut } from "#queue";
+import { type Timer, timedOut } from "#queue";
 import { Notice } from "../mailbox/post.js";
 import { MAIN } from "../mailbox/site.js";
 import type { Stall } from "../policy/knot.js";
@@ -36,7 +35,7 @@ export class Sweeper {
   /** The tellSync that is blocking this thread, and with it every worker here. */
   frozenBy: Blocked | undefined;
   readonly #outbox: Outbox;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Timer | undefined;
   #sweptAt = 0;
   /** For each worker with blocked calls: how it stood at the last sweep, and since when. */
   #standing = new Map<Owner, { started: number; busy: number; since: number }>();
@@ -46,16 +45,16 @@ export class Sweeper {
   }
 
   start(): void {
-    this.#timer ??= setInterval(() => this.sweep(), SWEEP_MS).unref();
+    this.#timer ??= this.#outbox.site.clock.after(SWEEP_MS, this.#tick).unref();
   }
 
   sweepIfDue(): void {
-    if (now() - this.#sweptAt >= SWEEP_MS) this.sweep();
+    if (this.#outbox.site.clock.now() - this.#sweptAt >= SWEEP_MS) this.sweep();
   }
 
   sweep(): void {
     const { asks, waiting } = this.#outbox;
-    const time = now();
+    const time = this.#outbox.site.clock.now();
     this.#sweptAt = time;
     const blocked: Blocked[] = [...waiting, ...asks];
     for (const call of blocked) call.seenAt ||= time;
@@ -68,17 +67,20 @@ export class Sweeper {
     }
     const stalls = this.#stalls(blocked, time);
     if (stalls.length > 0) this.#outbox.post.send(MAIN, Notice.Stalls, 0, stalls);
-    if (blocked.length > 0) return;
-    clearInterval(this.#timer);
-    this.#timer = undefined;
+    if (blocked.length > 0) this.start();
   }
+
+  readonly #tick = (): void => {
+    this.#timer = undefined;
+    this.sweep();
+  };
 
   /** Fails the calls that close a cycle, unless they have got through since they were reported. */
   break({ group, waitsOn, names }: DeadlockVerdict): void {
     const { asks, waiting } = this.#outbox;
     for (const call of [...waiting, ...asks]) {
       const holdsUp = call === this.frozenBy || (call.owner?.group === group && call.mayHoldUpOwner);
-      const old = call.seenAt > 0 && now() - call.seenAt >= STALL_MS;
+      const old = call.seenAt > 0 && this.#outbox.site.clock.now() - call.seenAt >= STALL_MS;
       if (holdsUp && old && groupsOf(call).includes(waitsOn)) call.giveUp(deadlock(names));
     }
   }

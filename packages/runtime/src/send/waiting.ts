@@ -49,7 +49,7 @@ export class Waiting extends Blocked {
     this.#call = call;
     this.lanes = [...call.lanes];
     this.#links = this.lanes.map((lane) => this.#join(lane));
-    this.#patience = wait && new Patience(this, wait);
+    this.#patience = wait && new Patience(this, wait, outbox.site.clock);
     outbox.site.status.add(outbox.site.seat, SeatCount.Sends, 1);
     outbox.waiting.add(this);
     outbox.sweeper.start();

@@ -93,7 +93,7 @@ export class RecordStream extends TellStream {
       // An ordinary tell has its place in line, or the right error.
       await super.send(record);
       record.at += record.byteLength;
-      if (refusal !== "closed") await this.#relief(refusal[0].lane);
+      if (refusal !== "closed" && record.at < length) await this.#relief(refusal[0].lane);
     }
   }
 

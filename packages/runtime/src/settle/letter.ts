@@ -29,8 +29,11 @@ export interface Failure {
 export interface LetterHead {
   readonly id: string;
   readonly to: Addressee;
-  /** The thread that told it, or 0 for an ask, which no flush covers. */
+  /** The thread that told it, or 0 for an ask, which no flush covers. Negative for a stream. */
   readonly origin: number;
+  readonly token?: number | undefined;
+  /** The message is as a stream had it, and can be read even if the reason is "undecodable". */
+  readonly raw?: boolean;
   readonly reason: DeadReason;
   readonly error: Error | undefined;
   readonly attempts: number;

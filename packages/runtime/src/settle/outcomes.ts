@@ -12,6 +12,7 @@ import {
   show,
 } from "#queue";
 import { detach } from "../buffers/detach.js";
+import { discardBuffers } from "../buffers/rented.js";
 import { PermanentError } from "../contract/actor.js";
 import type { ActorSettings } from "../contract/settings.js";
 import {
@@ -25,6 +26,7 @@ import {
   PAYLOAD_FLAGS,
   seatOfOrigin,
   setFailures,
+  tokenOf,
 } from "../mailbox/envelope.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import { MAIN, type Site } from "../mailbox/site.js";
@@ -89,7 +91,7 @@ export class Outcomes {
   done(held: Held, reply: unknown, replier: Replier): void {
     if (held.batch !== undefined) this.#doneWithFollowers(held.batch, replier);
     if (!this.#hasAsker(held.record)) {
-      if (typeof reply === "object" && replier.ownsBuffers) this.#discardCargo(reply, replier);
+      this.discard(held, reply, replier);
       this.#settle(held, Tally.Done);
       return;
     }
@@ -97,6 +99,7 @@ export class Outcomes {
     try {
       payload = this.#site.values.encode(reply, replier.moving);
     } catch (error) {
+      this.discard(held, reply, replier);
       this.#reject(held, Tally.Failed, Object.assign(error as Error, { mayHaveRun: true }), replier);
       return;
     }
@@ -120,12 +123,9 @@ export class Outcomes {
   }
 
   /** A handler gives away the buffers that it returns, whether or not anyone is listening. */
-  #discardCargo(reply: unknown, replier: Replier): void {
-    try {
-      for (const cargo of this.#site.values.encode(reply, replier.moving).cargo ?? []) cargo.discard();
-    } catch {
-      // It was never meant as a reply, and its buffers stay with the actor.
-    }
+  discard({ record }: Held, result: unknown, replier: Replier): void {
+    if (typeof result === "object" && replier.ownsBuffers)
+      discardBuffers(result, this.#site.arena.words[record + Envelope.Ask] !== Asker.None);
   }
 
   /** Ends an ask whose caller gave up before this attempt. True if it did. */
@@ -217,6 +217,7 @@ export class Outcomes {
         arena.words[held.record + Envelope.Ask] === Asker.None
           ? arena.words[held.record + Envelope.Origin]
           : 0,
+      token: tokenOf(arena, held.record),
       reason,
       error,
       attempts: failuresOf(arena, held.record),

@@ -1,4 +1,3 @@
-import { now } from "#queue";
 import { Notice, type Post } from "../mailbox/post.js";
 import { findKnot, type Stall } from "../policy/knot.js";
 import { type DeadlockVerdict, SWEEP_MS } from "../send/sweeper.js";
@@ -12,8 +11,7 @@ export class Deadlocks {
     this.#post = post;
   }
 
-  report(seat: number, stalls: Stall[]): void {
-    const at = now();
+  report(seat: number, stalls: Stall[], at: number): void {
     this.#reports.set(seat, { at, stalls });
     // A thread reports at each sweep, so silence means that its workers have moved on.
     for (const [other, report] of this.#reports)

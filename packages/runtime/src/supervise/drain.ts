@@ -1,4 +1,3 @@
-import { now } from "#queue";
 import type { DrainReport } from "../contract/system.js";
 import { until } from "../schedule/until.js";
 import { cutShort, evictHopeless, retire, stop, windDown } from "./stop.js";
@@ -6,7 +5,7 @@ import type { Supervisor } from "./supervisor.js";
 
 export async function drain(supervisor: Supervisor): Promise<DrainReport> {
   const { site, registry, letters, outbox } = supervisor;
-  const late = (): boolean => now() >= supervisor.deadline;
+  const late = (): boolean => supervisor.now() >= supervisor.deadline;
   const quiet = (): boolean => supervisor.quiet.check();
   site.status.beginDrain();
   for (const actor of registry.actors.values()) windDown(actor);
@@ -20,6 +19,8 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
       () => registry.actors.size === 0,
     ),
   );
+
+  await supervisor.streams.stopBy(supervisor.deadline);
 
   // A hook may send, or a handler spawn, so quiet is found again after each stop and the list after each round.
   let allCut = false;
@@ -40,7 +41,11 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
   letters.store.save();
   supervisor.close();
   return {
-    clean: !supervisor.cutShort && letters.store.unsaved.size === 0 && letters.store.added === lettersBefore,
+    clean:
+      !supervisor.cutShort &&
+      !supervisor.streams.cutShort &&
+      letters.store.unsaved.size === 0 &&
+      letters.store.added === lettersBefore,
     actors: Object.fromEntries(supervisor.drained),
   };
 }

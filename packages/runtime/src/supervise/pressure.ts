@@ -1,4 +1,4 @@
-import { Gauge } from "#queue";
+import { Gauge, type Timer } from "#queue";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { ActorWord } from "../mailbox/status.js";
 import { moved } from "../mailbox/tally.js";
@@ -11,7 +11,7 @@ const LOOK_EVERY_MS = 5;
 /** Watches one actor that is under pressure, until it is not. One that is stuck costs nothing, as no signal comes. */
 class Watch implements Task {
   active = false;
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Timer | undefined;
   #address: MailboxAddress | undefined;
   #lanes: { ring: number; gauge: Gauge }[] = [];
   #over = false;
@@ -23,14 +23,15 @@ class Watch implements Task {
   ) {}
 
   poll(): Poll {
-    if (!this.#over) this.#timer ??= setTimeout(() => this.#look(), LOOK_EVERY_MS).unref();
+    if (!this.#over)
+      this.#timer ??= this.supervisor.site.clock.soon(LOOK_EVERY_MS, () => this.#look()).unref();
     return Poll.Parked;
   }
 
   arm(): void {}
 
   end(): void {
-    clearTimeout(this.#timer);
+    this.#timer?.close();
     this.#over = true;
     this.relieved();
   }
@@ -82,6 +83,9 @@ export class Pressure {
     this.#watches.set(actor, watch);
     supervisor.announce("pressure", actor.name, true);
     watch.poll();
+    // Another worker may be asleep over a batch that is not to wait any longer.
+    if (actor.settings.batch?.maxWaitMs)
+      for (const { thread } of actor.instances) thread.host?.follow(actor.id).catch(() => {});
   }
 
   /** A thread may have died between setting the flag and posting its notice. */

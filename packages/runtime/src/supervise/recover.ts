@@ -1,4 +1,4 @@
-import { Head, now, type Orphan, Pin, RingstageError, repair, State, settle, show } from "#queue";
+import { Head, type Orphan, Pin, RingstageError, repair, State, settle, show } from "#queue";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
@@ -34,7 +34,7 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
   const wereUp = [...thread.instances].filter(({ state }) => state === "up");
   for (const instance of wereUp) instance.state = "down";
   for (const instance of wereUp) {
-    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, now());
+    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, supervisor.now());
     else restart(supervisor, instance, death.cause);
   }
 }

@@ -1,5 +1,4 @@
-import { setTimeout } from "node:timers/promises";
-import { now, RingstageError, show } from "#queue";
+import { RingstageError, show, sleep } from "#queue";
 import { summary } from "../log/logger.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
@@ -18,7 +17,7 @@ export async function restart(
   firstCause: Error | undefined,
 ): Promise<void> {
   const { actor } = instance;
-  const { status, log } = supervisor.site;
+  const { status, log, clock } = supervisor.site;
   const wanted = (): boolean => !actor.relieved && !instance.dismissed && actor.route.phase < Phase.Closed;
   instance.restarting = true;
   for (let cause = firstCause; wanted(); ) {
@@ -31,7 +30,7 @@ export async function restart(
     if (cause !== undefined) {
       log().warn({ actor: actor.name, worker: instance.index, error: summary(cause) }, "restarting");
       supervisor.announce("restart", actor.name, cause);
-      await setTimeout(backoffMs(RESTART_BACKOFF, actor.restartLimit.recent));
+      await sleep(clock, backoffMs(RESTART_BACKOFF, actor.restartLimit.recent, clock.random()));
     }
     await childrenStopped;
     try {
@@ -49,7 +48,7 @@ export async function restart(
 function mayRestart(supervisor: Supervisor, actor: Supervised, cause: Error): boolean {
   const { max, withinMs } = actor.settings.restart;
   const portsLost = actor.args.ports.length > 0;
-  if (!portsLost && actor.restartLimit.allows(now())) return true;
+  if (!portsLost && actor.restartLimit.allows(supervisor.now())) return true;
   const why = portsLost
     ? "cannot restart, since the MessagePorts in its args went with its thread; stop it and spawn it again"
     : `crashed again after ${max} restarts within ${withinMs} ms; fix the cause, then call resume()`;

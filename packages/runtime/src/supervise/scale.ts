@@ -1,4 +1,4 @@
-import { invalidOption, now, RingstageError, show } from "#queue";
+import { invalidOption, RingstageError, show } from "#queue";
 import { type Layout, type Past, ringsOf } from "../mailbox/address.js";
 import { laneMeters, Meter } from "../mailbox/meter.js";
 import { Phase } from "../mailbox/status.js";
@@ -107,7 +107,7 @@ async function remove(supervisor: Supervisor, instance: Instance): Promise<void>
   if (!(await until(finished, stopping)) || stopping()) return;
   instance.dismissed = true;
   actor.instances.pop();
-  const deadline = now() + 30_000;
+  const deadline = supervisor.now() + 30_000;
   actor.dismissals = dismiss(supervisor, instance, () =>
     Math.min(deadline, actor.deadline ?? Infinity, supervisor.deadline),
   );

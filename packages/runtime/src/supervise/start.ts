@@ -1,4 +1,4 @@
-import { mark, now, RingstageError, State, show } from "#queue";
+import { mark, RingstageError, State, show } from "#queue";
 import type { Setup } from "../contract/actor.js";
 import type { SpawnRequest } from "../contract/control.js";
 import { Delays } from "../custody/delays.js";
@@ -22,7 +22,7 @@ export async function spawn(
   try {
     await startAll(supervisor, actor, actor.instances);
   } catch (error) {
-    await stop(supervisor, actor, now());
+    await stop(supervisor, actor, supervisor.now());
     throw error;
   }
   actor.spawned = true;

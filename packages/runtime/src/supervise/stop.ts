@@ -29,7 +29,7 @@ export function stop(supervisor: Supervisor, actor: Supervised, deadline: number
 
 /** Newest first. */
 export async function stopChildren(supervisor: Supervisor, { children, actor }: Instance): Promise<void> {
-  const deadline = now() + ORPHAN_STOP_MS;
+  const deadline = supervisor.now() + ORPHAN_STOP_MS;
   for (const child of [...children].reverse()) await stop(supervisor, child, actor.deadline ?? deadline);
 }
 
@@ -86,7 +86,7 @@ function close({ site, registry, topics }: Supervisor, actor: Supervised): void 
 
 async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   const { registry } = supervisor;
-  const late = (): boolean => now() >= (actor.deadline as number) || actor.cut !== undefined;
+  const late = (): boolean => supervisor.now() >= (actor.deadline as number) || actor.cut !== undefined;
   const finished = (): Promise<boolean> =>
     evictHopeless(supervisor, actor.family, actor.deadline as number).then(() => areQuiet(actor.family));
   const children = (): Promise<unknown> =>
@@ -119,16 +119,17 @@ export async function dismiss(
   deadline: () => number,
 ): Promise<void> {
   await stopChildren(supervisor, instance);
-  await runHook(supervisor, instance, overdue(deadline));
+  await runHook(supervisor, instance, overdue(supervisor, deadline));
   instance.thread.instances.delete(instance);
-  await retire(supervisor, instance.thread, overdue(deadline));
+  await retire(supervisor, instance.thread, overdue(supervisor, deadline));
 }
 
 /** For a step of the stop that begins now. */
-function overdue(deadline: () => number): () => boolean {
-  const began = now();
+function overdue(supervisor: Supervisor, deadline: () => number): () => boolean {
+  const began = supervisor.now();
   return () =>
-    now() >= Math.min(Math.max(deadline(), began + HOOK_GRACE_MS), deadline() + ALL_HOOKS_GRACE_MS);
+    supervisor.now() >=
+    Math.min(Math.max(deadline(), began + HOOK_GRACE_MS), deadline() + ALL_HOOKS_GRACE_MS);
 }
 
 async function runHook(supervisor: Supervisor, instance: Instance, late: () => boolean): Promise<void> {

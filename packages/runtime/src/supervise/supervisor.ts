@@ -1,5 +1,5 @@
 import type { EventEmitter } from "node:events";
-import { invalidOption, now, RingstageError, Stretch } from "#queue";
+import { invalidOption, RingstageError, Stretch } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
 import type { Id, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
@@ -18,6 +18,7 @@ import { unpack } from "../send/parcel.js";
 import type { Route } from "../send/route.js";
 import { Sender } from "../send/sender.js";
 import { asError } from "../settle/errors.js";
+import { Streams } from "../streams/streams.js";
 import { Host } from "../thread/host.js";
 import type { Received } from "../thread/inbox.js";
 import type { Supervised } from "./actor.js";
@@ -45,6 +46,7 @@ export class Supervisor implements SupervisorCalls {
   readonly threads: Threads;
   readonly topics: Topics;
   readonly letters: LetterOffice;
+  readonly streams: Streams;
   readonly dataDir: DataDir | undefined;
   readonly watchdog: Watchdog;
   readonly quiet: Quiet;
@@ -87,8 +89,12 @@ export class Supervisor implements SupervisorCalls {
     }
     const routeNamed = (name: string): Route | undefined => this.registry.actors.get(name)?.route;
     this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, (letter) => {
+      this.streams.noteLetter(letter);
       if (events.listenerCount("deadLetter") > 0) this.announce("deadLetter", letter.read());
     });
+    this.streams = new Streams(this.letters, (name, underPressure) =>
+      this.announce("pressure", name, underPressure),
+    );
     this.watchdog = new Watchdog(this.site);
     this.quiet = new Quiet(this);
     this.#events = events;
@@ -102,7 +108,7 @@ export class Supervisor implements SupervisorCalls {
 
   async stop(id: Id, timeoutMs: number): Promise<Stats | undefined> {
     const actor = this.registry.find(id);
-    return actor && stop(this, actor, now() + timeoutMs);
+    return actor && stop(this, actor, this.now() + timeoutMs);
   }
 
   async scale(id: Id, workers: number): Promise<void> {
@@ -142,6 +148,10 @@ export class Supervisor implements SupervisorCalls {
     return this.letters.undelivered(id, origin);
   }
 
+  now(): number {
+    return this.site.clock.now();
+  }
+
   close(): void {
     Holdings.close(this.sender.buffers, false);
     this.#memoryGuard.close();
@@ -157,6 +167,7 @@ export class Supervisor implements SupervisorCalls {
   /** A later drain can only bring the deadline forward, for the stops that are under way too. */
   drainBy(deadline: number): void {
     this.deadline = Math.min(this.deadline, deadline);
+    this.streams.stopBy(deadline);
     for (const actor of this.registry.actors.values())
       if (actor.deadline !== undefined) stop(this, actor, deadline);
   }
@@ -171,6 +182,11 @@ export class Supervisor implements SupervisorCalls {
   #receive({ notice, subject, origin, view, start, length }: Received): void {
     if (notice === Notice.Letter) this.letters.receive(new Stretch(view.words, start, length), origin);
     else if (notice === Notice.Pressure) this.pressure.note(this.registry.inSlot(subject));
-    else this.#deadlocks.report(seatOfOrigin(origin), this.site.notes.decode(view, start) as Stall[]);
+    else
+      this.#deadlocks.report(
+        seatOfOrigin(origin),
+        this.site.notes.decode(view, start) as Stall[],
+        this.now(),
+      );
   }
 }

@@ -1,5 +1,4 @@
-import { clearTimeout, setTimeout } from "node:timers";
-import { now } from "#queue";
+import type { Timer } from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
 import { handlerTimedOut } from "../settle/errors.js";
@@ -11,7 +10,7 @@ const LOOK_EVERY_MS = 25;
 export class Watchdog {
   readonly #site: Site;
   readonly #actors = new Set<Supervised>();
-  #timer: NodeJS.Timeout | undefined;
+  #timer: Timer | undefined;
 
   constructor(site: Site) {
     this.#site = site;
@@ -25,13 +24,13 @@ export class Watchdog {
 
   forget(actor: Supervised): void {
     if (!this.#actors.delete(actor) || this.#actors.size > 0) return;
-    clearTimeout(this.#timer);
+    this.#timer?.close();
     this.#timer = undefined;
     this.#site.status.watchdog.hammer();
   }
 
   readonly #lookSoon = (): void => {
-    if (this.#actors.size > 0) this.#timer ??= setTimeout(this.#look, LOOK_EVERY_MS).unref();
+    if (this.#actors.size > 0) this.#timer ??= this.#site.clock.after(LOOK_EVERY_MS, this.#look).unref();
   };
 
   readonly #look = (): void => {
@@ -43,7 +42,7 @@ export class Watchdog {
       for (const { thread } of instances) {
         const killAt = arena.get(thread.seat, address.annex.id, Tally.KillAt);
         running ||= killAt !== 0;
-        if (killAt === 0 || killAt > now()) continue;
+        if (killAt === 0 || killAt > this.#site.clock.now()) continue;
         thread.kill({
           cause: handlerTimedOut(name, settings.handlerTimeoutMs),
           overdue: arena.get(thread.seat, address.annex.id, Tally.KillFor),

@@ -1,0 +1,49 @@
+import { Readable } from "node:stream";
+import { RingstageError } from "#queue";
+import { PermanentError } from "../contract/actor.js";
+import type { Source, SourceContext, SourceItem } from "../contract/source.js";
+import { asError } from "../settle/errors.js";
+import { ReadAhead } from "./read-ahead.js";
+
+/** An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops. */
+export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefined> {
+  const ahead = new ReadAhead<SourceItem<M, undefined>>();
+  let iterator: AsyncIterator<M>;
+  let context: SourceContext;
+  let state: "open" | "ended" | "closed" = "open";
+
+  async function read(count: number, signal: AbortSignal): Promise<void> {
+    for (let left = count; left > 0 && !signal.aborted; left--) {
+      const { done, value } = await iterator.next();
+      if (done) state = "ended";
+      else if (state === "closed")
+        context.report(
+          new RingstageError("ERR_CLOSED", "The iterable gave a value after its stream had stopped"),
+        );
+      else ahead.put({ message: value, receipt: undefined });
+      if (state !== "open") return;
+    }
+  }
+
+  return {
+    open(given) {
+      context = given;
+      iterator = iterable[Symbol.asyncIterator]();
+    },
+    async pull(max, signal) {
+      if (state === "ended" && ahead.items.length === 0) return null;
+      // An iterator that has thrown is finished.
+      return ahead
+        .take(max, signal, (count) => read(count, signal))
+        .catch((cause) => {
+          throw new PermanentError(asError(cause).message, { cause });
+        });
+    },
+    close() {
+      state = "closed";
+      // A `return` waits behind a `next` that may never come.
+      if (iterable instanceof Readable) iterable.destroy();
+      Promise.resolve(iterator.return?.()).catch(context.report);
+    },
+  };
+}

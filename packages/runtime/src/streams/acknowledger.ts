@@ -1,0 +1,165 @@
+import { type Clock, List, type Timer } from "#queue";
+import type { Channel } from "./channel.js";
+import { Retrier } from "./retrier.js";
+
+/** Acknowledgements gather for this long, or until they come to a tenth of the cache. */
+const GATHER_MS = 2;
+
+/** Receipts that are to go back to the source together. */
+interface Return {
+  readonly how: "ack" | "retry" | "unhandled";
+  receipts: readonly unknown[];
+}
+
+/** Tells the source what became of its messages, in order, and keeps the leases of the rest alive. */
+export class Acknowledger {
+  /** The receipts of all before this token have been queued. */
+  upTo = 1;
+  /** All before this token have been handled by everyone. */
+  handled = 1;
+  readonly #queue = new List<Return>();
+  readonly #clock: Clock;
+  #gathering: Timer | undefined;
+  readonly #retrier: Retrier;
+  #leases: Timer | undefined;
+  /** The leases of those before this token are to be renewed next. */
+  #extendTo: number | undefined;
+  #busy = false;
+  #closed = false;
+
+  constructor(
+    readonly channel: Channel,
+    readonly moved: () => void,
+  ) {
+    this.#clock = channel.site.clock;
+    this.#retrier = new Retrier(channel, () => this.#work());
+  }
+
+  get idle(): boolean {
+    return !this.#busy && this.#queue.size === 0 && this.upTo >= this.handled;
+  }
+
+  /** Each renewal is for the messages that were here at the one before, so those that are handled quickly need none. */
+  keepLeases(leaseMs: number, before = 1): void {
+    if (this.#closed) return;
+    this.#leases = this.#clock.after(leaseMs / 3, () => {
+      this.#extendTo = before;
+      this.keepLeases(leaseMs, this.channel.cache.next);
+      this.#work();
+    });
+    this.#leases.unref();
+  }
+
+  advance(handled: number): void {
+    if (handled <= this.handled || this.#closed) return;
+    this.handled = handled;
+    if ((handled - this.upTo) * 10 >= this.channel.cache.maxCount) this.#collect();
+    else this.#gathering ??= this.#clock.soon(GATHER_MS, this.#collect);
+  }
+
+  /** Queues what has been handled, and then all the rest, to be handed back at once. */
+  handBackRest(): void {
+    const { cache } = this.channel;
+    this.#collect();
+    this.#enqueue("unhandled", cache.next);
+    this.#work();
+  }
+
+  /** Gives up whatever is still queued. */
+  close(): void {
+    this.#closed = true;
+    this.#gathering?.close();
+    this.#leases?.close();
+    this.#retrier.reset();
+    this.channel.counts.abandoned += this.channel.unacked;
+  }
+
+  readonly #collect = (): void => {
+    const { unsafe, office } = this.channel;
+    this.#gathering?.close();
+    this.#gathering = undefined;
+    // A dead letter is posted before its message is settled, and we must not mistake that message for a success.
+    if (!office.catchUp()) {
+      this.#gathering = this.#clock.soon(GATHER_MS, this.#collect);
+      return;
+    }
+    for (const token of [...unsafe].filter((token) => token < this.handled).sort((a, b) => a - b)) {
+      unsafe.delete(token);
+      if (token < this.upTo) continue;
+      this.#enqueue("ack", token);
+      this.#enqueue("retry", token + 1);
+    }
+    this.#enqueue("ack", this.handled);
+    this.#work();
+    this.moved();
+  };
+
+  #enqueue(how: Return["how"], to: number): void {
+    if (to <= this.upTo) return;
+    this.#queue.push({ how, receipts: this.channel.cache.receipts(this.upTo, to) });
+    this.upTo = to;
+  }
+
+  async #work(): Promise<void> {
+    if (this.#busy) return;
+    this.#busy = true;
+    while (!this.#closed) {
+      const sends = this.#queue.size > 0 && !this.#retrier.pausing;
+      if (!sends && this.#extendTo === undefined) break;
+      // In turn, so that neither starves the other.
+      if (sends) await this.#send(this.#takeAlike());
+      if (this.#extendTo !== undefined && !this.#closed) await this.#extend(this.#extendTo);
+    }
+    this.#busy = false;
+  }
+
+  /** Merges what has queued up behind the first, so that a slow source is given more at a time. */
+  #takeAlike(): Return {
+    const [first, ...rest] = this.#queue;
+    const unlike = rest.findIndex(({ how }) => how !== first.how);
+    const alike = unlike < 0 ? rest : rest.slice(0, unlike);
+    for (const _ of alike) this.#queue.shift();
+    const merged = this.#queue.first as Return;
+    merged.receipts = first.receipts.concat(...alike.map(({ receipts }) => receipts));
+    return merged;
+  }
+
+  async #send(entry: Return): Promise<void> {
+    const { channel } = this;
+    const { source, counts } = channel;
+    const receipts = [...entry.receipts];
+    const delayMs = (deliveries: number): number =>
+      entry.how === "retry" ? channel.backoffMs(deliveries) : 0;
+    let failed = entry.receipts;
+    try {
+      const result = await (entry.how === "ack"
+        ? source.ack?.(receipts)
+        : source.release?.(receipts, delayMs));
+      failed = Array.isArray(result) ? result : [];
+    } catch (error) {
+      channel.report(error, "cannot acknowledge");
+    }
+    if (this.#closed) return;
+    counts[entry.how === "ack" ? "acked" : "handedBack"] += entry.receipts.length - failed.length;
+    channel.failures.acks += failed.length;
+    entry.receipts = failed;
+    if (failed.length === 0 || !this.#retrier.retryLater()) {
+      counts.abandoned += failed.length;
+      this.#retrier.reset();
+      this.#queue.shift();
+    }
+    this.moved();
+  }
+
+  async #extend(to: number): Promise<void> {
+    const { source, cache, failures } = this.channel;
+    this.#extendTo = undefined;
+    const held = [...this.#queue].flatMap(({ receipts }) => receipts);
+    try {
+      await source.extend?.([...held, ...cache.receipts(this.upTo, to)]);
+    } catch (error) {
+      failures.extensions++;
+      this.channel.report(error, "cannot extend leases");
+    }
+  }
+}

@@ -1,0 +1,145 @@
+import { setMaxListeners } from "node:events";
+import { type Deferred, deferred, type Payload, pace, RingstageError, show, sleep, slice } from "#queue";
+import { PermanentError } from "../contract/actor.js";
+import type { SourceItem } from "../contract/source.js";
+import { type Backoff, backoffMs } from "../policy/backoff.js";
+import { asError } from "../settle/errors.js";
+import type { Channel } from "./channel.js";
+
+const MAX_PULL = 2048;
+/** Until it has seen how large the messages are. */
+const FIRST_PULL = 16;
+/** For a source that answers at once when it is empty. */
+const IDLE: Backoff = { minMs: 10, maxMs: 1000 };
+
+/** Pulls from the source into the cache, as much as there is room for. */
+export class Agent {
+  readonly #stopping = new AbortController();
+  #room: Deferred<void> | undefined;
+  #bytesEach = 0;
+
+  /** `mayPull` samples the pressure, and `pulled` runs when the cache has more. */
+  constructor(
+    readonly channel: Channel,
+    readonly mayPull: () => boolean,
+    readonly pulled: () => void,
+  ) {
+    setMaxListeners(0, this.#stopping.signal);
+  }
+
+  sleep(ms: number): Promise<void> {
+    return sleep(this.channel.site.clock, ms, this.#stopping.signal);
+  }
+
+  /** There may be room now. */
+  wake(): void {
+    this.#room?.resolve();
+    this.#room = undefined;
+  }
+
+  stop(): void {
+    this.#stopping.abort();
+    this.wake();
+  }
+
+  /** Resolves when the source ends or the agent is stopped, and rejects with a PermanentError. */
+  async run(): Promise<void> {
+    const { channel } = this;
+    const { clock } = channel.site;
+    const { signal } = this.#stopping;
+    let [failures, empties] = [0, 0];
+    while (!signal.aborted) {
+      const max = this.#size();
+      if (max === 0) {
+        this.#room = deferred();
+        await this.#room.promise;
+        continue;
+      }
+      try {
+        const began = clock.now();
+        const count = await this.#pull(max);
+        if (count === undefined) return;
+        failures = 0;
+        empties = count === 0 ? empties + 1 : 0;
+        const rest = count === 0 ? began + backoffMs(IDLE, empties, clock.random()) - clock.now() : 0;
+        await (rest > 0 ? this.sleep(rest) : pace());
+      } catch (error) {
+        if (signal.aborted) break;
+        channel.failures.reads++;
+        channel.report(error, "cannot read");
+        if (error instanceof PermanentError) throw error;
+        await this.sleep(channel.backoffMs(++failures));
+      }
+    }
+    // The source may have read ahead, and what it has at hand is ours to finish or hand back.
+    await this.#pull(Number.MAX_SAFE_INTEGER).catch(() => {});
+  }
+
+  #size(): number {
+    const { cache, unacked } = this.channel;
+    if (!this.mayPull()) return 0;
+    const most = this.#bytesEach === 0 ? FIRST_PULL : MAX_PULL;
+    return Math.max(
+      0,
+      Math.min(
+        most,
+        Math.ceil(cache.maxCount / 4),
+        cache.maxCount - unacked,
+        cache.roomFor(this.#bytesEach || 1),
+      ),
+    );
+  }
+
+  async #pull(max: number): Promise<number | undefined> {
+    const { channel } = this;
+    const { signal } = this.#stopping;
+    if (channel.buried && channel.office.store.isFull && !signal.aborted) {
+      throw new RingstageError(
+        "ERR_HALTED",
+        "The dead-letter store is full, so the stream has paused; replay or discard letters",
+      );
+    }
+    channel.buried = false;
+    const items = await channel.source.pull(max, signal);
+    if (items === null) return undefined;
+    if (!Array.isArray(items) || !items.every((item) => typeof item === "object" && item !== null)) {
+      throw new PermanentError(
+        `A source's pull must give an array of { message, receipt }, or null at its end, not ${show(items)}`,
+      );
+    }
+    const now = channel.site.clock.now();
+    let words = 0;
+    for (const item of items) {
+      words += this.#add(item, now);
+      if (!slice.step()) continue;
+      this.pulled();
+      await slice.next;
+    }
+    this.pulled();
+    // Quick to believe that messages have grown, and slow to believe that they have shrunk.
+    if (items.length > 0) this.#bytesEach = Math.max(8, (words * 4) / items.length, this.#bytesEach / 2);
+    return items.length;
+  }
+
+  /** Returns the words that it took. */
+  #add(item: SourceItem<unknown, unknown>, now: number): number {
+    const { channel } = this;
+    const { values } = channel.site;
+    const token = channel.cache.next;
+    let { error } = item;
+    let payload: Payload;
+    try {
+      payload = values.encode(item.error === undefined ? item.message : item.raw, channel.office.sender);
+    } catch (thrown) {
+      // Its letter cannot hold it, so the broker must go on doing so.
+      error = asError(thrown);
+      payload = values.encode(undefined);
+      channel.unsafe.add(token);
+    }
+    channel.cache.add(error === undefined ? payload : undefined, item.receipt, now);
+    if (error === undefined) return payload.length;
+    channel.counts.undecodable++;
+    channel.bury(token, payload, channel.name, "undecodable", asError(error));
+    return 0;
+  }
+}

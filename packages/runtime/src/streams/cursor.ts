@@ -1,0 +1,143 @@
+import { isPending, type Payload, type RingstageError, ringOf, slice } from "#queue";
+import type { MailboxAddress } from "../mailbox/address.js";
+import { type Postmark, setToken } from "../mailbox/envelope.js";
+import type { Site } from "../mailbox/site.js";
+import { Phase } from "../mailbox/status.js";
+import { moved } from "../mailbox/tally.js";
+import { Poll, type Task } from "../schedule/loop.js";
+import type { Lane } from "../send/lane.js";
+import type { Route } from "../send/route.js";
+import type { Channel } from "./channel.js";
+import { Retrier } from "./retrier.js";
+
+/** One subscriber's way through the cache. It puts messages in the mailbox, and sees them settled there. */
+export class Cursor implements Task {
+  active = false;
+  /** The next token to send, and the oldest that is not settled. */
+  sent: number;
+  handled: number;
+  leaving = false;
+  readonly #site: Site;
+  readonly #postmark: { -readonly [K in keyof Postmark]: Postmark[K] };
+  /** It must see each message to find its lane, or to give it the subscriber's codec. */
+  readonly #decodes: boolean;
+  /** By token: the record and its chunk's serial, or 0 if nothing was sent. */
+  #spots = new Int32Array(64);
+  #oldestRing = 0;
+  #full: Lane | undefined;
+  readonly #retrier: Retrier;
+
+  constructor(
+    readonly channel: Channel,
+    readonly route: Route,
+    from: number,
+    readonly moved: () => void,
+  ) {
+    const { key, lanes, schema } = route.address as MailboxAddress;
+    this.sent = this.handled = from;
+    this.#site = channel.site;
+    this.#retrier = new Retrier(channel, this.wake);
+    this.#postmark = { ...route.outbox.tellMark, origin: channel.origin };
+    this.#decodes = key !== undefined || lanes !== undefined || schema !== undefined;
+  }
+
+  /** It will be sent nothing more, and has settled all that it was sent. */
+  get gone(): boolean {
+    return this.closed && this.handled === this.sent;
+  }
+
+  readonly wake = (): void => this.route.outbox.loop.wake(this);
+
+  leave(): void {
+    this.leaving = true;
+    this.#retrier.reset();
+    this.wake();
+  }
+
+  poll(): Poll {
+    const { sent, handled } = this;
+    this.#send();
+    this.#see();
+    if (this.handled > handled || this.gone) this.moved();
+    if (this.sent > sent || this.handled > handled) return Poll.Worked;
+    // Looking at a record slows the worker that is about to take it.
+    if (sent - handled > 16) this.route.outbox.loop.caughtUp = true;
+    return handled < sent || this.#full !== undefined ? Poll.Empty : Poll.Parked;
+  }
+
+  arm(): void {
+    const { loop } = this.route.outbox;
+    if (this.handled < this.sent) loop.arm(this, moved(this.#oldestRing));
+    for (const signal of this.#full?.signals ?? []) loop.arm(this, signal);
+  }
+
+  get closed(): boolean {
+    return this.leaving || this.route.phase !== Phase.Open;
+  }
+
+  #see(): void {
+    const { arena } = this.#site;
+    for (; this.handled < this.sent; this.handled++) {
+      const at = (this.handled * 2) % this.#spots.length;
+      const record = this.#spots[at];
+      if (record === 0 || !isPending(arena, { record, serial: this.#spots[at + 1] })) continue;
+      this.#oldestRing = ringOf(arena, record);
+      return;
+    }
+  }
+
+  #send(): void {
+    this.#full = undefined;
+    if (this.closed || this.#retrier.pausing) return;
+    while (this.sent < this.channel.cache.next && this.#sendOne()) {
+      this.#retrier.reset();
+      if (slice.step()) return;
+    }
+  }
+
+  /** False if the message has to wait. */
+  #sendOne(): boolean {
+    const { route, channel } = this;
+    const cached = channel.cache.messageAt(this.sent);
+    if (cached === undefined) return this.#note(0, 0);
+    try {
+      const message = this.#decodes
+        ? this.#site.values.decode(cached.view, cached.payload.start, channel.office.sender)
+        : undefined;
+      const lane = route.laneAt(route.placeOf(message));
+      const payload = route.format === this.#site.values ? cached.payload : route.format.encode(message);
+      setToken(this.#postmark, this.sent);
+      // No overflow policy applies: the place for a backlog is the broker.
+      const record = lane.offer(payload, this.#postmark, false);
+      if (record > 0) return this.#note(record, lane.tail.serial);
+      this.#full = lane;
+      return false;
+    } catch (error) {
+      return this.#fail(error as RingstageError, cached.payload);
+    }
+  }
+
+  #fail(error: RingstageError, payload: Payload): boolean {
+    const { channel } = this;
+    const hopeless = error.code === "ERR_INVALID_MESSAGE";
+    channel.failures.deliveries++;
+    channel.report(error, "cannot deliver");
+    if (!hopeless && this.#retrier.retryLater()) return false;
+    channel.bury(this.sent, payload, this.route.name, hopeless ? "undecodable" : "timeout", error);
+    return this.#note(0, 0);
+  }
+
+  #note(record: number, serial: number): true {
+    if ((this.sent - this.handled) * 2 === this.#spots.length) {
+      // With both halves alike, every token finds its entry at its new index.
+      const spots = new Int32Array(this.#spots.length * 2);
+      spots.set(this.#spots);
+      spots.set(this.#spots, this.#spots.length);
+      this.#spots = spots;
+    }
+    const at = (this.sent++ * 2) % this.#spots.length;
+    this.#spots[at] = record;
+    this.#spots[at + 1] = serial;
+    return true;
+  }
+}

@@ -1,0 +1,37 @@
+import type { Timer } from "#queue";
+import type { Channel } from "./channel.js";
+
+/** Paces the tries at one thing that keeps failing, for up to `maxDeliveryMs`. */
+export class Retrier {
+  #since = 0;
+  #failures = 0;
+  #timer: Timer | undefined;
+
+  constructor(
+    readonly channel: Channel,
+    readonly tryAgain: () => void,
+  ) {}
+
+  get pausing(): boolean {
+    return this.#timer !== undefined;
+  }
+
+  /** False if its time is up. */
+  retryLater(): boolean {
+    const { site, settings } = this.channel;
+    if (this.#failures++ === 0) this.#since = site.clock.now();
+    const left = this.#since + settings.maxDeliveryMs - site.clock.now();
+    if (left <= 0) return false;
+    this.#timer = site.clock.after(Math.ceil(Math.min(left, this.channel.backoffMs(this.#failures))), () => {
+      this.#timer = undefined;
+      this.tryAgain();
+    });
+    return true;
+  }
+
+  reset(): void {
+    this.#timer?.close();
+    this.#timer = undefined;
+    this.#failures = 0;
+  }
+}

@@ -1,0 +1,250 @@
+import { deferred, invalidOption, MAX_MS, RingstageError, show } from "#queue";
+import { deadlineMs } from "../contract/rules.js";
+import type { Source, SourceContext, SourceLimits } from "../contract/source.js";
+import type { Stream, StreamStats, StreamSubscription } from "../contract/stream.js";
+import { type StreamSettings, subscribeRule } from "../contract/stream-settings.js";
+import type { LetterOffice } from "../dead-letters/office.js";
+import { Phase } from "../mailbox/status.js";
+import { awaitUnless, until } from "../schedule/until.js";
+import { subscriberId } from "../send/topic.js";
+import { Acknowledger } from "./acknowledger.js";
+import { Agent } from "./agent.js";
+import { Channel } from "./channel.js";
+import { Cursor } from "./cursor.js";
+import { PressureGauge } from "./gauge.js";
+
+/** Past a stop's deadline, the source still gets this long to take back what is unfinished, and to close. */
+const GRACE_MS = 2000;
+
+export interface StreamEvents {
+  pressure(underPressure: boolean): void;
+  /** `clean` is false if anything was left unfinished. */
+  stopped(clean: boolean): void;
+}
+
+/** Joins an agent, the cursors and an acknowledger round one cache. It runs on the main thread, where the source is. */
+export class CachedStream implements Stream<unknown> {
+  readonly name: string;
+  readonly finished: Promise<StreamStats>;
+  readonly #channel: Channel;
+  readonly #events: StreamEvents;
+  readonly #agent: Agent;
+  readonly #acknowledger: Acknowledger;
+  readonly #gauge: PressureGauge;
+  readonly #cursors = new Set<Cursor>();
+  readonly #finished = deferred<StreamStats>();
+  #state: StreamStats["state"] = "new";
+  #opening: Promise<void> | undefined;
+  #pulling: Promise<void> | undefined;
+  #failure: Error | undefined;
+  #stopping: Promise<StreamStats> | undefined;
+  #deadline = Infinity;
+
+  constructor(
+    name: string,
+    origin: number,
+    source: Source<unknown>,
+    settings: StreamSettings,
+    office: LetterOffice,
+    events: StreamEvents,
+  ) {
+    const channel = new Channel(name, origin, source, settings, office, this.#moved);
+    this.name = name;
+    this.finished = this.#finished.promise;
+    // The failure is logged, and nobody has to be waiting for it.
+    this.finished.catch(() => {});
+    this.#channel = channel;
+    this.#events = events;
+    this.#agent = new Agent(channel, this.#mayPull, this.#pulled);
+    this.#acknowledger = new Acknowledger(channel, this.#moved);
+    this.#gauge = new PressureGauge(channel, this.#lags, (pressed) => {
+      events.pressure(pressed);
+      this.#agent.wake();
+    });
+  }
+
+  /** A dead letter of this stream's has reached the store. */
+  static noteLetter(stream: CachedStream, token: number, onDisk: boolean): void {
+    if (!onDisk && token >= stream.#acknowledger.upTo) stream.#channel.unsafe.add(token);
+  }
+
+  async subscribe(
+    subscriber: unknown,
+    options: Parameters<Stream<unknown>["subscribe"]>[1] = {},
+  ): Promise<StreamSubscription> {
+    const { cache, office } = this.#channel;
+    const { outbox } = office.sender;
+    subscribeRule(options, "options");
+    this.#assertOpen();
+    const route = outbox.routeTo(subscriberId(outbox, subscriber));
+    if (route.phase !== Phase.Open) throw route.closed();
+    if (route.address?.overflow === "drop-oldest")
+      throw invalidOption(
+        `${show(route.name)} could drop what a stream has sent it; give it another overflow policy`,
+      );
+    if ([...this.#cursors].some((cursor) => cursor.route === route && !cursor.leaving))
+      throw invalidOption(`${show(route.name)} is subscribed already; unsubscribe it first`);
+    const { from = this.#acknowledger.handled } = options;
+    const token = from === "oldest" ? cache.oldest : from === "latest" ? cache.next : from;
+    if (token < cache.oldest || token > cache.next) {
+      const why = token < cache.oldest ? "is no longer cached" : "has not been reached";
+      throw invalidOption(
+        `Token ${token} ${why}; start from ${cache.oldest} to ${cache.next}, or keep more with cache.messages and cache.minTimeMs`,
+      );
+    }
+    const cursor = new Cursor(this.#channel, route, token, this.#moved);
+    this.#cursors.add(cursor);
+    cursor.wake();
+    this.#moved();
+    return {
+      get token() {
+        return cursor.handled;
+      },
+      unsubscribe: async () => cursor.leave(),
+    };
+  }
+
+  async start(): Promise<void> {
+    this.#assertOpen();
+    this.#opening ??= this.#open().catch((error) => {
+      this.#opening = undefined;
+      throw error;
+    });
+    await this.#opening;
+  }
+
+  stats(): StreamStats {
+    const { cache, counts, failures, lastError, unacked } = this.#channel;
+    const { oldest, next, bytes } = cache;
+    const subscribers = [...this.#cursors].map(({ route, handled }) => [
+      route.name,
+      { token: handled, lag: next - handled },
+    ]);
+    return {
+      state: this.#state,
+      pulled: next - 1,
+      ...counts,
+      unacked,
+      failures: { ...failures },
+      lastError,
+      underPressure: this.#gauge.pressed,
+      pressure: Math.max(0, ...this.#lags()),
+      cache: { oldest, next, bytes },
+      subscribers: Object.fromEntries(subscribers),
+    };
+  }
+
+  /** A second call can only bring the deadline forward. */
+  async stop(options?: { timeoutMs?: number }): Promise<StreamStats> {
+    return CachedStream.stopBy(this, this.#channel.site.clock.now() + deadlineMs(options));
+  }
+
+  static stopBy(stream: CachedStream, deadline: number): Promise<StreamStats> {
+    stream.#deadline = Math.min(stream.#deadline, deadline);
+    stream.#stopping ??= stream.#stop();
+    return stream.#stopping;
+  }
+
+  #assertOpen(): void {
+    if (this.#stopping !== undefined)
+      throw new RingstageError(
+        "ERR_CLOSED",
+        `The stream ${show(this.name)} is ${this.#state}; make a new one`,
+      );
+  }
+
+  async #open(): Promise<void> {
+    const channel = this.#channel;
+    const { source, cache, settings } = channel;
+    const context: SourceContext = {
+      report: (error) => channel.report(error, "the source has a problem"),
+      sleep: (ms) => this.#agent.sleep(ms),
+    };
+    const { leaseMs, maxUnacked = Infinity }: SourceLimits = (await source.open?.(context)) ?? {};
+    if (!settings.sized) cache.maxCount = Math.max(10, Math.min(cache.maxCount, maxUnacked));
+    if (leaseMs !== undefined && leaseMs > 0) this.#acknowledger.keepLeases(Math.min(leaseMs, MAX_MS));
+    if (this.#state === "new") this.#state = "running";
+    this.#pulling = this.#agent.run().catch((error) => {
+      this.#failure = error;
+    });
+    this.#pulling.then(() => CachedStream.stopBy(this, Infinity));
+  }
+
+  readonly #lags = (): number[] =>
+    [...this.#cursors].map(({ handled }) => this.#channel.cache.lagOf(handled));
+
+  readonly #mayPull = (): boolean => {
+    this.#gauge.sample();
+    return !this.#gauge.pressed && [...this.#cursors].some((cursor) => !cursor.closed);
+  };
+
+  readonly #pulled = (): void => {
+    for (const cursor of this.#cursors) cursor.wake();
+  };
+
+  readonly #moved = (): void => {
+    const { cache } = this.#channel;
+    const acknowledger = this.#acknowledger;
+    if (this.#state === "stopped") return;
+    // With no subscriber left, nothing more counts as handled.
+    const slowest = Math.min(...[...this.#cursors].map(({ handled }) => handled));
+    if (slowest !== Infinity) acknowledger.advance(slowest);
+    const gone = [...this.#cursors].filter((cursor) => cursor.gone && this.#cursors.delete(cursor));
+    if (gone.length > 0) this.#moved();
+    else cache.pass(Math.min(slowest, acknowledger.upTo));
+    this.#agent.wake();
+  };
+
+  async #stop(): Promise<StreamStats> {
+    const channel = this.#channel;
+    const { site, cache, source } = channel;
+    const late = (graceMs: number) => (): boolean => site.clock.now() >= this.#deadline + graceMs;
+    this.#state = "stopping";
+    this.#agent.stop();
+    await awaitUnless(
+      Promise.resolve(this.#opening).then(
+        () => this.#pulling,
+        () => {},
+      ),
+      late(GRACE_MS / 2),
+    );
+    await until(
+      () => [...this.#cursors].every((cursor) => cursor.gone || cursor.handled === cache.next),
+      late(0),
+    );
+    this.#moved();
+    const finished = this.#acknowledger.handled === cache.next;
+    if (source.release === undefined) this.#buryRest();
+    for (const cursor of this.#cursors) cursor.leave();
+    this.#acknowledger.handBackRest();
+    await until(() => this.#acknowledger.idle, late(GRACE_MS));
+    this.#acknowledger.close();
+    const closing = (async () => this.#pulling && source.close?.())().catch((error) =>
+      channel.report(error, "cannot close"),
+    );
+    await awaitUnless(closing, late(GRACE_MS));
+    this.#state = "stopped";
+    this.#gauge.close();
+    this.#cursors.clear();
+    cache.clear();
+    this.#events.stopped(finished && channel.counts.abandoned === 0);
+    if (this.#failure === undefined) this.#finished.resolve(this.stats());
+    else this.#finished.reject(this.#failure);
+    return this.stats();
+  }
+
+  /** The source cannot take back what no mailbox has accepted. */
+  #buryRest(): void {
+    const channel = this.#channel;
+    const reason = channel.site.status.draining ? "shutdown" : "stopped";
+    const owed = [...this.#cursors].map(({ route, sent }) => ({ name: route.name, sent }));
+    for (const { name, sent } of owed.length > 0
+      ? owed
+      : [{ name: this.name, sent: this.#acknowledger.handled }]) {
+      for (let token = sent; token < channel.cache.next; token++) {
+        const cached = channel.cache.messageAt(token);
+        if (cached !== undefined) channel.bury(token, cached.payload, name, reason);
+      }
+    }
+  }
+}

@@ -1,0 +1,53 @@
+import { invalidOption, show } from "#queue";
+import type { Source } from "../contract/source.js";
+import type { StreamOptions } from "../contract/stream.js";
+import { streamSettings } from "../contract/stream-settings.js";
+import type { LetterOffice } from "../dead-letters/office.js";
+import type { Letter } from "../dead-letters/store.js";
+import { CachedStream } from "./stream.js";
+
+/** A system's running streams. */
+export class Streams implements Iterable<CachedStream> {
+  /** Some stream stopped with work unfinished. */
+  cutShort = false;
+  readonly #byOrigin = new Map<number, CachedStream>();
+  #made = 0;
+
+  constructor(
+    readonly office: LetterOffice,
+    readonly announce: (name: string, underPressure: boolean) => void,
+  ) {}
+
+  [Symbol.iterator](): Iterator<CachedStream> {
+    return this.#byOrigin.values();
+  }
+
+  create(source: Source<unknown>, options: StreamOptions): CachedStream {
+    const settings = streamSettings(options, this.office.sender.outbox.site.settings.memory.quotaScale);
+    if (typeof source?.pull !== "function")
+      throw invalidOption(`stream takes a Source or an async iterable, not ${show(source)}`);
+    const origin = -++this.#made;
+    const { name = `stream${origin}` } = options;
+    if ([...this].some((other) => other.name === name))
+      throw invalidOption(`A stream named ${show(name)} is running; stop it, or choose another name`);
+    const stream = new CachedStream(name, origin, source, settings, this.office, {
+      pressure: (underPressure) => this.announce(name, underPressure),
+      stopped: (clean) => {
+        this.#byOrigin.delete(origin);
+        this.cutShort ||= !clean && this.office.sender.outbox.site.status.draining;
+      },
+    });
+    this.#byOrigin.set(origin, stream);
+    return stream;
+  }
+
+  noteLetter({ head, unsave }: Letter): void {
+    const stream = this.#byOrigin.get(head.origin);
+    if (stream !== undefined && head.token !== undefined)
+      CachedStream.noteLetter(stream, head.token, unsave !== undefined);
+  }
+
+  stopBy(deadline: number): Promise<unknown> {
+    return Promise.all([...this].map((stream) => CachedStream.stopBy(stream, deadline)));
+  }
+}
