@@ -2,13 +2,13 @@ import { randomUUID } from "node:crypto";
 import { QueueClient, StorageSharedKeyCredential } from "@azure/storage-queue";
 import { azureQueueSource } from "ringstage/azure-queue";
 import { afterAll } from "vitest";
-import { conforms, LEASE_SECONDS } from "./conformance.js";
+import { conforms } from "./conformance.js";
 import { AZURE_ACCOUNT, startAzurite } from "./servers.js";
 
 const azurite = await startAzurite();
 afterAll(azurite.stop);
 
-async function open() {
+async function open(leaseSeconds = 60) {
   const { name, key } = AZURE_ACCOUNT;
   const queue = new QueueClient(
     `http://127.0.0.1:${azurite.port}/${name}/${randomUUID()}`,
@@ -16,7 +16,7 @@ async function open() {
   );
   await queue.create();
   return {
-    source: () => azureQueueSource(queue, { visibilityTimeout: LEASE_SECONDS }),
+    source: () => azureQueueSource(queue, { visibilityTimeout: leaseSeconds }),
     sendRaw: (text) => queue.sendMessage(text),
     async send(values) {
       for (const value of values) await queue.sendMessage(JSON.stringify(value));

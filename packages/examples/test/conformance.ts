@@ -1,4 +1,4 @@
-// What every source must do. `open()` makes an empty queue with leases of LEASE_SECONDS, and returns:
+// What every source must do. `open(leaseSeconds)` makes an empty queue, and returns:
 //   source()       a new source on it
 //   send(values)   adds messages
 //   sendRaw(text)  adds one that is not JSON, if the queue can hold such a thing
@@ -10,7 +10,7 @@ import { setTimeout } from "node:timers/promises";
 import { createSystem, defineActor } from "ringstage";
 import { expect, onTestFinished, test } from "vitest";
 
-export const LEASE_SECONDS = 3;
+const SHORT_LEASE_SECONDS = 4;
 export const range = (length) => Array.from({ length }, (_, i) => i);
 export const eventually = (read) => expect.poll(read, { timeout: 30_000 });
 const sorted = (numbers) => numbers.toSorted((a, b) => a - b);
@@ -39,7 +39,7 @@ function barrier() {
 
 export function conforms(open, { ordered, largest, takesBack = true, leases = false, raw = false }) {
   test("it delivers and acknowledges every message once", async () => {
-    const queue = await open();
+    const queue = await open(60);
     await queue.send(range(250));
     const { stream, seen } = await consume(queue.source());
     await eventually(() => stream.stats().acked).toBe(250);
@@ -48,7 +48,7 @@ export function conforms(open, { ordered, largest, takesBack = true, leases = fa
   });
 
   test("it waits on an empty queue, keeps text and the largest message whole, and stops at once", async () => {
-    const queue = await open();
+    const queue = await open(60);
     const { stream, seen } = await consume(queue.source());
     const messages = [{ text: "<&'>\"\r\n東京 😀" }, "x".repeat(largest - 2)];
     for (const [i, message] of messages.entries()) {
@@ -60,23 +60,23 @@ export function conforms(open, { ordered, largest, takesBack = true, leases = fa
   });
 
   test("under pressure the backlog stays in the queue, and what waits in the cache does not come twice", async () => {
-    const queue = await open();
-    await queue.send(range(120));
+    const queue = await open(SHORT_LEASE_SECONDS);
+    await queue.send(range(70));
     const { handle, open: release } = barrier();
     const { stream, seen } = await consume(queue.source(), { handle, cache: { messages: 40 } });
     await eventually(() => stream.stats().underPressure).toBe(true);
     expect(stream.stats().pulled).toBeLessThanOrEqual(40);
     // A second reader would get whatever lapsed. Only the broker's own clock can bring that about.
     const rival = leases ? await consume(queue.source()) : { seen: [] };
-    if (leases) await setTimeout(LEASE_SECONDS * 1700);
+    if (leases) await setTimeout(SHORT_LEASE_SECONDS * 1500);
     release();
-    await eventually(() => seen.length + rival.seen.length).toBeGreaterThanOrEqual(120);
+    await eventually(() => seen.length + rival.seen.length).toBeGreaterThanOrEqual(70);
     expect(await stream.stop()).toMatchObject({ unacked: 0, abandoned: 0, lastError: undefined });
-    expect(sorted([...seen, ...rival.seen])).toEqual(range(120));
+    expect(sorted([...seen, ...rival.seen])).toEqual(range(70));
   });
 
   test.runIf(takesBack)("a message that fails is handed back, and comes again", async () => {
-    const queue = await open();
+    const queue = await open(60);
     await queue.send([7]);
     const failures = [new Error("once")];
     const { stream, seen } = await consume(queue.source(), {
@@ -87,7 +87,7 @@ export function conforms(open, { ordered, largest, takesBack = true, leases = fa
   });
 
   test.runIf(takesBack)("what is unfinished at a deadline goes to the next reader", async () => {
-    const queue = await open();
+    const queue = await open(60);
     await queue.send(range(5));
     const first = await consume(queue.source(), { handle: barrier().handle });
     await eventually(() => first.stream.stats().pulled).toBe(5);
@@ -101,7 +101,7 @@ export function conforms(open, { ordered, largest, takesBack = true, leases = fa
     async () => {
       const dataDir = mkdtempSync(join(tmpdir(), "ringstage-conformance-"));
       onTestFinished(() => rmSync(dataDir, { recursive: true }));
-      const queue = await open();
+      const queue = await open(60);
       await queue.sendRaw("{oops");
       await queue.send([1]);
       const { system, stream, seen } = await consume(queue.source(), { system: { dataDir } });

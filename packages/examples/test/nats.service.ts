@@ -5,7 +5,7 @@ import { connect } from "@nats-io/transport-node";
 import { createSystem, defineActor } from "ringstage";
 import { jetStreamSink, jetStreamSource } from "ringstage/nats";
 import { afterAll, expect, onTestFinished, test } from "vitest";
-import { conforms, consume, eventually, LEASE_SECONDS, range } from "./conformance.js";
+import { conforms, consume, eventually, range } from "./conformance.js";
 import { example } from "./run.js";
 import { startNats } from "./servers.js";
 
@@ -14,13 +14,13 @@ const connection = await connect({ servers: `127.0.0.1:${nats.port}` });
 const [client, manager] = [jetstream(connection), await jetstreamManager(connection)];
 afterAll(() => connection.close().then(nats.stop));
 
-async function open(config = {}) {
+async function open(leaseSeconds = 60, config = {}) {
   const name = randomUUID();
   await manager.streams.add({ name, subjects: [name] });
   await manager.consumers.add(name, {
     durable_name: "test",
     ack_policy: "explicit",
-    ack_wait: LEASE_SECONDS * 1e9,
+    ack_wait: leaseSeconds * 1e9,
     ...config,
   });
   const consumer = await client.consumers.get(name, "test");
@@ -36,11 +36,11 @@ async function open(config = {}) {
 conforms(open, { ordered: true, largest: 1 << 20, leases: true, raw: true });
 
 test("it keeps to the consumer's limits, and refuses one that acknowledges otherwise", async () => {
-  const queue = await open({ max_batch: 3, max_expires: 2e9, max_ack_pending: 20 });
+  const queue = await open(60, { max_batch: 3, max_expires: 2e9, max_ack_pending: 20 });
   await queue.send(range(100));
   const { stream } = await consume(queue.source());
   await eventually(() => stream.stats()).toMatchObject({ acked: 100, failures: { reads: 0 } });
-  await expect(consume((await open({ ack_policy: "all" })).source())).rejects.toMatchObject({
+  await expect(consume((await open(60, { ack_policy: "all" })).source())).rejects.toMatchObject({
     code: "ERR_INVALID_OPTION",
   });
 });

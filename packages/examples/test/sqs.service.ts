@@ -2,14 +2,14 @@ import { randomUUID } from "node:crypto";
 import { SQS } from "@aws-sdk/client-sqs";
 import { sqsSource } from "ringstage/sqs";
 import { afterAll, expect, test } from "vitest";
-import { conforms, consume, eventually, LEASE_SECONDS, range } from "./conformance.js";
+import { conforms, consume, eventually, range } from "./conformance.js";
 import { startMoto } from "./servers.js";
 
 process.env.AWS_EC2_METADATA_DISABLED = "true";
 const moto = await startMoto();
 afterAll(moto.stop);
 
-async function open() {
+async function open(leaseSeconds = 60) {
   const credentials = { accessKeyId: "dummy", secretAccessKey: "dummy" };
   const client = new SQS({
     endpoint: `http://127.0.0.1:${moto.port}`,
@@ -19,7 +19,7 @@ async function open() {
   });
   const { QueueUrl } = await client.createQueue({
     QueueName: randomUUID(),
-    Attributes: { VisibilityTimeout: `${LEASE_SECONDS}` },
+    Attributes: { VisibilityTimeout: `${leaseSeconds}` },
   });
   return {
     client,

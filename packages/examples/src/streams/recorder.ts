@@ -6,10 +6,7 @@ import type { Reading } from "./subscriber.js";
 /** Its effect is a file of the ids that it has handled, which outlives its process. */
 export default defineActor(import.meta.url, (file: string) => ({
   async receiveBatch(batch: Batch<Reading>): Promise<void> {
-    appendFileSync(
-      file,
-      Uint32Array.from(batch, ({ id }) => id),
-    );
+    appendFileSync(file, Buffer.from(Uint32Array.from(batch, ({ id }) => id).buffer));
     await setTimeout(batch.length / 10);
   },
 }));

@@ -10,19 +10,19 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
   const ahead = new ReadAhead<SourceItem<M, undefined>>();
   let iterator: AsyncIterator<M>;
   let context: SourceContext;
-  let state: "open" | "ended" | "closed" = "open";
+  let [ended, closed] = [false, false];
 
-  async function read(count: number, signal: AbortSignal): Promise<void> {
-    for (let left = count; left > 0 && !signal.aborted; left--) {
+  async function read(count: number, signal: AbortSignal): Promise<boolean> {
+    for (let left = count; left > 0 && !ended && !signal.aborted; left--) {
       const { done, value } = await iterator.next();
-      if (done) state = "ended";
-      else if (state === "closed")
+      if (done) ended = true;
+      else if (closed)
         context.report(
           new RingstageError("ERR_CLOSED", "The iterable gave a value after its stream had stopped"),
         );
       else ahead.put({ message: value, receipt: undefined });
-      if (state !== "open") return;
     }
+    return !ended;
   }
 
   return {
@@ -31,7 +31,7 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
       iterator = iterable[Symbol.asyncIterator]();
     },
     async pull(max, signal) {
-      if (state === "ended" && ahead.items.length === 0) return null;
+      if (ended && ahead.items.length === 0) return null;
       // An iterator that has thrown is finished.
       return ahead
         .take(max, signal, (count) => read(count, signal))
@@ -40,7 +40,7 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
         });
     },
     close() {
-      state = "closed";
+      closed = true;
       // A `return` waits behind a `next` that may never come.
       if (iterable instanceof Readable) iterable.destroy();
       Promise.resolve(iterator.return?.()).catch(context.report);

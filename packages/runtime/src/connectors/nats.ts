@@ -9,8 +9,8 @@ import { ReadAhead } from "./read-ahead.js";
 
 /** The part of a NatsConnection that acknowledgements use. */
 export interface NatsPublisher {
-  publish(subject: string, payload: string): void;
-  request(subject: string, payload: string, options: { timeout: number }): Promise<unknown>;
+  publish(subject: string, payload: Uint8Array): void;
+  request(subject: string, payload: Uint8Array, options: { timeout: number }): Promise<unknown>;
 }
 
 /** Options of `jetStreamSource`. */
@@ -29,6 +29,8 @@ export interface JetStreamSinkOptions<M> {
 const FETCH_MS = 5000;
 const CONFIRM_MS = 5000;
 const NANOS_PER_MS = 1e6;
+const ACK = Buffer.from("+ACK");
+const IN_PROGRESS = Buffer.from("+WPI");
 
 const sourceRule = fields({ decode: callable });
 const sinkRule = fields({ encode: callable });
@@ -52,17 +54,18 @@ export function jetStreamSource<M = unknown>(
   let fetching: ConsumerMessages | undefined;
   let closed = false;
 
-  async function fetch(count: number): Promise<void> {
+  async function fetch(count: number): Promise<boolean> {
     fetching = await consumer.fetch({ max_messages: Math.min(count, limits.batch), expires: limits.expires });
     if (closed) fetching.stop();
     for await (const message of fetching) {
       if (closed) message.nak();
       else ahead.put(message);
     }
+    return fetching.getReceived() > 0;
   }
 
   /** JsMsg's own methods send once and never again. The server answers the last of these after it has read the rest. */
-  async function answer(messages: JsMsg[], payload: (message: JsMsg) => string): Promise<void> {
+  async function answer(messages: JsMsg[], payload: (message: JsMsg) => Uint8Array): Promise<void> {
     const subject = (message: JsMsg): string => (message as JsMsg & { reply: string }).reply;
     const last = messages[messages.length - 1];
     for (const message of messages)
@@ -86,22 +89,19 @@ export function jetStreamSource<M = unknown>(
       };
     },
     async pull(max, signal) {
-      return (await ahead.take(max, signal, fetch)).map((message) =>
-        itemOf(message, message, decode, ({ data }) => Buffer.from(data)),
-      );
+      const messages = await ahead.take(max, signal, fetch);
+      // What the stream is about to hand back must not come straight back here.
+      closed = signal.aborted;
+      if (closed) fetching?.stop();
+      return messages.map((message) => itemOf(message, message, decode, ({ data }) => Buffer.from(data)));
     },
-    ack: (messages) => answer(messages, () => "+ACK"),
+    ack: (messages) => answer(messages, () => ACK),
     release: (messages, delayMs) =>
       answer(messages, ({ info }) => {
         const delay = Math.ceil(delayMs(info.deliveryCount)) * NANOS_PER_MS;
-        return delay === 0 ? "-NAK" : `-NAK ${JSON.stringify({ delay })}`;
+        return Buffer.from(delay === 0 ? "-NAK" : `-NAK ${JSON.stringify({ delay })}`);
       }),
-    extend: (messages) => answer([...messages, ...ahead.items], () => "+WPI"),
-    async close() {
-      closed = true;
-      fetching?.stop();
-      await answer(ahead.items.splice(0), () => "-NAK");
-    },
+    extend: (messages) => answer([...messages, ...ahead.items], () => IN_PROGRESS),
   };
   return source;
 }

@@ -6,14 +6,15 @@ export class ReadAhead<T> {
   readonly #arrivals = new Arrivals();
   #reading = false;
   #failure: { error: unknown } | undefined;
+  #wanted = 0;
 
-  /** `read` is called only while no earlier call is running, and is told how many to `put`. */
-  async take(max: number, signal: AbortSignal, read: (count: number) => Promise<void>): Promise<T[]> {
-    if (this.items.length === 0 && this.#failure === undefined && !signal.aborted) {
-      const arrived = this.#arrivals.wait(signal);
-      if (!this.#reading) this.#read(read, max);
-      await arrived;
-    }
+  /** `read` puts up to that many, and says whether there may be more at once. One call of it runs at a time. */
+  async take(max: number, signal: AbortSignal, read: (count: number) => Promise<boolean>): Promise<T[]> {
+    const going = this.#failure === undefined && !signal.aborted;
+    const arrived = going && this.items.length === 0 ? this.#arrivals.wait(signal) : undefined;
+    this.#wanted = max;
+    if (going && !this.#reading && this.items.length <= max) this.#read(read, signal);
+    await arrived;
     const failure = this.#failure;
     if (this.items.length > 0 || failure === undefined) return this.items.splice(0, max);
     this.#failure = undefined;
@@ -25,11 +26,14 @@ export class ReadAhead<T> {
     this.#arrivals.ring();
   }
 
-  async #read(read: (count: number) => Promise<void>, count: number): Promise<void> {
+  /** The next read is on its way while the last is being dealt with, so it is never more than two pulls ahead. */
+  async #read(read: (count: number) => Promise<boolean>, signal: AbortSignal): Promise<void> {
     this.#reading = true;
-    await read(count).catch((error) => {
+    try {
+      while ((await read(this.#wanted)) && this.items.length <= this.#wanted && !signal.aborted);
+    } catch (error) {
       this.#failure = { error };
-    });
+    }
     this.#reading = false;
     this.#arrivals.ring();
   }

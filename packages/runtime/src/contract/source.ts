@@ -45,7 +45,7 @@ export interface Source<M, Receipt = unknown> {
     receipts: Receipt[],
     delayMs: (deliveries: number) => number,
   ): Awaitable<readonly Receipt[]> | Awaitable<void>;
-  /** Renews their leases. It is called three times in each `leaseMs`, even with no receipts. */
+  /** Renews their leases. It is called four times in each `leaseMs`, even with no receipts. */
   extend?(receipts: Receipt[]): Awaitable<void>;
   close?(): Awaitable<void>;
 }

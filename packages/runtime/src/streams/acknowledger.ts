@@ -42,7 +42,7 @@ export class Acknowledger {
   /** Each renewal is for the messages that were here at the one before, so those that are handled quickly need none. */
   keepLeases(leaseMs: number, before = 1): void {
     if (this.#closed) return;
-    this.#leases = this.#clock.after(leaseMs / 3, () => {
+    this.#leases = this.#clock.after(leaseMs / 4, () => {
       this.#extendTo = before;
       this.keepLeases(leaseMs, this.channel.cache.next);
       this.#work();
@@ -96,7 +96,7 @@ export class Acknowledger {
 
   #enqueue(how: Return["how"], to: number): void {
     if (to <= this.upTo) return;
-    this.#queue.push({ how, receipts: this.channel.cache.receipts(this.upTo, to) });
+    this.#queue.push({ how, receipts: this.channel.cache.takeReceipts(this.upTo, to) });
     this.upTo = to;
   }
 

@@ -62,7 +62,9 @@ export class Agent {
         failures = 0;
         empties = count === 0 ? empties + 1 : 0;
         const rest = count === 0 ? began + backoffMs(IDLE, empties, clock.random()) - clock.now() : 0;
-        await (rest > 0 ? this.sleep(rest) : pace());
+        // After a short pull the source gets a turn of the event loop, in which to gather a longer one.
+        slice.step();
+        await (rest > 0 ? this.sleep(rest) : count < max ? slice.next : pace());
       } catch (error) {
         if (signal.aborted) break;
         channel.failures.reads++;

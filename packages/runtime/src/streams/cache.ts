@@ -109,6 +109,14 @@ export class Cache {
     return ([] as unknown[]).concat(...parts);
   }
 
+  /** A receipt may keep a broker's whole message alive, and a rewind has no use for it. */
+  takeReceipts(from: number, to: number): unknown[] {
+    const taken = this.receipts(from, to);
+    for (const { first, receipts } of this.#buckets)
+      receipts.fill(undefined, Math.max(0, from - first), Math.max(0, to - first));
+    return taken;
+  }
+
   pass(token: number): void {
     const crosses = this.#buckets.some(({ next }) => next <= token !== next <= this.passed);
     this.passed = token;
