@@ -3,7 +3,7 @@ import { defineConfig } from "vitest/config";
 export default defineConfig(({ mode }) => ({
   test: {
     root: process.cwd(),
-    include: [mode === "services" ? "test/**/*.service.ts" : "test/**/*.test.ts"],
+    include: [`test/*.${{ services: "service", installed: "installed" }[mode] ?? "test"}.ts`],
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,

@@ -17,7 +17,8 @@ const LAYERS = {
     "dead-letters",
     "custody streams connectors",
     "supervise",
-    "system thread-entry",
+    "system thread-entry job-entry",
+    "testing otel dashboard",
     "index",
   ],
 };

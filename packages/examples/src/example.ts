@@ -7,6 +7,13 @@ const EXAMPLES: Record<string, string> = {
     "a backpressured stream with a fast and a slow subscriber, or processes that share a JetStream consumer",
 };
 
+if (process.argv.includes("--dashboard")) {
+  const preload = new URL("./dashboard.js", import.meta.url).href;
+  process.argv = process.argv.filter((argument) => argument !== "--dashboard");
+  process.env.NODE_OPTIONS = `${process.env.NODE_OPTIONS ?? ""} --import ${preload}`;
+  await import(preload);
+}
+
 const [name] = process.argv.splice(2, 1);
 if (Object.hasOwn(EXAMPLES, name ?? "") && !(name === "hello" && process.argv.length > 2)) {
   await import(`./${name}/main.js`);
@@ -15,7 +22,7 @@ if (Object.hasOwn(EXAMPLES, name ?? "") && !(name === "hello" && process.argv.le
     name === undefined || [name, ...process.argv].some((argument) => /^(--help|-h)$/.test(argument));
   if (!asked)
     console.error(`There is no such example or option: ${[name, ...process.argv.slice(2)].join(" ")}\n`);
-  console.log("Usage: pnpm example NAME [--help]\n");
+  console.log("Usage: pnpm example NAME [--dashboard] [--help]\n");
   for (const [example, about] of Object.entries(EXAMPLES)) console.log(`  ${example.padEnd(10)}${about}`);
   process.exitCode = asked ? 0 : 2;
 }

@@ -17,7 +17,9 @@ export function readFlags<D extends Defaults>(usage: string, defaults: D): Widen
       flags[name] = Number(flags[name]);
     }
     if (!flags.help) return flags as Widened<D>;
-    console.log(usage);
+    console.log(
+      `${usage}\n\nEvery example also takes --dashboard, which serves a live page for each of its systems.`,
+    );
     return process.exit(0);
   } catch (error) {
     console.error(`${(error as Error).message}\n\n${usage}`);

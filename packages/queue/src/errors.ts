@@ -1,3 +1,4 @@
+/** The stable `code` of a RingstageError. */
 export type ErrorCode =
   | "ERR_CLOSED"
   | "ERR_TIMEOUT"

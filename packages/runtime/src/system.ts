@@ -1,41 +1,55 @@
+import { channel } from "node:diagnostics_channel";
 import { EventEmitter } from "node:events";
 import { clearInterval, setInterval, setTimeout } from "node:timers";
 import { isMainThread } from "node:worker_threads";
 import { invalidOption, MAX_MS, RingstageError, show } from "#queue";
 import { iterableSource } from "./connectors/iterable.js";
+import { BUNDLING } from "./contract/actor.js";
 import type { BufferPool } from "./contract/buffers.js";
 import { MEMORY_LEVELS, type MemoryLevel } from "./contract/memory.js";
 import type { SystemOptions } from "./contract/options.js";
 import type { Ref, Topic } from "./contract/ref.js";
 import { deadlineMs } from "./contract/rules.js";
 import type { Source } from "./contract/source.js";
+import type { SystemStats } from "./contract/stats.js";
 import type { Stream, StreamOptions } from "./contract/stream.js";
 import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
 import { systemSettings } from "./contract/system-settings.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
+import { CachedStream } from "./streams/stream.js";
+import { Census } from "./supervise/census.js";
 import { drain } from "./supervise/drain.js";
+import { type Platform, realPlatform } from "./supervise/platform.js";
 import { Supervisor } from "./supervise/supervisor.js";
 import { isLoadingActor } from "./thread/load.js";
+import { offload } from "./thread/offload.js";
 import { spawn } from "./thread/spawn.js";
 
 const LINGER_MS = 5;
 
 const draining = (): Error => new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
 
-class ActorSystem extends EventEmitter<SystemEvents> implements System {
+/** Each new system is published here, for tools that must find them all. */
+const created = channel("ringstage:system");
+
+export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   readonly spawn: System["spawn"];
+  readonly offload: System["offload"];
   readonly deadLetters: DeadLetters;
   readonly buffers: BufferPool;
   readonly #supervisor: Supervisor;
+  readonly #census: Census;
   readonly #keepAlive: NodeJS.Timeout;
   #drained: Promise<DrainReport> | undefined;
 
-  constructor(options: SystemOptions) {
+  constructor(options: SystemOptions, platform: Platform) {
     super();
-    const supervisor = new Supervisor(systemSettings(options), this);
+    const supervisor = new Supervisor(systemSettings(options), this, platform);
     this.#supervisor = supervisor;
     this.#keepAlive = setInterval(() => {}, MAX_MS);
     this.spawn = spawn.bind(undefined, supervisor.sender, undefined) as System["spawn"];
+    this.offload = offload.bind(undefined, supervisor.sender) as System["offload"];
+    this.#census = new Census(supervisor);
     this.deadLetters = supervisor.letters.deadLetters;
     this.buffers = supervisor.sender.buffers;
   }
@@ -61,6 +75,14 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
     );
   }
 
+  stats(): SystemStats {
+    return this.#census.read();
+  }
+
+  static supervisorOf(system: ActorSystem): Supervisor {
+    return system.#supervisor;
+  }
+
   unref(): void {
     if (this.#drained !== undefined || !this.#keepAlive.hasRef()) return;
     this.#keepAlive.unref();
@@ -70,8 +92,7 @@ class ActorSystem extends EventEmitter<SystemEvents> implements System {
   /** Node asks again each time that the event loop runs dry. */
   readonly #linger = (): void => {
     const { quiet, streams } = this.#supervisor;
-    if (!quiet.check() || [...streams].some((stream) => stream.stats().unacked > 0))
-      setTimeout(() => {}, LINGER_MS);
+    if (!quiet.check() || [...streams].some(CachedStream.isBusy)) setTimeout(() => {}, LINGER_MS);
   };
 
   async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
@@ -101,8 +122,10 @@ export function createSystem(options: SystemOptions = {}): System {
   // Each thread would load the file, and start a system and a thread of its own, without end.
   if (isLoadingActor() && !isMainThread) {
     throw invalidOption(
-      "An actor's file calls createSystem as it loads; move the actor to a file of its own",
+      `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUNDLING}`,
     );
   }
-  return new ActorSystem(options);
+  const system = new ActorSystem(options, realPlatform(options?.tracing?.tracer));
+  created.publish(system);
+  return system;
 }

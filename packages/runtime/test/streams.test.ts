@@ -95,7 +95,7 @@ test.each([
 });
 
 test("the timer sees a lag that no pull or read would", async () => {
-  const { system, spawn } = stage();
+  const { system, spawn, gate } = stage();
   const source = memorySource();
   for (const n of range(45)) await source.push(n);
   const stream = await run(system, source, [await spawn({ receive: gated })], {
@@ -104,6 +104,8 @@ test("the timer sees a lag that no pull or read would", async () => {
   });
   await once(system, "pressure");
   expect(stream.stats()).toMatchObject({ pulled: 45, pressure: 0.45 });
+  gate.open();
+  expect((await once(system, "pressure"))[1]).toBe(false);
 });
 
 test("the monitors judge the slowest in a window, and a weighted average", () => {
@@ -342,6 +344,68 @@ test("a source that hangs cannot hold up a stop", async () => {
   const stream = await run(system, { pull: () => pulls.shift() ?? never(), ack: never, close: never }, [ref]);
   await expect.poll(() => ref.stats().done).toBe(1);
   expect(await stream.stop({ timeoutMs: 0 })).toMatchObject({ state: "stopped", acked: 0, abandoned: 1 });
+});
+
+test("a drain handles every push that the memory source accepted, and refuses the rest", async () => {
+  const { system, spawn, gate } = stage();
+  const source = memorySource({ messages: 5 });
+  await run(system, source, [await spawn({ name: "a", receive: gated })]);
+  const pushes = Promise.allSettled(range(15).map((n) => source.push(n)));
+  const drained = system.drain();
+  await gate.arrived();
+  gate.open();
+  expect((await drained).actors.a.done).toBe(
+    (await pushes).filter(({ status }) => status === "fulfilled").length,
+  );
+  await expect(source.push(0)).rejects.toEqual(coded("ERR_CLOSED"));
+});
+
+test("what an iterable gives while a stop waits is handled too", async () => {
+  const { system, spawn, gate } = stage();
+  const readable = new Readable({ objectMode: true, read() {} });
+  const ref = await spawn({ receive: gated });
+  const stream = await run(system, readable, [ref]);
+  readable.push(0);
+  await gate.arrived();
+  const stopped = stream.stop();
+  await (await spawn()).stop();
+  readable.push(1);
+  gate.open();
+  await stopped;
+  expect(await seenBy(ref)).toEqual([0, 1]);
+});
+
+test("a pull or an open that outlasts a stop is undone", async () => {
+  const { system, spawn } = stage();
+  const ends = [];
+  const slow = (value) => () => new Promise((resolve) => ends.push(() => resolve(value)));
+  const [pulling, opening] = [
+    counting(0, { pull: slow([{ message: 0, receipt: 7 }]) }),
+    counting(1, { open: slow() }),
+  ];
+  await run(system, pulling.source, [await spawn()]);
+  system.stream(opening.source).start();
+  expect((await system.drain({ timeoutMs: 0 })).clean).toBe(false);
+  for (const end of ends) end();
+  await expect
+    .poll(() => [pulling.calls.released, opening.calls.closed, opening.calls.pulls])
+    .toEqual([[7], 1, []]);
+});
+
+test("a source that has ended waits for a new subscriber, which cannot skip what nobody handled", async () => {
+  const { system, spawn, gate } = stage();
+  const first = await spawn({ receive: gated, mailbox: { messages: 2 } });
+  const stream = await run(system, Readable.from(range(20)), [first]);
+  await expect.poll(() => [first.stats().accepted, stream.stats().pulled]).toEqual([3, 20]);
+  const stopped = first.stop();
+  gate.open();
+  await stopped;
+  await expect.poll(() => stream.stats().acked).toBe(3);
+  const second = await spawn({ receive: record });
+  await expect(stream.subscribe(second, { from: "latest" })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
+  await stream.subscribe(second);
+  await stream.finished;
+  expect(await seenBy(second)).toEqual(range(20).slice(3));
 });
 
 test("an iterable that throws stops its stream with that error, after what it gave", async () => {

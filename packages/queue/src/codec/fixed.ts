@@ -8,6 +8,7 @@ export interface Codec<T> {
   decode(from: Uint8Array, offset?: number): T;
 }
 
+/** The type of a struct's field: unsigned, signed or floating, and its bits. */
 export type Field = "u8" | "i8" | "u16" | "i16" | "u32" | "i32" | "f32" | "f64" | "u64" | "i64";
 
 /** What a built-in codec is made from. Unlike the codec, it can be sent to another thread. */

@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers";
 import { now, slice } from "./slice.js";
 
 export interface Timer {
@@ -9,7 +10,8 @@ export interface Timer {
 export interface Clock {
   /** Milliseconds since the Unix epoch. */
   now(): number;
-  /** A recent `now`, cut to 32 bits. */
+  /** `now` as of the last step of work, and that cut to 32 bits. */
+  readonly recent: number;
   readonly stamp: number;
   after(ms: number, fire: () => void): Timer;
   /** A pause that only spaces out work. No test should have to advance past it. */
@@ -22,6 +24,9 @@ const after = (ms: number, fire: () => void): Timer => setTimeout(fire, ms);
 
 export const realClock: Clock = {
   now,
+  get recent() {
+    return slice.now;
+  },
   get stamp() {
     return slice.stamp;
   },

@@ -38,6 +38,14 @@ export class List<T> implements Iterable<T> {
     this.size--;
   }
 
+  /** Newest first. */
+  last(count: number): T[] {
+    const values: T[] = [];
+    for (let link = this.#last; link !== undefined && values.length < count; link = link.previous)
+      values.push(link.value);
+    return values;
+  }
+
   *[Symbol.iterator](): Iterator<T> {
     for (let link = this.#first; link !== undefined; link = link.next) yield link.value;
   }

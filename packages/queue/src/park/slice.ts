@@ -1,3 +1,4 @@
+// Not the globals, which a test may have faked.
 import { performance } from "node:perf_hooks";
 import { setImmediate } from "node:timers";
 

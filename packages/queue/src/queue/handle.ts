@@ -9,6 +9,7 @@ import type { RingId } from "../ring/cursor.js";
 import { openRing, type Quota } from "../ring/lifecycle.js";
 import { createSpsc, type SpscHandle } from "../ring/spsc.js";
 
+/** Options of `createQueue`. */
 export interface QueueOptions<T> {
   /** Default "mpmc". An "spsc" queue is quicker, and throws if a second thread pushes, or pops. */
   kind?: "spsc" | "mpmc";

@@ -18,6 +18,7 @@ import { Line } from "./line.js";
 import { MpmcEnds } from "./mpmc-ends.js";
 import { SpscEnds } from "./spsc-ends.js";
 
+/** What became of a send that does not wait. */
 export type PushResult = "ok" | "full" | "closed";
 
 /** A bounded queue in shared memory. `for await` reads it until it is closed and empty. */

@@ -12,14 +12,16 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
   let context: SourceContext;
   let [ended, closed] = [false, false];
 
+  const tooLate = (): void =>
+    context.report(
+      new RingstageError("ERR_CLOSED", "The iterable gave a value after its stream had stopped"),
+    );
+
   async function read(count: number, signal: AbortSignal): Promise<boolean> {
     for (let left = count; left > 0 && !ended && !signal.aborted; left--) {
       const { done, value } = await iterator.next();
       if (done) ended = true;
-      else if (closed)
-        context.report(
-          new RingstageError("ERR_CLOSED", "The iterable gave a value after its stream had stopped"),
-        );
+      else if (closed) tooLate();
       else ahead.put({ message: value, receipt: undefined });
     }
     return !ended;
@@ -41,6 +43,7 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
     },
     close() {
       closed = true;
+      if (ahead.items.length > 0) tooLate();
       // A `return` waits behind a `next` that may never come.
       if (iterable instanceof Readable) iterable.destroy();
       Promise.resolve(iterator.return?.()).catch(context.report);

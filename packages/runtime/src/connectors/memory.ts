@@ -15,7 +15,7 @@ export interface MemorySourceOptions {
 export interface MemorySource<M> extends Source<M> {
   /** How many messages have been pushed, which is the position of the next. */
   readonly position: number;
-  /** Waits while the source is full. Calls are accepted in order. */
+  /** Waits while the source is full. Calls are accepted in order. It rejects once the stream is stopping. */
   push(message: M): Promise<void>;
   /** False if the source is full. */
   tryPush(message: M): boolean;
@@ -32,6 +32,12 @@ interface Receipt<M> {
 
 const optionsRule = fields({ messages: integer(1), maxDeliveries: orInfinity(integer(1)) });
 
+const closed = (): Error =>
+  new RingstageError(
+    "ERR_CLOSED",
+    "The source has ended or its stream has stopped, and it did not accept the message",
+  );
+
 class Log<M> implements MemorySource<M> {
   position = 0;
   /** The last `capacity` messages, by position. */
@@ -40,10 +46,12 @@ class Log<M> implements MemorySource<M> {
   /** Pulled and not acknowledged, whether they are with the stream or coming round again. */
   #out = 0;
   readonly #again: Receipt<M>[] = [];
-  readonly #pushes = new List<{ message: M; accepted(): void }>();
+  readonly #pushes = new List<{ message: M; accepted(): void; refused(reason: Error): void }>();
   readonly #arrivals = new Arrivals();
   #context: SourceContext | undefined;
   #ended = false;
+  /** Its stream has stopped, and no other has opened it. */
+  #unread = false;
 
   constructor(
     readonly capacity: number,
@@ -55,15 +63,14 @@ class Log<M> implements MemorySource<M> {
       slice.step();
       if (this.tryPush(message)) return pace();
       joinBacklog(0);
-      return new Promise((accepted) => this.#pushes.push({ message, accepted }));
+      return new Promise((accepted, refused) => this.#pushes.push({ message, accepted, refused }));
     } catch (error) {
       return Promise.reject(error);
     }
   }
 
   tryPush(message: M): boolean {
-    if (this.#ended)
-      throw new RingstageError("ERR_CLOSED", "The source has ended, and did not accept the message");
+    if (this.#ended || this.#unread) throw closed();
     return this.#pushes.size === 0 && this.#append(message);
   }
 
@@ -83,6 +90,7 @@ class Log<M> implements MemorySource<M> {
 
   open(context: SourceContext): void {
     this.#context = context;
+    this.#unread = false;
   }
 
   async pull(max: number, signal: AbortSignal): Promise<SourceItem<M, unknown>[] | null> {
@@ -90,6 +98,7 @@ class Log<M> implements MemorySource<M> {
       if (this.#ended && this.#out === 0) return null;
       await this.#arrivals.wait(signal);
     }
+    if (signal.aborted) this.#refusePushes();
     // What has been pushed was accepted, so a stream that is stopping finishes that too.
     const receipts = this.#again.splice(0, max);
     for (; receipts.length < max && this.#read < this.position; this.#out++) {
@@ -123,6 +132,14 @@ class Log<M> implements MemorySource<M> {
           this.#arrivals.ring();
         });
       }
+    }
+  }
+
+  #refusePushes(): void {
+    this.#unread = true;
+    for (let push = this.#pushes.shift(); push !== undefined; push = this.#pushes.shift()) {
+      leaveBacklog(0);
+      push.refused(closed());
     }
   }
 

@@ -64,6 +64,13 @@ export function jetStreamSource<M = unknown>(
     return fetching.getReceived() > 0;
   }
 
+  /** What the stream is about to hand back must not be sent to our dead request, which the server drops when it is asked for info. */
+  async function stopFetching(): Promise<void> {
+    closed = true;
+    fetching?.stop();
+    await consumer.info().catch(() => {});
+  }
+
   /** JsMsg's own methods send once and never again. The server answers the last of these after it has read the rest. */
   async function answer(messages: JsMsg[], payload: (message: JsMsg) => Uint8Array): Promise<void> {
     const subject = (message: JsMsg): string => (message as JsMsg & { reply: string }).reply;
@@ -75,6 +82,7 @@ export function jetStreamSource<M = unknown>(
 
   const source: Source<M, JsMsg> = {
     async open() {
+      closed = false;
       const { config } = await consumer.info();
       if (config.ack_policy !== "explicit" || config.deliver_subject !== undefined)
         throw invalidOption('A stream needs a pull consumer whose ack_policy is "explicit"');
@@ -90,9 +98,7 @@ export function jetStreamSource<M = unknown>(
     },
     async pull(max, signal) {
       const messages = await ahead.take(max, signal, fetch);
-      // What the stream is about to hand back must not come straight back here.
-      closed = signal.aborted;
-      if (closed) fetching?.stop();
+      if (signal.aborted && !closed) await stopFetching();
       return messages.map((message) => itemOf(message, message, decode, ({ data }) => Buffer.from(data)));
     },
     ack: (messages) => answer(messages, () => ACK),

@@ -1,3 +1,5 @@
+import { isAbsolute } from "node:path";
+import { pathToFileURL } from "node:url";
 import { invalidOption, keepErrorClass, show } from "#queue";
 import type { Awaitable, Behavior, Context } from "./behavior.js";
 
@@ -20,6 +22,10 @@ export interface Definition extends Actor<unknown, unknown, unknown> {
   readonly ordinal?: number;
 }
 
+/** The remedy for the errors that a bundler causes. */
+export const BUNDLING =
+  'If you bundle, mark "ringstage" as external, build ESM, make each actor\'s file an entry point, and name it with lazyActor';
+
 const defined = new Map<string, number>();
 
 /** How many actors that file has defined on this thread. */
@@ -27,14 +33,17 @@ export function definedBy(url: string): number {
   return defined.get(url) ?? 0;
 }
 
-function fileUrl(url: URL | string, caller: string, example: string): string {
+export function fileUrl(url: URL | string, caller: string, example: string): string {
+  if (typeof url === "string" && isAbsolute(url)) return pathToFileURL(url).href;
   if (
     (typeof url === "string" || url instanceof URL) &&
     URL.canParse(String(url)) &&
     new URL(url).protocol === "file:"
   )
     return String(url);
-  throw invalidOption(`${caller} takes a file: URL, such as ${example}, not ${show(url)}`);
+  throw invalidOption(
+    `${caller} takes a file: URL, such as ${example}, or an absolute path, not ${show(url)}${url === undefined ? `. ${BUNDLING}` : ""}`,
+  );
 }
 
 /**

@@ -69,6 +69,8 @@ export interface Context {
   readonly signal: AbortSignal;
   /** Spawns a child, which stops before its parent does, and when its parent restarts. */
   spawn: System["spawn"];
+  /** A job is killed if this thread dies. */
+  offload: System["offload"];
   /** What this worker still owns when it stops, or when its thread dies, goes back to the pool. */
   readonly buffers: BufferPool;
   readonly memoryLevel: MemoryLevel;

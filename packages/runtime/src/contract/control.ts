@@ -38,6 +38,15 @@ export interface WorkerSpec {
   readonly orphans: Orphan[];
 }
 
+export interface OffloadRequest {
+  /** The thread that asks, and which of its jobs this is. */
+  readonly origin: number;
+  readonly number: number;
+  readonly url: string;
+  readonly name: string;
+  readonly args: Parcel;
+}
+
 /** What threads ask of the supervisor. */
 export interface SupervisorCalls {
   /** `setup` is used only if the caller and the actor are both on the main thread. */
@@ -51,6 +60,8 @@ export interface SupervisorCalls {
   subscribe(topic: Id, actor: Id): Promise<number>;
   unsubscribe(topic: Id, subscription: number): Promise<void>;
   closeTopic(topic: Id): Promise<void>;
+  offload(request: OffloadRequest): Promise<unknown>;
+  killJob(origin: number, number: number): Promise<void>;
   /** How many of a thread's tells to the actor are dead letters, once any that the supervisor holds have ended. */
   undelivered(actor: Id, origin: number): Promise<number>;
 }
@@ -76,6 +87,6 @@ export interface HostCalls {
   surrender(actor: Id): Promise<Orphan[] | undefined>;
   /** Runs the `stop` hook and forgets the worker. */
   finish(actor: Id): Promise<void>;
-  /** Resolves when the thread's console output has reached the main thread. */
+  /** Resolves when the thread's console output has reached the main thread, and its spans their exporter. */
   flushOutput(): Promise<void>;
 }

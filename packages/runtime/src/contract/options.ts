@@ -1,9 +1,11 @@
 import type { ResourceLimits } from "node:worker_threads";
 import type { Codec } from "#queue";
 import type { MemoryOptions } from "./memory.js";
+import type { Tracing } from "./tracing.js";
 
 export type Overflow = "wait" | "drop-incoming" | "drop-oldest" | "spill";
 
+/** Options of `spawn`. */
 export interface SpawnOptions<A, M> {
   /** Copied to each worker's setup. They may also hold SharedArrayBuffers and MessagePorts. */
   args?: A;
@@ -75,6 +77,7 @@ export interface LogOptions {
   destination?: string | number;
 }
 
+/** Options of `createSystem`. */
 export interface SystemOptions {
   /** Plain data, applied on every thread. Default: level "warn", on stderr. */
   log?: LogOptions | false;
@@ -104,6 +107,15 @@ export interface SystemOptions {
     wipe?: boolean;
   };
   memory?: MemoryOptions;
+  /** The pool behind `offload`. It starts at the first job. */
+  offload?: {
+    /** Default: one for each core that the process may use. */
+    maxThreads?: number;
+    /** How many jobs may wait for a thread. Default 16,384. */
+    maxQueue?: number;
+  };
+  /** `tracing()`, from "ringstage/otel". */
+  tracing?: Tracing;
   /** Passed to every worker thread. */
   resourceLimits?: ResourceLimits;
 }

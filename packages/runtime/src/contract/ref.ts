@@ -1,6 +1,7 @@
 import type { Writable } from "node:stream";
 import type { PushResult, Wait } from "#queue";
 import type { Trigger } from "./behavior.js";
+import type { Calls } from "./methods.js";
 
 /** Anything that takes messages. A message is a copy, taken at the call. */
 export interface Sink<M> {
@@ -27,6 +28,7 @@ export interface Sink<M> {
   writable(options?: { raw?: boolean }): Writable & { readonly accepted: number };
 }
 
+/** Where an actor is in its life. */
 export type ActorState = "running" | "restarting" | "halted" | "stopping" | "stopped";
 
 /** An actor's address. It may travel in args, messages and replies, and it outlives restarts. */
@@ -39,6 +41,11 @@ export interface Ref<M, R = unknown> extends Sink<M> {
   tell(message: M, options?: Wait & { delayMs?: number }): Promise<void>;
   /** Resolves with what the handler returned, or rejects with what it threw. `timeoutMs` defaults to 30,000. */
   ask(message: M, wait?: Wait): Promise<R>;
+  /** The actor's methods, if its setup returns `methods`: `await ref.call.add(1)`. */
+  readonly call: Calls<M>;
+  /** The same, with a timeout or a signal: `await ref.callWith({ timeoutMs: 100 }).add(1)`. */
+  callWith(wait: Wait): Calls<M>;
+  /** Read from shared memory, so it works on any thread and stops none. */
   stats(): Stats;
   /** Changes the number of workers. Each key keeps its order, and as few keys move as can. */
   scale(workers: number): Promise<void>;
@@ -55,6 +62,7 @@ export interface Topic<M> extends Sink<M> {
   close(): Promise<void>;
 }
 
+/** An actor's place in a topic. */
 export interface Subscription {
   unsubscribe(): Promise<void>;
 }

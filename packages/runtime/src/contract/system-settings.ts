@@ -4,9 +4,11 @@ import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import type { ResourceLimits } from "node:worker_threads";
 import { fields, integer, invalidOption, oneOf, rule } from "#queue";
+import { usableCores } from "./cores.js";
 import type { MemoryOptions } from "./memory.js";
 import type { LogOptions, SystemOptions } from "./options.js";
 import { type Filled, fill, flag, limitsRule, MIB, share } from "./rules.js";
+import type { Tracing } from "./tracing.js";
 
 export const MAX_THREADS = 255;
 const STRICT_RED = 0.7;
@@ -26,6 +28,10 @@ export interface SystemSettings {
     readonly thresholds: number[];
     readonly quotaScale: number;
   };
+  readonly offload: Filled<SystemOptions["offload"]>;
+  readonly tracing: Omit<Tracing, "tracer"> | undefined;
+  /** How many the process may use. */
+  readonly cores: number;
   readonly resourceLimits: ResourceLimits | undefined;
 }
 
@@ -54,6 +60,11 @@ const systemRule = fields({
     levels: fields({ yellow: share, orange: share, red: share }),
     strict: flag,
   }),
+  offload: fields({ maxThreads: integer(1, MAX_THREADS), maxQueue: integer(0) }),
+  tracing: rule(
+    'what tracing() from "ringstage/otel" returns',
+    (value) => typeof (value as Tracing | null)?.tracer?.run === "function",
+  ),
   resourceLimits: limitsRule,
 });
 
@@ -69,6 +80,7 @@ export function systemSettings(options: SystemOptions): SystemSettings {
   }
   const memory = memorySettings(options.memory);
   const { quotaScale } = memory;
+  const cores = usableCores();
   return {
     log: options.log === false ? { level: "silent" } : fill<LogOptions>({ level: "warn" }, options.log),
     maxThreads,
@@ -85,6 +97,9 @@ export function systemSettings(options: SystemOptions): SystemSettings {
       options.buffers,
     ),
     memory,
+    offload: fill({ maxThreads: cores, maxQueue: 16_384 }, options.offload),
+    tracing: options.tracing && { url: options.tracing.url, setup: options.tracing.setup },
+    cores,
     resourceLimits: options.resourceLimits && { ...options.resourceLimits },
   };
 }

@@ -1,12 +1,15 @@
 import type { EventEmitter } from "node:events";
+import type { Wait } from "#queue";
 import type { Actor } from "./actor.js";
 import type { BufferPool } from "./buffers.js";
 import type { MemoryLevel } from "./memory.js";
 import type { SpawnOptions } from "./options.js";
 import type { Ref, Stats, Topic } from "./ref.js";
 import type { Source } from "./source.js";
+import type { SystemStats } from "./stats.js";
 import type { Stream, StreamOptions } from "./stream.js";
 
+/** What a system emits. */
 export interface SystemEvents {
   deadLetter: [letter: DeadLetter];
   restart: [actor: string, cause: Error];
@@ -16,6 +19,12 @@ export interface SystemEvents {
   pressure: [name: string, underPressure: boolean];
   /** It goes through each level on the way, up or down. */
   memory: [level: MemoryLevel];
+}
+
+/** Options of `offload`. It has no timeout by default. */
+export interface OffloadOptions extends Wait {
+  /** Which of the file's exports to run. Default "default". */
+  name?: string;
 }
 
 /** `args` must be given if the actor's setup needs them. */
@@ -30,6 +39,7 @@ export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
     actor: Actor<A, M, R>,
     ...options: SpawnArguments<NoInfer<A>, NoInfer<M>>
   ): Promise<Ref<M, R>>;
+  /** A sink that gives each of its subscribers every message. */
   topic<M>(subscribers?: Ref<M>[]): Topic<M>;
   /**
    * Makes a stream, which does nothing until it has a subscriber and is started.
@@ -40,6 +50,15 @@ export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
    * await orders.start();
    */
   stream<M, Receipt>(source: Source<M, Receipt> | AsyncIterable<M>, options?: StreamOptions): Stream<M>;
+  /**
+   * Runs an ordinary piscina worker file on a pool thread. A timeout or an abort kills the job, and no actor loses its state.
+   *
+   * @example
+   * const png = await ctx.offload<Uint8Array>(new URL("./render.js", import.meta.url), scene, { signal });
+   */
+  offload<R = unknown>(file: URL | string, task: unknown, options?: OffloadOptions): Promise<R>;
+  /** Every running actor, lane, stream and thread. */
+  stats(): SystemStats;
   readonly deadLetters: DeadLetters;
   readonly buffers: BufferPool;
   readonly memoryLevel: MemoryLevel;
@@ -49,6 +68,7 @@ export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
   drain(options?: { timeoutMs?: number }): Promise<DrainReport>;
 }
 
+/** How a drain went, with the last stats of each actor. */
 export interface DrainReport {
   /** Nothing was cut short or dead-lettered during the drain. */
   clean: boolean;

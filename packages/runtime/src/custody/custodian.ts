@@ -1,6 +1,7 @@
 import { deferred, Head, Pair, type Payload, publish, type RingId, State, slice, type Trail } from "#queue";
+import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
-import { Asker, Envelope } from "../mailbox/envelope.js";
+import { Asker, Envelope, extrasOf } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
@@ -111,6 +112,14 @@ export abstract class Custodian implements Task {
     this.#flushes.add(flush);
     this.checkFlushes();
     return ended;
+  }
+
+  /** A held record's message with its trace context, fit to outlive the record. */
+  protected payloadOf(record: number, extras = extrasOf(this.site, record)): Payload {
+    const message = detach(this.site, record);
+    return extras?.trace === undefined
+      ? message
+      : new Pair(message, this.site.notes.encode({ trace: extras.trace }));
   }
 
   protected checkFlushes(): void {

@@ -1,6 +1,5 @@
-import { compact, type Link, List, payloadView, slice, type Timer } from "#queue";
-import { detach } from "../buffers/detach.js";
-import { Envelope, type Extras, messageOf } from "../mailbox/envelope.js";
+import { compact, type Link, List, slice, type Timer } from "#queue";
+import { Envelope, type Extras, extrasOf } from "../mailbox/envelope.js";
 import { Tally } from "../mailbox/tally.js";
 import { Heap, type Ranked } from "../policy/heap.js";
 import type { Lane } from "../send/lane.js";
@@ -51,11 +50,11 @@ export class Delays extends Custodian {
   }
 
   protected keep(record: number): void {
-    const { arena, notes } = this.site;
-    const { start, length } = messageOf(arena, record);
-    const { due, place } = notes.decode(payloadView(arena, record), start + length) as Required<Extras>;
+    const { arena } = this.site;
+    const extras = extrasOf(this.site, record) as Required<Extras>;
+    const { due, place } = extras;
     const origin = arena.words[record + Envelope.Origin];
-    const payload = compact(detach(this.site, record));
+    const payload = compact(this.payloadOf(record, extras));
     const ward: Delayed = {
       origin,
       payload,

@@ -1,5 +1,4 @@
 import { now, type Payload, type RingId, Stretch, slice, type View } from "#queue";
-import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Shelf, SPILLED_PREFIX } from "../dead-letters/shelf.js";
 import type { DataDir } from "../disk/data-dir.js";
@@ -16,7 +15,12 @@ import { Custodian, type StrandReason, type Ward } from "./custodian.js";
 const LOG_EVERY_MS = 10_000;
 
 function wardOf({ view, start, bytes }: Entry): Ward {
-  const payload = new Stretch(view.words, start + SPILLED_PREFIX, bytes / 4 - SPILLED_PREFIX);
+  const payload = new Stretch(
+    view.words,
+    start + SPILLED_PREFIX,
+    bytes / 4 - SPILLED_PREFIX,
+    view.words[start + 3] === 1,
+  );
   return { origin: view.words[start + 2], payload, stamp: view.floats[start / 2] | 0 };
 }
 
@@ -48,15 +52,17 @@ export class Spill extends Custodian {
   }
 
   protected keep(record: number): void {
-    const { arena, handle } = this.site;
-    const message = detach(this.site, record);
+    const { arena, handle, clock } = this.site;
+    const message = this.payloadOf(record);
     const origin = arena.words[record + Envelope.Origin];
-    const sentAt = Math.floor(slice.now) - ((slice.stamp - arena.words[record + Envelope.Stamp]) | 0);
+    const time = Math.floor(clock.recent);
+    const sentAt = time - (((time | 0) - arena.words[record + Envelope.Stamp]) | 0);
     const payload: Payload = {
       length: SPILLED_PREFIX + message.length,
       copyTo(view: View, at: number) {
         view.floats[at / 2] = sentAt;
         view.words[at + 2] = origin;
+        view.words[at + 3] = Number(message.paired === true);
         message.copyTo(view, at + SPILLED_PREFIX);
       },
     };

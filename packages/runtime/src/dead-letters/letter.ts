@@ -1,3 +1,4 @@
+import type { LetterSummary } from "../contract/stats.js";
 import type { DeadLetter } from "../contract/system.js";
 import type { LetterHead } from "../settle/letter.js";
 
@@ -24,4 +25,22 @@ export interface Kept {
   readonly origin: number;
   read(): DeadLetter;
   remove(): void;
+}
+
+export function summarize({
+  id,
+  actor,
+  reason,
+  error,
+  attempts,
+  at,
+}: Omit<DeadLetter, "message">): LetterSummary {
+  return {
+    id,
+    actor,
+    reason,
+    error: error && String(error.message).slice(0, 500),
+    attempts,
+    at: at.getTime(),
+  };
 }

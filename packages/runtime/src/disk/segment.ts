@@ -19,7 +19,7 @@ export const enum Kind {
   Actor = 1,
   /** JSON: the key lists of further shapes, which the values in later records name by their place. */
   Shapes = 2,
-  /** | sent at: f64 | origin: i32 | unused: i32 | message |. */
+  /** | sent at: f64 | origin: i32 | 1 if a trace context is paired with the message: i32 | message |. */
   Spilled = 3,
   /** A Pair of a message and its LetterHead. */
   Letter = 4,

@@ -1,4 +1,14 @@
-import { type Arena, Pair, type Payload, payloadStart, payloadView, RecordWord, Stretch } from "#queue";
+import {
+  type Arena,
+  type Format,
+  Pair,
+  type Payload,
+  payloadStart,
+  payloadView,
+  RecordWord,
+  Stretch,
+} from "#queue";
+import type { Carrier } from "../contract/tracing.js";
 
 /** The words between a record's header and its payload, as offsets from the record: they follow its length. */
 export const enum Envelope {
@@ -51,6 +61,7 @@ const FAILURES_SHIFT = 9;
 export interface Extras {
   /** Of a replayed letter. */
   readonly id?: string;
+  readonly trace?: Carrier | undefined;
   /** Of a delayed message: when it is due, and what decides its lane. */
   readonly due?: number;
   readonly place?: { readonly hash: number; readonly lane: string | undefined };
@@ -101,6 +112,15 @@ export function forgetFailures(arena: Arena, record: number): void {
 
 export function hasFlag(arena: Arena, record: number, flag: Flag): boolean {
   return (arena.words[record + Envelope.Flags] & flag) !== 0;
+}
+
+export function extrasOf(
+  { arena, notes }: { arena: Arena; notes: Format },
+  record: number,
+): Extras | undefined {
+  if (!hasFlag(arena, record, Flag.Extras)) return undefined;
+  const { start, length } = messageOf(arena, record);
+  return notes.decode(payloadView(arena, record), start + length) as Extras;
 }
 
 /** The words of a held record's message, without any extras. */

@@ -25,11 +25,13 @@ import {
 } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { SystemSettings } from "../contract/system-settings.js";
+import type { Tracer } from "../contract/tracing.js";
 import { lazyLogger } from "../log/logger.js";
 import { ENVELOPE_WORDS, Flag, hasFlag } from "./envelope.js";
 import { createPool, Pool, type PoolHandle } from "./pool.js";
 import { createStatus, Status, type StatusHandle } from "./status.js";
 import { FREED, moved, Tally } from "./tally.js";
+import { createTimings, Timings } from "./timings.js";
 
 /** The supervisor's seat. */
 export const MAIN = 0;
@@ -47,6 +49,7 @@ export interface SystemHandle {
   readonly bulletin: SharedArrayBuffer;
   readonly shapes: SharedArrayBuffer;
   readonly pool: PoolHandle;
+  readonly timings: SharedArrayBuffer;
   /** Each seat's inbox is the ring with the seat's number. */
   readonly inboxes: RingId[];
 }
@@ -77,9 +80,18 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
     status: createStatus(seats, rings),
     bulletin: createBulletin(rings),
     shapes: createShapeTable(),
+    timings: createTimings(rings),
     pool: createPool(settings.buffers.maxBytes),
     inboxes: Array.from({ length: seats }, (_, seat) => openRing(maker, seat, unread) as RingId),
   };
+}
+
+export interface SiteOptions {
+  readonly clock?: Clock;
+  readonly tracer?: Tracer | undefined;
+  /** Every seat is on one real thread, so none may block. */
+  readonly inline?: boolean;
+  readonly arena?: Arena;
 }
 
 /** One thread's view of the system's shared memory. */
@@ -95,18 +107,26 @@ export class Site {
   readonly values: Format;
   /** For the runtime's own data, which often travels beside a message and is not held to its limit. */
   readonly notes: Format;
+  readonly timings: Timings;
+  readonly clock: Clock;
+  readonly tracer: Tracer | undefined;
+  readonly inline: boolean;
   readonly origin: number;
   readonly log: () => Logger;
 
   constructor(
     readonly handle: SystemHandle,
     readonly seat: number,
-    readonly clock: Clock = realClock,
+    { clock = realClock, tracer, inline = false, arena = new Arena(handle.arena, seat) }: SiteOptions = {},
   ) {
+    this.clock = clock;
+    this.tracer = tracer;
+    this.inline = inline;
     const shapes = new ShapeTable(handle.shapes);
     this.shapes = shapes;
     this.settings = handle.settings;
-    this.arena = new Arena(handle.arena, seat);
+    this.arena = arena;
+    this.timings = new Timings(handle.timings);
     this.switchboard = new Switchboard(handle.switchboard, seat);
     this.status = new Status(handle.status);
     this.bulletin = new Bulletin(handle.bulletin, this.arena);

@@ -1,6 +1,7 @@
 import type { Timer } from "#queue";
 import type { Delivery } from "../contract/behavior.js";
-import { Asker, Envelope } from "../mailbox/envelope.js";
+import type { Carrier, Traced } from "../contract/tracing.js";
+import { Asker, Envelope, extrasOf } from "../mailbox/envelope.js";
 import type { Outbox } from "../send/outbox.js";
 import type { Addressee } from "../settle/letter.js";
 import type { Job } from "./job.js";
@@ -20,6 +21,9 @@ export class Attempt {
   abortedBy: Error | undefined = undefined;
   over = false;
   startedAt = 0;
+  /** How many attempts its timing stands for; 0 unless it was sampled. */
+  weight = 0;
+  endSpan: ((failure?: { thrown: unknown }) => void) | undefined = undefined;
   timer: Timer | undefined = undefined;
   #controller: AbortController | undefined = undefined;
 
@@ -79,4 +83,23 @@ export class AttemptDelivery implements Delivery {
   get signal(): AbortSignal {
     return this.#run.signal;
   }
+}
+
+/** OpenTelemetry keeps no more links than this by default. */
+const MAX_CARRIERS = 128;
+
+export function tracedOf({ handler, job, attempt }: Attempt): Traced {
+  const { site, outcomes } = handler.outbox;
+  const carriers: Carrier[] = [];
+  for (let i = 0; i < job.size && carriers.length < MAX_CARRIERS; i++) {
+    const trace = extrasOf(site, job.recordAt(i))?.trace;
+    if (trace !== undefined) carriers.push(trace);
+  }
+  return {
+    actor: handler.name,
+    id: job.id ?? outcomes.placeOf(job, handler),
+    attempt,
+    batch: job.batch?.length,
+    carriers,
+  };
 }

@@ -3,6 +3,7 @@ import { Holdings } from "../buffers/holdings.js";
 import type { Batch, Delivery } from "../contract/behavior.js";
 import type { Id, WorkerSpec } from "../contract/control.js";
 import { type ActorSettings, DEFAULT_BATCH } from "../contract/settings.js";
+import type { Tracer } from "../contract/tracing.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Asker, Envelope, Flag, failuresOf, hasFlag, tokenOf } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
@@ -17,12 +18,13 @@ import { membersOf } from "../settle/batch.js";
 import { handlerTimedOut } from "../settle/errors.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Verdict } from "../settle/outcomes.js";
-import { Attempt, AttemptDelivery, type Handler } from "./attempt.js";
+import { Attempt, AttemptDelivery, type Handler, tracedOf } from "./attempt.js";
 import { BatchView } from "./batch.js";
 import { Feed } from "./feed.js";
 import type { Job } from "./job.js";
 import type { Quarantine } from "./quarantine.js";
 import { MessageReader } from "./reader.js";
+import { Sampler } from "./sampler.js";
 import { Timekeeper } from "./timekeeper.js";
 
 /** The most messages that a worker handles before the thread's other tasks get a turn. */
@@ -54,6 +56,7 @@ export class Worker implements Task, Owner, Handler {
   readonly #settings: ActorSettings;
   readonly #feed: Feed;
   readonly #quarantine: Quarantine;
+  readonly #sampler: Sampler;
   readonly #timekeeper: Timekeeper | undefined;
   /** The attempts that have returned a promise, oldest first. */
   readonly #pending = new List<Attempt>();
@@ -84,6 +87,7 @@ export class Worker implements Task, Owner, Handler {
     this.reader = new MessageReader(this.sender, settings.schema);
     this.#quarantine = quarantine;
     this.#settings = settings;
+    this.#sampler = new Sampler(site);
     this.#feed = new Feed(outbox, spec, this, this.reader);
     this.follow(address);
     if (handlerTimeoutMs !== undefined) {
@@ -144,6 +148,7 @@ export class Worker implements Task, Owner, Handler {
       this.#timekeeper?.stop(attempt);
       attempt.end();
       attempt.abort(new RingstageError("ERR_CLOSED", `${show(this.name)} ran out of time to stop`));
+      attempt.endSpan?.({ thrown: attempt.abortedBy });
     }
     this.#timekeeper?.show(undefined);
     this.busy = 0;
@@ -231,6 +236,7 @@ export class Worker implements Task, Owner, Handler {
     // The handler may read its id after the record has gone.
     if (hasFlag(arena, job.record, Flag.Extras)) job.id = this.outbox.outcomes.idOf(job, this);
     const attempt = new Attempt(this, job, failuresOf(arena, job.record) + 1, ++this.started);
+    if (--this.#sampler.countdown === 0) this.#sampler.begin(attempt);
     if (this.#timekeeper !== undefined) this.#startClock(this.#timekeeper, attempt);
     let result: unknown;
     let threw = false;
@@ -239,11 +245,9 @@ export class Worker implements Task, Owner, Handler {
     current.owner = this;
     current.record = job.record;
     try {
-      const behavior = this.#behavior as Required<Handlers>;
-      const delivery = new AttemptDelivery(attempt, tokenOf(arena, job.record));
-      result = isBatch
-        ? behavior.receiveBatch(new BatchView(attempt), delivery)
-        : behavior.receive(message, delivery);
+      const { tracer } = this.site;
+      result =
+        tracer === undefined ? this.#call(attempt, message) : this.#callTraced(tracer, attempt, message);
       promised =
         typeof result === "object" && typeof (result as Promise<unknown> | null)?.then === "function";
     } catch (thrown) {
@@ -254,6 +258,24 @@ export class Worker implements Task, Owner, Handler {
     current.record = 0;
     if (promised) this.#await(attempt, result as PromiseLike<unknown>);
     else this.#finish(attempt, threw, result);
+  }
+
+  #call(attempt: Attempt, message: unknown): unknown {
+    const behavior = this.#behavior as Required<Handlers>;
+    const delivery = new AttemptDelivery(attempt, tokenOf(this.site.arena, attempt.job.record));
+    return attempt.job.batch === undefined
+      ? behavior.receive(message, delivery)
+      : behavior.receiveBatch(new BatchView(attempt), delivery);
+  }
+
+  #callTraced(tracer: Tracer, attempt: Attempt, message: unknown): unknown {
+    return tracer.run(
+      tracedOf(attempt),
+      () => this.#call(attempt, message),
+      (end) => {
+        attempt.endSpan = end;
+      },
+    );
   }
 
   #startClock(timekeeper: Timekeeper, attempt: Attempt): void {
@@ -287,7 +309,9 @@ export class Worker implements Task, Owner, Handler {
     const { job } = attempt;
     this.busy--;
     attempt.end();
+    if (attempt.weight > 0) this.#sampler.end(attempt);
     this.#timekeeper?.stop(attempt);
+    attempt.endSpan?.(attempt.abortedBy || threw ? { thrown: attempt.abortedBy ?? result } : undefined);
     this.#timekeeper?.show(this.#pending.first);
     if (!threw && (attempt.abortedBy !== undefined || job.batch !== undefined))
       this.outbox.outcomes.discard(job, result, this.sender);

@@ -43,6 +43,7 @@ export class Loop {
   #scheduled = false;
   #announced = false;
   #closed = false;
+  #killed = false;
 
   constructor(site: Site) {
     this.#site = site;
@@ -77,6 +78,18 @@ export class Loop {
     this.#doorbell.hammer();
   }
 
+  /** No task is ever polled again. */
+  kill(): void {
+    this.#tasks.length = 0;
+    this.#scheduled = this.#killed = true;
+  }
+
+  /** Nothing will happen until a signal is raised or a timer fires. */
+  get asleep(): boolean {
+    this.collect();
+    return !this.#scheduled;
+  }
+
   /** A tick that is queued from a microtask runs after all the microtasks, however long their chain. */
   #schedule(): void {
     this.#scheduled = true;
@@ -86,6 +99,7 @@ export class Loop {
   readonly #tick = (): void => nextTick(this.#turn);
 
   readonly #turn = (): void => {
+    if (this.#killed) return;
     if (this.#announced) this.#doorbell.retract();
     this.#announced = false;
     if (slice.step()) {

@@ -1,4 +1,4 @@
-import { duration, Miss, Pair, RingstageError, show } from "#queue";
+import { duration, Miss, RingstageError, show } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
@@ -26,7 +26,7 @@ export class ActorTarget implements Target {
     if (!route.admits(sender.owner)) return "closed";
     const place = route.placeOf(message);
     const lane = route.laneAt(place);
-    const payload = route.format.encode(message, sender.moving);
+    const payload = route.outbox.annotate(route.format.encode(message, sender.moving));
     const record = lane.offer(payload, route.outbox.tellMark);
     if (record > 0) return "ok";
     if (record !== Miss.Full) return record === SHED ? "dropped" : "closed";
@@ -74,7 +74,7 @@ export class DelayedTarget extends ActorTarget {
 
   override offer(sender: Sender, message: unknown): "ok" | "closed" | Part[] {
     const { route } = this;
-    const { arena, notes, clock } = route.outbox.site;
+    const { arena, clock } = route.outbox.site;
     duration(this.delayMs, "options.delayMs");
     if (!route.admits(sender.owner)) return "closed";
     const lane = route.annex;
@@ -85,7 +85,7 @@ export class DelayedTarget extends ActorTarget {
     }
     const place = route.placeOf(message);
     const extras: Extras = { due: clock.now() + this.delayMs, place };
-    const payload = new Pair(route.format.encode(message, sender.moving), notes.encode(extras));
+    const payload = route.outbox.annotate(route.format.encode(message, sender.moving), extras);
     const record = lane.offer(payload, route.outbox.tellMark);
     return record > 0 ? "ok" : record === Miss.Full ? [{ lane, place, payload }] : "closed";
   }

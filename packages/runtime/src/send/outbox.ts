@@ -1,6 +1,7 @@
+import { Copy, Pair, type Payload } from "#queue";
 import { Renters } from "../buffers/renters.js";
 import type { Id, SupervisorCalls } from "../contract/control.js";
-import { Asker, type Postmark } from "../mailbox/envelope.js";
+import { Asker, type Extras, type Postmark } from "../mailbox/envelope.js";
 import type { Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import type { Loop, Task } from "../schedule/loop.js";
@@ -26,6 +27,8 @@ export class Outbox {
   readonly sweeper: Sweeper = new Sweeper(this);
   readonly renters: Renters;
   readonly tellMark: Postmark;
+  /** Its thread has crashed in a test, where what was running cannot be stopped. */
+  dead = false;
   /** Routes and topics by slot, so that each is forgotten when its slot is reused. */
   readonly #known = new Map<number, Remembered>();
 
@@ -40,6 +43,14 @@ export class Outbox {
   ) {
     this.renters = new Renters(site, loop);
     this.tellMark = { origin: site.origin, ask: Asker.None, cause: 0, causeSerial: 0 };
+  }
+
+  /** Adds the sender's trace context, if it has one, and any other extras. */
+  annotate(payload: Payload, extras?: Extras): Payload {
+    const trace = this.site.tracer?.capture();
+    if (trace === undefined && extras === undefined) return payload;
+    // A copy, since making room for the message may have other notes to encode.
+    return new Pair(payload, new Copy(this.site.notes.encode({ ...extras, trace })));
   }
 
   routeTo(id: Id, name?: string): Route {
@@ -57,6 +68,8 @@ export class Outbox {
 
   /** A draining system takes messages from its actors alone. */
   admits(owner: Owner | undefined): boolean {
-    return owner !== undefined || !this.site.status.draining || this.current.owner !== undefined;
+    return (
+      !this.dead && (owner !== undefined || !this.site.status.draining || this.current.owner !== undefined)
+    );
   }
 }

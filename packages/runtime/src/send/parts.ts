@@ -101,7 +101,9 @@ export function assertCanWait(outbox: Outbox, parts: readonly Part[], blocking: 
     const { route, partition } = part.lane;
     const address = route.address as MailboxAddress;
     const consumers = consumersOf(address, partition);
-    if (consumers.length > 1 || consumers[0] !== outbox.site.seat || !lacksRoom(part)) continue;
+    const sameThread =
+      (blocking && outbox.site.inline) || (consumers.length === 1 && consumers[0] === outbox.site.seat);
+    if (!sameThread || !lacksRoom(part)) continue;
     const name = show(route.name);
     if (blocking) {
       throw new RingstageError(

@@ -1,5 +1,6 @@
 import { inspect } from "node:util";
 import { checkWait, integer, Miss, type Payload, RingstageError, show, type Wait } from "#queue";
+import { callsThrough } from "../contract/methods.js";
 import type { ActorState, Ref, Stats } from "../contract/ref.js";
 import { deadlineMs } from "../contract/rules.js";
 import { MAX_THREADS } from "../contract/system-settings.js";
@@ -18,6 +19,7 @@ import { Waiting } from "./waiting.js";
 export class ActorRef extends Sink implements Ref<unknown> {
   readonly #sender: Sender;
   readonly #route: Route;
+  #call: object | undefined;
 
   constructor(sender: Sender, route: Route) {
     super(sender, new ActorTarget(route));
@@ -57,7 +59,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
       const place = route.placeOf(message);
       const lane = route.laneAt(place);
       if (current.record !== 0) assertNoCycle(site, current.record, lane);
-      const payload = route.format.encode(message, sender.moving);
+      const payload = route.outbox.annotate(route.format.encode(message, sender.moving));
       ask = new Ask(sender, lane, wait);
       const record = lane.offer(payload, ask);
       if (record === Miss.Full) this.#askLater(ask, place, payload);
@@ -98,6 +100,15 @@ export class ActorRef extends Sink implements Ref<unknown> {
       },
     });
     ask.waiting = new Waiting(outbox, owner, call);
+  }
+
+  get call(): object {
+    this.#call ??= callsThrough((call) => this.ask(call));
+    return this.#call;
+  }
+
+  callWith(wait: Wait): object {
+    return callsThrough((call) => this.ask(call, wait));
   }
 
   stats(): Stats {

@@ -139,7 +139,7 @@ export class Route {
   /** Whether the actor takes new messages from that sender. Those already waiting go through regardless. */
   admits(owner: Owner | undefined): boolean {
     const { phase } = this;
-    if (phase === Phase.Open) return this.outbox.admits(owner);
+    if (phase === Phase.Open || this.outbox.dead) return this.outbox.admits(owner);
     const sender = owner ?? this.outbox.current.owner;
     if (phase !== Phase.Stopping || sender === undefined) return false;
     const { status } = this.outbox.site;

@@ -66,11 +66,11 @@ class Fanout implements Target {
     for (const route of this.#routes) {
       if (route.phase !== Phase.Open) continue;
       const place = route.placeOf(message);
-      if (route.format === values) value ??= values.encode(message, sender);
+      if (route.format === values) value ??= this.#outbox.annotate(values.encode(message, sender));
       const part = partFor(
         route,
         place,
-        route.format === values ? (value as Payload) : route.format.encode(message),
+        route.format === values ? (value as Payload) : this.#outbox.annotate(route.format.encode(message)),
       );
       parts.push(part);
       clear &&= part.lane.clear() && !part.lane.retired;

@@ -77,7 +77,7 @@ export class Waiting extends Blocked {
     if (index < 0 || this.#call.bytes === "flush") return;
     const part = this.#call.parts?.find(({ lane }) => lane === this.lanes[index]);
     if (part === undefined) {
-      if (this.#leave()) this.#call.resolve();
+      if (this.leave()) this.#call.resolve();
       return;
     }
     part.lane = route.laneAt(part.place);
@@ -103,16 +103,17 @@ export class Waiting extends Blocked {
       this.giveUp(error);
       return true;
     }
-    this.#leave();
+    this.leave();
     this.#call.resolve();
     return true;
   }
 
   giveUp(reason: unknown): void {
-    if (this.#leave()) this.#call.reject(reason);
+    if (this.leave()) this.#call.reject(reason);
   }
 
-  #leave(): boolean {
+  /** False if it had left already. */
+  leave(): boolean {
     if (!this.#outbox.waiting.delete(this)) return false;
     this.noteEnd();
     for (const cargo of this.#call.parts?.[0]?.payload.cargo ?? []) cargo.endWait();

@@ -5,7 +5,6 @@ import {
   mark,
   Pair,
   type Payload,
-  payloadView,
   RingstageError,
   State,
   settleMany,
@@ -18,11 +17,10 @@ import type { ActorSettings } from "../contract/settings.js";
 import {
   Asker,
   Envelope,
-  type Extras,
+  extrasOf,
   Flag,
   failuresOf,
   hasFlag,
-  messageOf,
   PAYLOAD_FLAGS,
   seatOfOrigin,
   setFailures,
@@ -73,13 +71,7 @@ export class Outcomes {
 
   /** The same for a message whoever holds it, and kept by a replay. */
   idOf(held: Held, to: Addressee): string {
-    const { arena, notes } = this.#site;
-    if (hasFlag(arena, held.record, Flag.Extras)) {
-      const { start, length } = messageOf(arena, held.record);
-      const { id } = notes.decode(payloadView(arena, held.record), start + length) as Extras;
-      if (id !== undefined) return id;
-    }
-    return this.placeOf(held, to);
+    return extrasOf(this.#site, held.record)?.id ?? this.placeOf(held, to);
   }
 
   /** The id of a message that brought none with it. */

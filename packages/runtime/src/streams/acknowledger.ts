@@ -116,6 +116,8 @@ export class Acknowledger {
   /** Merges what has queued up behind the first, so that a slow source is given more at a time. */
   #takeAlike(): Return {
     const [first, ...rest] = this.#queue;
+    // Newer receipts would be abandoned with it, after too few tries.
+    if (this.#retrier.failing) return first;
     const unlike = rest.findIndex(({ how }) => how !== first.how);
     const alike = unlike < 0 ? rest : rest.slice(0, unlike);
     for (const _ of alike) this.#queue.shift();

@@ -12,6 +12,9 @@ const FIRST_PULL = 16;
 /** For a source that answers at once when it is empty. */
 const IDLE: Backoff = { minMs: 10, maxMs: 1000 };
 
+const bodyOf = (item: SourceItem<unknown, unknown>): unknown =>
+  item.error === undefined ? item.message : item.raw;
+
 /** Pulls from the source into the cache, as much as there is room for. */
 export class Agent {
   readonly #stopping = new AbortController();
@@ -73,8 +76,26 @@ export class Agent {
         await this.sleep(channel.backoffMs(++failures));
       }
     }
-    // The source may have read ahead, and what it has at hand is ours to finish or hand back.
+    await this.takeRest();
+  }
+
+  /** The source may have read ahead, and what it has at hand is ours to finish or hand back. */
+  async takeRest(): Promise<void> {
     await this.#pull(Number.MAX_SAFE_INTEGER).catch(() => {});
+  }
+
+  /** The stream has stopped without waiting for this pull. */
+  async #disown(items: readonly SourceItem<unknown, unknown>[]): Promise<void> {
+    const { source, site, name, office } = this.channel;
+    if (items.length === 0) return;
+    if (source.release !== undefined)
+      await source.release(
+        items.map(({ receipt }) => receipt),
+        () => 0,
+      );
+    else
+      for (const item of items)
+        this.channel.bury(0, site.values.encode(bodyOf(item), office.sender), name, "stopped");
   }
 
   #size(): number {
@@ -109,11 +130,12 @@ export class Agent {
         `A source's pull must give an array of { message, receipt }, or null at its end, not ${show(items)}`,
       );
     }
+    if (channel.over) return this.#disown(items).then(() => undefined);
     const now = channel.site.clock.now();
     let words = 0;
     for (const item of items) {
       words += this.#add(item, now);
-      if (!slice.step()) continue;
+      if (!slice.step() || signal.aborted) continue;
       this.pulled();
       await slice.next;
     }
@@ -131,7 +153,7 @@ export class Agent {
     let { error } = item;
     let payload: Payload;
     try {
-      payload = values.encode(item.error === undefined ? item.message : item.raw, channel.office.sender);
+      payload = values.encode(bodyOf(item), channel.office.sender);
     } catch (thrown) {
       // Its letter cannot hold it, so the broker must go on doing so.
       error = asError(thrown);

@@ -24,6 +24,8 @@ export class Channel {
   readonly unsafe = new Set<number>();
   /** The stream has itself made a dead letter since this was last cleared. */
   buried = false;
+  /** The cache takes no more: what was in it has been finished or handed back. */
+  over = false;
   #letters = 0;
   #loggedAt = -Infinity;
 

@@ -12,6 +12,10 @@ export class Retrier {
     readonly tryAgain: () => void,
   ) {}
 
+  get failing(): boolean {
+    return this.#failures > 0;
+  }
+
   get pausing(): boolean {
     return this.#timer !== undefined;
   }

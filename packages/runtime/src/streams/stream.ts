@@ -39,6 +39,8 @@ export class CachedStream implements Stream<unknown> {
   #failure: Error | undefined;
   #stopping: Promise<StreamStats> | undefined;
   #deadline = Infinity;
+  /** The source has no more to give. */
+  #ended = false;
 
   constructor(
     name: string,
@@ -61,6 +63,11 @@ export class CachedStream implements Stream<unknown> {
       events.pressure(pressed);
       this.#agent.wake();
     });
+  }
+
+  /** Whether it has work that it can finish unaided. */
+  static isBusy(stream: CachedStream): boolean {
+    return !stream.#acknowledger.idle || stream.#lags().some((lag) => lag > 0);
   }
 
   /** A dead letter of this stream's has reached the store. */
@@ -90,6 +97,11 @@ export class CachedStream implements Stream<unknown> {
       const why = token < cache.oldest ? "is no longer cached" : "has not been reached";
       throw invalidOption(
         `Token ${token} ${why}; start from ${cache.oldest} to ${cache.next}, or keep more with cache.messages and cache.minTimeMs`,
+      );
+    }
+    if (token > this.#acknowledger.handled && ![...this.#cursors].some((cursor) => !cursor.closed)) {
+      throw invalidOption(
+        `No other subscriber would handle the messages from token ${this.#acknowledger.handled}; leave out \`from\`, so that this one does`,
       );
     }
     const cursor = new Cursor(this.#channel, route, token, this.#moved);
@@ -161,13 +173,17 @@ export class CachedStream implements Stream<unknown> {
       sleep: (ms) => this.#agent.sleep(ms),
     };
     const { leaseMs, maxUnacked = Infinity }: SourceLimits = (await source.open?.(context)) ?? {};
+    if (channel.over) return source.close?.();
     if (!settings.sized) cache.maxCount = Math.max(10, Math.min(cache.maxCount, maxUnacked));
     if (leaseMs !== undefined && leaseMs > 0) this.#acknowledger.keepLeases(Math.min(leaseMs, MAX_MS));
     if (this.#state === "new") this.#state = "running";
     this.#pulling = this.#agent.run().catch((error) => {
       this.#failure = error;
     });
-    this.#pulling.then(() => CachedStream.stopBy(this, Infinity));
+    this.#pulling.then(() => {
+      this.#ended = true;
+      this.#moved();
+    });
   }
 
   readonly #lags = (): number[] =>
@@ -192,6 +208,8 @@ export class CachedStream implements Stream<unknown> {
     const gone = [...this.#cursors].filter((cursor) => cursor.gone && this.#cursors.delete(cursor));
     if (gone.length > 0) this.#moved();
     else cache.pass(Math.min(slowest, acknowledger.upTo));
+    if (this.#ended && acknowledger.handled === cache.next) CachedStream.stopBy(this, Infinity);
+    if (this.#gauge.pressed) this.#gauge.sample();
     this.#agent.wake();
   };
 
@@ -201,19 +219,22 @@ export class CachedStream implements Stream<unknown> {
     const late = (graceMs: number) => (): boolean => site.clock.now() >= this.#deadline + graceMs;
     this.#state = "stopping";
     this.#agent.stop();
-    await awaitUnless(
+    const allHandled = (): boolean =>
+      [...this.#cursors].every((cursor) => cursor.gone || cursor.handled === cache.next);
+    const pulled = await awaitUnless(
       Promise.resolve(this.#opening).then(
         () => this.#pulling,
         () => {},
       ),
       late(GRACE_MS / 2),
     );
-    await until(
-      () => [...this.#cursors].every((cursor) => cursor.gone || cursor.handled === cache.next),
-      late(0),
-    );
+    await until(allHandled, late(0));
+    // A read that was under way may have brought more in the meantime.
+    if (pulled && this.#pulling !== undefined) await awaitUnless(this.#agent.takeRest(), late(GRACE_MS / 2));
+    channel.over = true;
+    await until(allHandled, late(0));
     this.#moved();
-    const finished = this.#acknowledger.handled === cache.next;
+    const finished = pulled && this.#acknowledger.handled === cache.next;
     if (source.release === undefined) this.#buryRest();
     for (const cursor of this.#cursors) cursor.leave();
     this.#acknowledger.handBackRest();

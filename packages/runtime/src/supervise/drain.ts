@@ -4,7 +4,7 @@ import { cutShort, evictHopeless, retire, stop, windDown } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 export async function drain(supervisor: Supervisor): Promise<DrainReport> {
-  const { site, registry, letters, outbox } = supervisor;
+  const { site, registry, letters, outbox, offloads } = supervisor;
   const late = (): boolean => supervisor.now() >= supervisor.deadline;
   const quiet = (): boolean => supervisor.quiet.check();
   site.status.beginDrain();
@@ -34,6 +34,9 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
     }
   }
   await evicting;
+  if (!(await until(() => offloads.size === 0, late))) supervisor.cutShort = true;
+  offloads.killAll();
+  await offloads.pool.close();
   await Promise.all([...supervisor.threads].map((thread) => retire(supervisor, thread, late, true)));
   // Every ring is closed, so whatever still waits on this thread is about to be answered.
   await until(() => outbox.waiting.size + outbox.asks.size === 0);

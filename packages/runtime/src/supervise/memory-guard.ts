@@ -6,13 +6,16 @@ import type { Supervisor } from "./supervisor.js";
 export class MemoryGuard {
   readonly #supervisor: Supervisor;
   readonly #thresholds: number[];
-  #timer: NodeJS.Timeout;
+  #timer: NodeJS.Timeout | undefined;
   #used = 0;
 
   constructor(supervisor: Supervisor) {
     const { limitBytes, thresholds } = supervisor.site.settings.memory;
     this.#supervisor = supervisor;
     this.#thresholds = thresholds.map((share) => share * limitBytes);
+  }
+
+  start(): void {
     // Not at once: the application has yet to add its listeners.
     this.#timer = setTimeout(() => this.#sample(0), 0).unref();
   }
@@ -23,7 +26,7 @@ export class MemoryGuard {
 
   #sample(lastMs: number): void {
     const { status } = this.#supervisor.site;
-    const used = this.#read();
+    const used = this.read();
     const level = levelAfter(status.memory, used, this.#thresholds);
     while (status.memory !== level) this.#enter(status.memory + Math.sign(level - status.memory), used);
     const waitMs = nextSampleMs(lastMs, used - this.#used, (this.#thresholds[level] ?? Infinity) - used);
@@ -31,7 +34,7 @@ export class MemoryGuard {
     this.#timer = setTimeout(() => this.#sample(waitMs), waitMs).unref();
   }
 
-  #read(): number {
+  read(): number {
     try {
       return process.memoryUsage.rss();
     } catch {

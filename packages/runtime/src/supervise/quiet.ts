@@ -36,7 +36,8 @@ export class Quiet {
   }
 
   check(): boolean {
-    const { site, registry, threads, starting } = this.#supervisor;
+    const { site, registry, threads, starting, offloads } = this.#supervisor;
+    if (offloads.size > 0) return false;
     const sends = site.status.total(SeatCount.Sends);
     if (sends === this.#sends && starting === 0) return true;
     if (this.#busy !== undefined && registry.find(this.#busy.id) && !areQuiet([this.#busy])) return false;

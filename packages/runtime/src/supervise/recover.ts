@@ -14,6 +14,7 @@ import type { Death, Thread } from "./thread.js";
 export function recover(supervisor: Supervisor, thread: Thread, death: Death): void {
   const { site } = supervisor;
   const { seat } = thread;
+  supervisor.offloads.killAll(site.status.origin(seat));
   // From here on its asks have no caller.
   site.status.add(seat, SeatCount.Incarnation, 1);
   const orphans = repair(site.arena, seat);

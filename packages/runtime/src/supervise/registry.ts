@@ -152,6 +152,7 @@ export class Registry {
     this.wake(rings);
     for (const ring of rings) {
       destroyRing(this.#site.arena, ring);
+      this.#site.timings.clear(ring.id);
       this.#rings.give(ring.id);
     }
   }

@@ -1,4 +1,4 @@
-import { RingstageError, show, sleep } from "#queue";
+import { RingstageError, show } from "#queue";
 import { summary } from "../log/logger.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
@@ -30,7 +30,9 @@ export async function restart(
     if (cause !== undefined) {
       log().warn({ actor: actor.name, worker: instance.index, error: summary(cause) }, "restarting");
       supervisor.announce("restart", actor.name, cause);
-      await sleep(clock, backoffMs(RESTART_BACKOFF, actor.restartLimit.recent, clock.random()));
+      await new Promise<void>((resolve) =>
+        clock.soon(backoffMs(RESTART_BACKOFF, actor.restartLimit.recent, clock.random()), resolve),
+      );
     }
     await childrenStopped;
     try {

@@ -5,7 +5,6 @@ import { Delays } from "../custody/delays.js";
 import { Spill } from "../custody/spill.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Layout } from "../mailbox/address.js";
-import { MAIN } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Lane } from "../send/lane.js";
 import { Instance, Supervised } from "./actor.js";
@@ -129,7 +128,7 @@ export async function start(supervisor: Supervisor, instance: Instance): Promise
   supervisor.starting++;
   try {
     const spec = { id, name, settings, args, parent: actor.parent?.actor.id, index, restarts, orphans };
-    await host.start(spec, thread.seat === MAIN ? setup : undefined);
+    await host.start(spec, setup);
   } catch (error) {
     instance.state = "down";
     instance.lent = false;

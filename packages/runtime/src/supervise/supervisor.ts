@@ -2,7 +2,7 @@ import type { EventEmitter } from "node:events";
 import { invalidOption, RingstageError, Stretch } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
-import type { Id, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
+import type { Id, OffloadRequest, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
 import type { SystemEvents } from "../contract/system.js";
 import type { SystemSettings } from "../contract/system-settings.js";
@@ -24,6 +24,8 @@ import type { Received } from "../thread/inbox.js";
 import type { Supervised } from "./actor.js";
 import { Deadlocks } from "./deadlocks.js";
 import { MemoryGuard } from "./memory-guard.js";
+import { Offloads } from "./offloads.js";
+import type { Platform } from "./platform.js";
 import { Pressure } from "./pressure.js";
 import { Quiet } from "./quiet.js";
 import { recover } from "./recover.js";
@@ -49,6 +51,8 @@ export class Supervisor implements SupervisorCalls {
   readonly streams: Streams;
   readonly dataDir: DataDir | undefined;
   readonly watchdog: Watchdog;
+  readonly memoryGuard: MemoryGuard;
+  readonly offloads: Offloads;
   readonly quiet: Quiet;
   readonly pressure: Pressure = new Pressure(this);
   readonly halted = new Set<Supervised>();
@@ -62,18 +66,19 @@ export class Supervisor implements SupervisorCalls {
   deadline = Infinity;
   readonly #events: EventEmitter<SystemEvents>;
   readonly #deadlocks: Deadlocks;
-  readonly #memoryGuard: MemoryGuard;
 
-  constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>) {
+  constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>, platform: Platform) {
     const handle = createSystemHandle(settings);
-    this.site = new Site(handle, MAIN);
+    this.site = new Site(handle, MAIN, platform.site);
     const host = new Host(this.site, this, (received) => this.#receive(received));
     this.outbox = host.outbox;
     this.sender = new Sender(host.outbox, undefined);
     this.registry = new Registry(this.site);
-    this.threads = new Threads(handle, host, this, (thread, death) => recover(this, thread, death));
+    this.threads = new Threads(handle, host, this, platform.makeThread, (thread, death) =>
+      recover(this, thread, death),
+    );
     this.topics = new Topics(this.registry);
-    this.#memoryGuard = new MemoryGuard(this);
+    this.memoryGuard = new MemoryGuard(this);
     let archive: Archive | undefined;
     try {
       // A bad destination must fail here, not on some thread at its first dead letter.
@@ -96,6 +101,8 @@ export class Supervisor implements SupervisorCalls {
       this.announce("pressure", name, underPressure),
     );
     this.watchdog = new Watchdog(this.site);
+    this.offloads = new Offloads(platform.makeJobPool(this.site), settings.offload);
+    if (platform.guardsMemory) this.memoryGuard.start();
     this.quiet = new Quiet(this);
     this.#events = events;
     this.#deadlocks = new Deadlocks(host.outbox.post);
@@ -140,6 +147,14 @@ export class Supervisor implements SupervisorCalls {
     this.topics.close(topic);
   }
 
+  offload(request: OffloadRequest): Promise<unknown> {
+    return this.offloads.run(request);
+  }
+
+  async killJob(origin: number, number: number): Promise<void> {
+    this.offloads.kill(origin, number);
+  }
+
   async undelivered(id: Id, origin: number): Promise<number> {
     const actor = this.registry.find(id);
     // In turn, since a delayed message may go on to spill.
@@ -154,7 +169,7 @@ export class Supervisor implements SupervisorCalls {
 
   close(): void {
     Holdings.close(this.sender.buffers, false);
-    this.#memoryGuard.close();
+    this.memoryGuard.close();
     this.outbox.loop.close();
     this.dataDir?.close();
   }

@@ -1,5 +1,8 @@
+import { existsSync } from "node:fs";
+import type { EventLoopUtilization } from "node:perf_hooks";
 import { MessageChannel, type MessagePort, type ResourceLimits, Worker } from "node:worker_threads";
-import { RingstageError } from "#queue";
+import { invalidOption, RingstageError } from "#queue";
+import { BUNDLING } from "../contract/actor.js";
 import type { HostCalls, SupervisorCalls } from "../contract/control.js";
 import type { SystemHandle } from "../mailbox/site.js";
 import { asError } from "../settle/errors.js";
@@ -26,26 +29,47 @@ export interface Thread {
   readonly instances: Set<Instance>;
   /** Undefined while no thread is running. */
   readonly host: HostCalls | undefined;
+  usage(): EventLoopUtilization | undefined;
   boot(): HostCalls;
   /** Resolves once the thread has ended and all that it held has been recovered. */
   kill(death: Death): Promise<void>;
 }
 
-// A thread inherits the process's flags, and under --input-type Node refuses a file as its entry.
-const ENTRY = `import(${JSON.stringify(new URL("../thread-entry.js", import.meta.url).href)})`;
+export interface ThreadPlan {
+  readonly seat: number;
+  readonly kind: "own" | "shared";
+  readonly handle: SystemHandle;
+  readonly resourceLimits: ResourceLimits | undefined;
+  readonly supervisor: SupervisorCalls;
+  onExit(thread: Thread, death: Death): void;
+}
+
+export function diedOf({ cause }: Death): RingstageError {
+  return new RingstageError("ERR_CRASHED", `The actor's thread died: ${cause.message}`, { cause });
+}
+
+/** A thread inherits the process's flags, and under --input-type Node refuses a file as its entry. */
+function entry(): string {
+  const url = import.meta.url && new URL("../thread-entry.js", import.meta.url);
+  if (!url || !existsSync(url))
+    throw invalidOption(`Ringstage cannot find the file that its threads start from. ${BUNDLING}`);
+  return `import(${JSON.stringify(url.href)})`;
+}
 
 export class WorkerThread implements Thread {
+  readonly seat: number;
+  readonly kind: ThreadPlan["kind"];
   readonly instances = new Set<Instance>();
   #running: { worker: Worker; host: HostCalls; ended: Promise<unknown>; death?: Death } | undefined;
 
-  constructor(
-    readonly seat: number,
-    readonly kind: "own" | "shared",
-    readonly handle: SystemHandle,
-    readonly resourceLimits: ResourceLimits | undefined,
-    readonly supervisor: SupervisorCalls,
-    readonly onExit: (thread: Thread, death: Death) => void,
-  ) {}
+  constructor(readonly plan: ThreadPlan) {
+    this.seat = plan.seat;
+    this.kind = plan.kind;
+  }
+
+  usage(): EventLoopUtilization | undefined {
+    return this.#running?.worker.performance.eventLoopUtilization();
+  }
 
   get host(): HostCalls | undefined {
     return this.#running?.host;
@@ -53,13 +77,14 @@ export class WorkerThread implements Thread {
 
   boot(): HostCalls {
     if (this.#running !== undefined) return this.#running.host;
+    const source = entry();
     // Private channels: `node --watch` and users' own code may post on parentPort.
     const up = new MessageChannel();
     const down = new MessageChannel();
-    const { handle, seat, resourceLimits } = this;
+    const { handle, seat, resourceLimits } = this.plan;
     const workerData: ThreadData = { handle, seat, toSupervisor: up.port1, fromSupervisor: down.port2 };
     const transferList = [up.port1, down.port2];
-    const worker = new Worker(ENTRY, {
+    const worker = new Worker(source, {
       eval: true,
       name: `ringstage-${seat}`,
       workerData,
@@ -67,7 +92,7 @@ export class WorkerThread implements Thread {
       resourceLimits,
     });
     const { calls, hangUp } = connect<HostCalls>(down.port1);
-    serve(up.port2, this.supervisor);
+    serve(up.port2, this.plan.supervisor);
     // The system decides whether the process lives, not its threads.
     up.port2.unref();
     worker.unref();
@@ -77,12 +102,9 @@ export class WorkerThread implements Thread {
         const death = running.death ?? { cause: new Error(`The thread exited with code ${code}`) };
         this.#running = undefined;
         up.port2.close();
-        hangUp(
-          new RingstageError("ERR_CRASHED", `The actor's thread died: ${death.cause.message}`, {
-            cause: death.cause,
-          }),
-        );
-        this.onExit(this, death);
+        down.port1.close();
+        hangUp(diedOf(death));
+        this.plan.onExit(this, death);
         resolve();
       });
     });

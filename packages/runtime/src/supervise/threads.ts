@@ -1,9 +1,8 @@
-import { availableParallelism } from "node:os";
 import { RingstageError } from "#queue";
 import type { HostCalls, SupervisorCalls } from "../contract/control.js";
 import type { ActorSettings } from "../contract/settings.js";
 import { MAIN, type SystemHandle } from "../mailbox/site.js";
-import { type Death, type Thread, WorkerThread } from "./thread.js";
+import type { Death, Thread, ThreadPlan } from "./thread.js";
 
 /** Decides which threads an actor's workers run on. */
 export class Threads implements Iterable<Thread> {
@@ -13,6 +12,7 @@ export class Threads implements Iterable<Thread> {
     readonly handle: SystemHandle,
     host: HostCalls,
     readonly supervisor: SupervisorCalls,
+    readonly make: (plan: ThreadPlan) => Thread,
     readonly onExit: (thread: Thread, death: Death) => void,
   ) {
     this.#bySeat = handle.inboxes.map(() => undefined);
@@ -23,6 +23,7 @@ export class Threads implements Iterable<Thread> {
       host,
       boot: () => host,
       kill: async () => {},
+      usage: () => performance.eventLoopUtilization(),
     };
   }
 
@@ -49,7 +50,7 @@ export class Threads implements Iterable<Thread> {
     // The pool grows to one thread for each core, and beyond that only for an actor with more workers.
     const welcome = Math.min(
       workers - idle,
-      availableParallelism() - pool.length - taken.length,
+      this.handle.settings.cores - pool.length - taken.length,
       free.length,
     );
     const fresh = Math.max(workers - pool.length, welcome, 0);
@@ -61,9 +62,16 @@ export class Threads implements Iterable<Thread> {
       );
     }
     const limits = resourceLimits ?? this.handle.settings.resourceLimits;
-    const created = free
-      .slice(0, fresh)
-      .map((seat) => new WorkerThread(seat, kind, this.handle, limits, this.supervisor, this.onExit));
+    const created = free.slice(0, fresh).map((seat) =>
+      this.make({
+        seat,
+        kind,
+        handle: this.handle,
+        resourceLimits: limits,
+        supervisor: this.supervisor,
+        onExit: this.onExit,
+      }),
+    );
     return [...created, ...pool.sort((a, b) => a.instances.size - b.instances.size)].slice(0, workers);
   }
 

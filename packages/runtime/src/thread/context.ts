@@ -8,6 +8,7 @@ import type { Ref } from "../contract/ref.js";
 import { callable } from "../contract/rules.js";
 import { ActorRef } from "../send/ref.js";
 import type { Sender } from "../send/sender.js";
+import { offload } from "./offload.js";
 import { spawn } from "./spawn.js";
 
 /** Its logger and signal are made on first use, which keeps an idle actor small. */
@@ -48,6 +49,10 @@ export class WorkerContext implements Context {
       this.#controller.abort();
     }
     return this.#controller.signal;
+  }
+
+  get offload(): Context["offload"] {
+    return offload.bind(undefined, this.#sender) as Context["offload"];
   }
 
   get buffers(): BufferPool {

@@ -1,4 +1,5 @@
 import { invalidOption, type Orphan, RingstageError, show } from "#queue";
+import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
 import type { HostCalls, Id, SupervisorCalls, WorkerSpec } from "../contract/control.js";
 import type { MemoryLevel } from "../contract/memory.js";
@@ -157,6 +158,21 @@ export class Host implements HostCalls {
   async flushOutput(): Promise<void> {
     const behind = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
     await Promise.all(behind.map((stream) => new Promise((resolve) => stream.write("", resolve))));
+    await this.outbox.site.tracer?.flush();
+  }
+
+  /** For a test, which has no thread to end: leaves shared memory as a death would, and touches it no more. */
+  playDead(): void {
+    const { outbox } = this;
+    outbox.dead = true;
+    outbox.loop.kill();
+    for (const waiting of [...outbox.waiting]) waiting.leave();
+    for (const hosted of [...this.#hosted.values()]) {
+      this.#forget(hosted);
+      hosted.worker.surrender();
+      Holdings.close(hosted.worker.sender.buffers, true);
+    }
+    outbox.site.arena.unpinAll();
   }
 
   #forget(hosted: Hosted): void {

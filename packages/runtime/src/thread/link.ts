@@ -19,39 +19,50 @@ export function serve(port: MessagePort, calls: object): void {
   expose(dispatch, port as unknown as Endpoint);
 }
 
-/** The calls of the other end. `hangUp` rejects those that are unanswered, and all later ones. */
-export function connect<T extends object>(port: MessagePort): { calls: T; hangUp(reason: Error): void } {
-  const dispatch = wrap<Dispatch>(port as unknown as Endpoint);
+/** The calls of another thread. `hangUp` rejects those that are unanswered, and all later ones. */
+export interface Link<T> {
+  readonly calls: T;
+  hangUp(reason: Error): void;
+}
+
+export function linkThrough<T extends object>(
+  send: (method: string, argument?: { args?: Parcel }, more?: unknown) => Promise<unknown>,
+): Link<T> {
   const unanswered = new Set<(reason: Error) => void>();
   let gone: Error | undefined;
-  // Only an unanswered call keeps the thread alive.
-  port.unref();
-
-  function call(method: string, argument?: { args?: Parcel }, more?: unknown): Promise<unknown> {
+  function call(method: string, argument?: object, more?: unknown): Promise<unknown> {
     return new Promise((resolve, reject) => {
       if (gone !== undefined) throw gone;
-      if (argument?.args?.ports.length) transfer(argument, argument.args.ports as never);
       unanswered.add(reject);
-      port.ref();
-      // A setup cannot cross; the other end loads it from its file.
-      dispatch(method, argument, typeof more === "function" ? undefined : more)
-        .then(
-          (result) => ("thrown" in result ? reject(unpack(result.thrown)) : resolve(result.value)),
-          reject,
-        )
-        .finally(() => {
-          unanswered.delete(reject);
-          if (unanswered.size === 0) port.unref();
-        });
+      send(method, argument, more)
+        .then(resolve, reject)
+        .finally(() => unanswered.delete(reject));
     });
   }
-
   return {
     calls: new Proxy({}, { get: (_, method: string) => call.bind(undefined, method) }) as T,
     hangUp(reason) {
       gone = reason;
       for (const reject of unanswered) reject(reason);
-      port.close();
     },
   };
+}
+
+export function connect<T extends object>(port: MessagePort): Link<T> {
+  const dispatch = wrap<Dispatch>(port as unknown as Endpoint);
+  let unanswered = 0;
+  // Only an unanswered call keeps the thread alive.
+  port.unref();
+  return linkThrough(async (method, argument, more) => {
+    if (argument?.args?.ports.length) transfer(argument, argument.args.ports as never);
+    if (unanswered++ === 0) port.ref();
+    // A setup cannot cross; the other end loads it from its file.
+    const result = await dispatch(method, argument, typeof more === "function" ? undefined : more).finally(
+      () => {
+        if (--unanswered === 0) port.unref();
+      },
+    );
+    if ("thrown" in result) throw unpack(result.thrown);
+    return result.value;
+  });
 }

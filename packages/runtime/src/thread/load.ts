@@ -2,7 +2,7 @@ import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import type { Jiti } from "jiti";
 import { invalidOption } from "#queue";
-import { type Definition, definedBy, type Setup } from "../contract/actor.js";
+import { BUNDLING, type Definition, definedBy, type Setup } from "../contract/actor.js";
 import { asError } from "../settle/errors.js";
 
 interface Loaded {
@@ -20,12 +20,18 @@ export function isLoadingActor(): boolean {
   return loading > 0;
 }
 
-/** The loader is chosen by extension: trying Node's first would evaluate shared modules twice. */
-async function importFile(url: string): Promise<{ default?: Definition }> {
+/** Undefined if Node can load the file by itself. */
+export function typeScriptPath(url: string): string | undefined {
   const named = fileURLToPath(url);
   // As in an import, "./actor.js" may stand for the TypeScript file that it will be compiled from.
   const path = [named, named.replace(/js$/, "ts")].find(existsSync) ?? named;
-  if (!/\.(?:[cm]?ts|tsx)$/.test(path)) return import(url);
+  return /\.(?:[cm]?ts|tsx)$/.test(path) ? path : undefined;
+}
+
+/** The loader is chosen by extension: trying Node's first would evaluate shared modules twice. */
+export async function importFile<Module>(url: string): Promise<Module> {
+  const path = typeScriptPath(url);
+  if (path === undefined) return import(url);
   jiti ??= import("jiti").then(({ createJiti }) =>
     createJiti(url, { interopDefault: false, tsconfigPaths: true }),
   );
@@ -37,15 +43,18 @@ const nameOf = (url: string): string => JSON.stringify(fileURLToPath(url));
 async function load(url: string): Promise<Loaded> {
   const before = definedBy(url);
   loading++;
-  const exports = await importFile(url)
+  const exports = await importFile<{ default?: Definition }>(url)
     .catch((cause) => {
-      throw invalidOption(`The actor file ${nameOf(url)} failed to load: ${asError(cause).message}`, cause);
+      throw invalidOption(
+        `The actor file ${nameOf(url)} failed to load: ${asError(cause).message}${existsSync(fileURLToPath(url)) ? "" : `. ${BUNDLING}`}`,
+        cause,
+      );
     })
     .finally(() => loading--);
   const { setup, ordinal = 0 } = exports.default ?? {};
   if (typeof setup === "function") return { setup, ordinals: [ordinal, ordinal - before] };
   throw invalidOption(
-    `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...)`,
+    `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...). ${BUNDLING}`,
   );
 }
 

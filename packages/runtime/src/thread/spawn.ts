@@ -1,3 +1,4 @@
+import { RingstageError } from "#queue";
 import type { Definition } from "../contract/actor.js";
 import type { SpawnRequest } from "../contract/control.js";
 import { actorSettings } from "../contract/settings.js";
@@ -13,6 +14,7 @@ export async function spawn(
   options: { args?: unknown } = {},
 ): Promise<ActorRef> {
   const { outbox } = sender;
+  if (outbox.dead) throw new RingstageError("ERR_CLOSED", "A worker that has crashed cannot spawn");
   const settings = actorSettings(
     actor,
     options,

@@ -1,0 +1,3 @@
+const { defineActor } = require("ringstage");
+
+module.exports = defineActor(__filename, () => ({ receive: (n) => n * 2 }));

@@ -1,0 +1,147 @@
+// Installs the package outside the checkout, and uses it in the ways that applications do.
+import { execFile } from "node:child_process";
+import {
+  cpSync,
+  existsSync,
+  mkdtempSync,
+  readFileSync,
+  realpathSync,
+  rmSync,
+  symlinkSync,
+  writeFileSync,
+} from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
+import { createInterface } from "node:readline";
+import { pathToFileURL } from "node:url";
+import { promisify } from "node:util";
+import { build } from "esbuild";
+import { afterAll, expect, test } from "vitest";
+import { node, root } from "./run.js";
+
+const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ringstage-install-")));
+afterAll(() => rmSync(scratch, { recursive: true }));
+const tool = (name) =>
+  [root, join(root, "packages/examples")]
+    .map((folder) => join(folder, "node_modules", name))
+    .find((path) => existsSync(path));
+const run = (cwd, command, ...args) =>
+  promisify(execFile)(command, args, { cwd }).then(
+    ({ stdout }) => stdout.trim(),
+    (error) => Promise.reject(new Error(error.stdout + error.stderr)),
+  );
+const linesOf = ({ child }) => createInterface(child.stdout)[Symbol.asyncIterator]();
+
+async function install(name, source) {
+  const app = join(scratch, name);
+  cpSync(join(import.meta.dirname, "app"), app, { recursive: true });
+  cpSync(join(root, "packages/examples/src/hello/counter.ts"), join(app, "counter.ts"));
+  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
+  await run(app, "npm", "install", "--loglevel=error", source, "@types/node@20");
+  await run(
+    app,
+    tool(".bin/tsc"),
+    "--strict",
+    "--module",
+    "nodenext",
+    "--target",
+    "es2022",
+    "--types",
+    "node",
+    "typed.ts",
+  );
+  return app;
+}
+
+const tarball = join(
+  scratch,
+  (await run(root, "npm", "pack", "--silent", "--pack-destination", scratch)).split("\n").at(-1),
+);
+const cwd = await install("tarball", tarball);
+for (const name of ["fastify", "vitest"])
+  symlinkSync(realpathSync(tool(name)), join(cwd, "node_modules", name));
+
+test("it runs from ESM, with its types, and from require", async () => {
+  for (const file of ["typed.js", "required.cjs"]) expect(await run(cwd, process.execPath, file)).toBe("42");
+});
+
+test("it installs from git", { timeout: 240_000 }, async () => {
+  expect(await run(await install("git", `git+${pathToFileURL(root)}`), process.execPath, "typed.js")).toBe(
+    "42",
+  );
+});
+
+test("publint and attw find nothing", async () => {
+  expect(await run(cwd, tool(".bin/publint"), "--strict", tarball)).toContain("All good");
+  expect(
+    await run(
+      cwd,
+      tool(".bin/attw"),
+      "--profile",
+      "esm-only",
+      "--no-definitely-typed",
+      "--no-emoji",
+      tarball,
+    ),
+  ).toContain("ringstage/testing");
+});
+
+test("node --watch runs it again when a file that only a worker loads has changed", async () => {
+  cpSync(join(cwd, "lazy.js"), join(cwd, "watched/lazy.js"));
+  const actor = join(cwd, "watched/counter.js");
+  cpSync(join(cwd, "counter.js"), actor);
+  const watching = node(["--watch", "--watch-preserve-output", "watched/lazy.js"], { cwd });
+  const output = { text: "" };
+  watching.child.stdout.on("data", (chunk) => (output.text += chunk));
+  await expect.poll(() => output.text, { timeout: 20_000 }).toMatch(/42.*Completed/s);
+  writeFileSync(actor, readFileSync(actor, "utf8").replace("+=", "-="));
+  await expect.poll(() => output.text, { timeout: 20_000 }).toContain("38");
+  watching.child.kill();
+  await watching.catch(() => {});
+});
+
+test("vitest runs actors, mocked in the test system and whole on real threads", async () => {
+  expect(await run(cwd, tool(".bin/vitest"), "run", "--root", cwd, "--no-color")).toContain("2 passed");
+});
+
+test("bundled by esbuild it works, or the error names the fix", async () => {
+  async function bundled(outdir, entryPoints, external) {
+    await build({
+      absWorkingDir: cwd,
+      entryPoints,
+      outdir,
+      external,
+      bundle: true,
+      platform: "node",
+      format: "esm",
+      logLevel: "silent",
+    });
+    return run(cwd, process.execPath, join(outdir, entryPoints[0]));
+  }
+  const fix = 'mark "ringstage" as external';
+  await expect(bundled("whole", ["lazy.js", "counter.js"], [])).rejects.toThrow(fix);
+  await expect(bundled("inlined", ["pool-size.js"], ["ringstage"])).rejects.toThrow(fix);
+  await expect(bundled("missing", ["lazy.js"], ["ringstage"])).rejects.toThrow(fix);
+  expect(await bundled("fixed", ["lazy.js", "counter.js"], ["ringstage"])).toBe("42");
+});
+
+test("a Fastify service handles all that it accepted before a SIGTERM, and exits by itself", async () => {
+  const service = node(["service.js"], { cwd });
+  const lines = linesOf(service);
+  const url = (await lines.next()).value;
+  const responses = await Promise.all(Array.from({ length: 20 }, () => fetch(url, { method: "POST" })));
+  service.child.kill("SIGTERM");
+  expect([responses.filter(({ status }) => status === 202).length, (await lines.next()).value]).toEqual([
+    20,
+    "20",
+  ]);
+  await service;
+});
+
+test("under a container's CPU limit, the shared pool keeps to it", async () => {
+  const contained =
+    'mount -t tmpfs none /sys/fs/cgroup && echo "100000 100000" > /sys/fs/cgroup/cpu.max && exec "$0" pool-size.js';
+  expect(
+    await run(cwd, "unshare", "--map-root-user", "--mount", "sh", "-c", contained, process.execPath),
+  ).toBe("1");
+});

@@ -1,0 +1,119 @@
+import type { EventLoopUtilization } from "node:perf_hooks";
+import { bufferStats } from "../buffers/stats.js";
+import { MEMORY_LEVELS } from "../contract/memory.js";
+import type { ActorStats, Latencies, Percentiles, SystemStats } from "../contract/stats.js";
+import { summarize, toDeadLetter } from "../dead-letters/letter.js";
+import { laneMeters } from "../mailbox/meter.js";
+import { msOfBucket, TIMING_BUCKETS, Timing } from "../mailbox/timings.js";
+import type { Supervised } from "./actor.js";
+import type { Supervisor } from "./supervisor.js";
+import type { Thread } from "./thread.js";
+
+const WINDOW_MS = 10_000;
+const LATEST_LETTERS = 20;
+
+/** Running totals at one moment: by ring generation, and by thread. */
+interface Baseline {
+  readonly at: number;
+  readonly timings: Map<number, Int32Array>;
+  readonly usage: WeakMap<Thread, EventLoopUtilization>;
+}
+
+const baselineAt = (at: number): Baseline => ({ at, timings: new Map(), usage: new WeakMap() });
+
+/** Reads the whole system's stats. It does nothing between readings. */
+export class Census {
+  #older = baselineAt(0);
+  #newer = baselineAt(0);
+
+  constructor(readonly supervisor: Supervisor) {}
+
+  read(): SystemStats {
+    const { site, registry, streams, threads, offloads, letters, memoryGuard } = this.supervisor;
+    const now = site.clock.now();
+    const next = now - this.#newer.at >= WINDOW_MS ? baselineAt(now) : undefined;
+    if (next !== undefined) [this.#older, this.#newer] = [this.#newer, next];
+    return {
+      actors: Object.fromEntries(
+        [...registry.actors.values()].map((actor) => [actor.name, this.#actor(actor, next)]),
+      ),
+      streams: Object.fromEntries([...streams].map((stream) => [stream.name, stream.stats()])),
+      threads: [...threads].map((thread) => this.#thread(thread, next)),
+      offload: offloads.stats(),
+      buffers: bufferStats(site),
+      memory: {
+        level: MEMORY_LEVELS[site.status.memory],
+        usedBytes: memoryGuard.read(),
+        limitBytes: site.settings.memory.limitBytes,
+      },
+      deadLetters: {
+        size: letters.deadLetters.size,
+        latest: letters.store.letters
+          .last(LATEST_LETTERS)
+          .map(({ head }) => summarize(toDeadLetter(head, () => undefined))),
+      },
+    };
+  }
+
+  #actor({ route, address }: Supervised, next: Baseline | undefined): ActorStats {
+    const { site } = this.supervisor;
+    const stats = route.stats();
+    const byLane = new Map<string, Float64Array>();
+    const whole = new Float64Array(TIMING_BUCKETS * 2);
+    for (const [name, { rings }] of laneMeters(site, address, address.layout)) {
+      const lane = new Float64Array(whole.length);
+      for (const { id, generation } of rings) {
+        const counts = site.timings.read(id).slice();
+        const before = this.#older.timings.get(generation);
+        if (counts.some((count) => count !== 0)) next?.timings.set(generation, counts);
+        for (let i = 0; i < counts.length; i++) lane[i] += (counts[i] - (before?.[i] ?? 0)) >>> 0;
+      }
+      for (let i = 0; i < lane.length; i++) whole[i] += lane[i];
+      byLane.set(name, lane);
+    }
+    const lanes = Object.entries(stats.lanes).map(([name, lane]) => [
+      name,
+      { ...lane, ...latenciesOf(byLane.get(name)) },
+    ]);
+    return {
+      ...stats,
+      ...latenciesOf(whole),
+      state: route.state,
+      underPressure: route.underPressure,
+      lanes: Object.fromEntries(lanes),
+    };
+  }
+
+  #thread(thread: Thread, next: Baseline | undefined): SystemStats["threads"][number] {
+    const usage = thread.usage();
+    const before = this.#older.usage.get(thread);
+    if (usage !== undefined) next?.usage.set(thread, usage);
+    // A restart begins the counts again.
+    const since =
+      usage && before && before.idle <= usage.idle && before.active <= usage.active
+        ? performance.eventLoopUtilization(usage, before)
+        : usage;
+    return {
+      id: thread.seat,
+      kind: thread.kind,
+      actors: [...thread.instances].map(({ actor }) => actor.name),
+      utilization: since?.utilization || 0,
+    };
+  }
+}
+
+function latenciesOf(counts: Float64Array | undefined): Latencies {
+  const of = (timing: Timing): Percentiles | undefined =>
+    counts && percentilesOf(counts.subarray(timing * TIMING_BUCKETS, (timing + 1) * TIMING_BUCKETS));
+  return { queueWaitMs: of(Timing.QueueWait), handlerMs: of(Timing.Handler) };
+}
+
+function percentilesOf(counts: Float64Array): Percentiles | undefined {
+  const total = counts.reduce((sum, count) => sum + count);
+  const at = (share: number): number => {
+    let bucket = 0;
+    for (let below = counts[0]; below < total * share; ) below += counts[++bucket];
+    return Number(msOfBucket(bucket).toPrecision(2));
+  };
+  return total === 0 ? undefined : { p50: at(0.5), p95: at(0.95), p99: at(0.99) };
+}

@@ -1,0 +1,63 @@
+import type { Piscina } from "piscina";
+import { RingstageError } from "#queue";
+import type { OffloadRequest } from "../contract/control.js";
+import { summary } from "../log/logger.js";
+import type { Site } from "../mailbox/site.js";
+import { unpack } from "../send/parcel.js";
+import { asError } from "../settle/errors.js";
+import { typeScriptPath } from "../thread/load.js";
+
+const IDLE_MS = 10_000;
+
+/** Where offloaded jobs run. A job rejects once its signal has aborted. */
+export interface JobPool {
+  run(request: OffloadRequest, signal: AbortSignal): Promise<unknown>;
+  close(): Promise<void>;
+}
+
+export function piscinaPool({ settings, log }: Site): JobPool {
+  let starting: Promise<Piscina> | undefined;
+
+  async function start(): Promise<Piscina> {
+    const { Piscina } = await import("piscina");
+    const { offload, resourceLimits } = settings;
+    const pool = new Piscina({
+      minThreads: 0,
+      maxThreads: offload.maxThreads,
+      idleTimeout: IDLE_MS,
+      recordTiming: false,
+      ...(resourceLimits && { resourceLimits }),
+    });
+    return pool.on("error", (error) =>
+      log().error({ error: summary(asError(error)) }, "a pool thread failed between jobs"),
+    );
+  }
+
+  return {
+    async run({ url, name, args }, signal) {
+      starting ??= start();
+      const pool = await starting;
+      const options = { signal, transferList: args.ports as never };
+      const task = unpack(args);
+      const job =
+        typeScriptPath(url) === undefined
+          ? pool.run(task, { ...options, filename: url, name })
+          : pool.run(
+              { url, name, task },
+              { ...options, filename: new URL("../job-entry.js", import.meta.url).href },
+            );
+      return job.catch((cause) => {
+        // Piscina marks it in no other way.
+        if (cause?.code !== "ERR_WORKER_OUT_OF_MEMORY" && !/^worker exited with code/.test(cause?.message))
+          throw cause;
+        throw new RingstageError("ERR_CRASHED", `The job's thread died: ${cause.message}`, {
+          cause,
+          mayHaveRun: true,
+        });
+      });
+    },
+    async close() {
+      await (await starting)?.destroy();
+    },
+  };
+}

@@ -1,0 +1,21 @@
+import type { Tracer } from "../contract/tracing.js";
+import type { Site, SiteOptions } from "../mailbox/site.js";
+import { type JobPool, piscinaPool } from "./job-pool.js";
+import { type Thread, type ThreadPlan, WorkerThread } from "./thread.js";
+
+/** What a test system replaces. */
+export interface Platform {
+  readonly site: SiteOptions;
+  readonly guardsMemory: boolean;
+  makeThread(plan: ThreadPlan): Thread;
+  makeJobPool(site: Site): JobPool;
+}
+
+export function realPlatform(tracer: Tracer | undefined): Platform {
+  return {
+    site: { tracer },
+    guardsMemory: true,
+    makeThread: (plan) => new WorkerThread(plan),
+    makeJobPool: piscinaPool,
+  };
+}

@@ -1,0 +1,1 @@
+export { createTestSystem, type Probe, type TestSystem } from "./test-system.js";

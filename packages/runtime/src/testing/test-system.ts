@@ -1,0 +1,167 @@
+import { setImmediate, setTimeout } from "node:timers/promises";
+import { duration, invalidOption, now, RingstageError, show } from "#queue";
+import type { Actor } from "../contract/actor.js";
+import type { SystemOptions } from "../contract/options.js";
+import type { Ref } from "../contract/ref.js";
+import type { DrainReport, System } from "../contract/system.js";
+import { until } from "../schedule/until.js";
+import type { Outbox } from "../send/outbox.js";
+import { subscriberId } from "../send/topic.js";
+import type { Supervisor } from "../supervise/supervisor.js";
+import { ActorSystem } from "../system.js";
+import { inlineJobs } from "./inline-jobs.js";
+import { InlineThread } from "./inline-thread.js";
+import { VirtualClock } from "./virtual-clock.js";
+
+/** A handler that waits this long in real time, on nothing of ours, is taken to be waiting for the test. */
+const PATIENCE_MS = 250;
+
+/** A ref that records what it is sent. */
+export interface Probe<M, R> extends Ref<M, R> {
+  /** All that it has received, oldest first. */
+  readonly messages: readonly M[];
+  /** The next message that `next` has not yet given. It rejects with ERR_TIMEOUT if the system goes idle without one. */
+  next(): Promise<M>;
+}
+
+/** A system with no threads, and a clock that stands still. Everything else is the production code. */
+export interface TestSystem extends System {
+  /** The virtual time, in milliseconds since the Unix epoch. */
+  readonly now: number;
+  /** `reply` answers the asks that it gets. */
+  probe<M = unknown, R = void>(reply?: (message: M) => R | Promise<R>): Promise<Probe<M, R>>;
+  /** Resolves when nothing more will happen until time passes. A handler that waits on something else gets 250 ms. */
+  idle(): Promise<void>;
+  /** Lets that much time pass, and goes idle after each timer on the way. */
+  advance(ms: number): Promise<void>;
+  /** Ends the threads of an actor's workers, and resolves once it has restarted or halted. */
+  crash(ref: Ref<never>): Promise<void>;
+}
+
+class InlineSystem extends ActorSystem implements TestSystem {
+  readonly #clock: VirtualClock;
+  readonly #supervisor: Supervisor;
+  /** What the handlers were doing when they were last given up on. */
+  #excused = "";
+
+  constructor(options: SystemOptions) {
+    const site = { clock: new VirtualClock(), tracer: options?.tracing?.tracer, inline: true };
+    super(options, {
+      site,
+      guardsMemory: options?.memory?.limitBytes !== undefined,
+      makeThread: (plan) => new InlineThread(plan, site),
+      makeJobPool: () => inlineJobs,
+    });
+    this.#clock = site.clock;
+    this.#supervisor = ActorSystem.supervisorOf(this);
+  }
+
+  get now(): number {
+    return this.#clock.now();
+  }
+
+  async probe<M, R>(reply?: (message: M) => R | Promise<R>): Promise<Probe<M, R>> {
+    const messages: M[] = [];
+    let given = 0;
+    const receive = (message: M): R | Promise<R> => {
+      messages.push(message);
+      return reply?.(message) as R;
+    };
+    const ref = await this.spawn(
+      { url: "file:///probe", setup: () => ({ receive }) } as Actor<undefined, M, R>,
+      { thread: "main" },
+    );
+    const next = async (): Promise<M> => {
+      if (given === messages.length) await this.idle();
+      if (given < messages.length) return messages[given++];
+      throw new RingstageError(
+        "ERR_TIMEOUT",
+        "The probe has no further message, and the system is idle; advance the clock if one is due later",
+      );
+    };
+    return Object.assign(ref, { messages, next });
+  }
+
+  async idle(): Promise<void> {
+    let last = { doing: "", since: 0 };
+    for (;;) {
+      await setImmediate();
+      if (this.#clock.fireDue() || !this.#outboxes.every(({ loop }) => loop.asleep)) continue;
+      const doing = this.#doing();
+      if (doing !== last.doing) last = { doing, since: now() };
+      if (doing === "" || doing === this.#excused) return;
+      // Loading a file can take longer than any handler should.
+      if (now() - last.since > PATIENCE_MS * (this.#supervisor.starting > 0 ? 20 : 1)) this.#excused = doing;
+      await setTimeout(1);
+    }
+  }
+
+  async advance(ms: number): Promise<void> {
+    duration(ms, "ms");
+    const clock = this.#clock;
+    await this.idle();
+    for (const end = clock.recent + ms; clock.recent < end; await this.idle())
+      clock.recent = Math.min(end, clock.next);
+  }
+
+  async crash(ref: Ref<never>): Promise<void> {
+    const { registry, outbox } = this.#supervisor;
+    const actor = registry.find(subscriberId(outbox, ref));
+    if (actor === undefined)
+      throw new RingstageError("ERR_CLOSED", `${show(ref.name)} has stopped, and cannot crash`);
+    if (actor.instances.some(({ thread }) => thread.kind === "main"))
+      throw invalidOption('The main thread cannot crash; spawn the actor without thread: "main"');
+    await Promise.all(
+      actor.instances.map(({ thread }) => thread.kill({ cause: new Error("The test crashed it") })),
+    );
+    await until(() => !actor.instances.some(({ restarting }) => restarting));
+    await this.idle();
+  }
+
+  /** Time skips to each retry or delay that the drain waits for, and otherwise passes as it really does. */
+  override async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
+    const clock = this.#clock;
+    let over = false;
+    const drained = super.drain(options).finally(() => (over = true));
+    drained.catch(() => {});
+    for (let last = now(); !over; last = now()) {
+      await this.idle();
+      const skipTo =
+        clock.nextAwaited === Infinity ? 0 : Math.min(clock.nextAwaited, this.#supervisor.deadline);
+      if (skipTo <= clock.recent) await setTimeout(1);
+      if (!over) clock.recent = Math.max(skipTo, clock.recent + Math.ceil(now() - last));
+    }
+    return drained;
+  }
+
+  get #outboxes(): Outbox[] {
+    const { threads, outbox } = this.#supervisor;
+    return [outbox, ...[...threads].flatMap((thread) => (thread as InlineThread).running?.host.outbox ?? [])];
+  }
+
+  /** Describes the handlers and jobs that are waiting for something outside the system. */
+  #doing(): string {
+    const busy = this.#outboxes.flatMap(({ owners, asks, waiting }) => {
+      const blocked = [...asks, ...waiting];
+      const outside = [...owners].filter(
+        (owner) => owner.busy > blocked.filter((call) => call.owner === owner && call.mayHoldUpOwner).length,
+      );
+      return outside.map(({ group, started, busy }) => `${group}:${started}:${busy}`);
+    });
+    const { offloads } = this.#supervisor;
+    return [...busy, ...(offloads.size > 0 ? [`jobs:${offloads.size}`] : [])].join();
+  }
+}
+
+/**
+ * Creates a system for tests. Actors run on the calling thread, so mocks, coverage and breakpoints work on them.
+ *
+ * @example
+ * await using system = createTestSystem();
+ * const ref = await system.spawn(mailer, { retry: { attempts: 3 } });
+ * await ref.tell(mail);
+ * await system.advance(300); // both retries
+ */
+export function createTestSystem(options: SystemOptions = {}): TestSystem {
+  return new InlineSystem(options);
+}

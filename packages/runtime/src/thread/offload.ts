@@ -1,0 +1,36 @@
+import { checkWait, fields, RingstageError, waitRules, within } from "#queue";
+import { fileUrl } from "../contract/actor.js";
+import { label } from "../contract/rules.js";
+import type { OffloadOptions } from "../contract/system.js";
+import { pack } from "../send/parcel.js";
+import type { Sender } from "../send/sender.js";
+
+const offloadRule = fields({ ...waitRules, name: label });
+
+let jobs = 0;
+
+/** The caller's half of `offload`, the same for the application and for an actor. */
+export async function offload(
+  { outbox, owner }: Sender,
+  file: URL | string,
+  task: unknown,
+  options: OffloadOptions = {},
+): Promise<unknown> {
+  const { site, supervisor } = outbox;
+  checkWait(options, offloadRule);
+  const url = fileUrl(file, "offload", 'new URL("./job.js", import.meta.url)');
+  if (!outbox.admits(owner))
+    throw new RingstageError("ERR_CLOSED", "The system is draining, and did not accept the job");
+  const request = {
+    origin: site.origin,
+    number: ++jobs,
+    url,
+    name: options.name ?? "default",
+    args: pack(task),
+  };
+  return within(site.clock, options, "an offloaded job", (cancelled) => {
+    const kill = (): unknown => supervisor.killJob(request.origin, request.number).catch(() => {});
+    cancelled.addEventListener("abort", kill);
+    return supervisor.offload(request).finally(() => cancelled.removeEventListener("abort", kill));
+  });
+}

@@ -1,0 +1,25 @@
+import { setImmediate } from "node:timers/promises";
+import { defineActor, methods } from "ringstage";
+
+class Calculator {
+  #total = 0;
+
+  async add(...numbers) {
+    const before = this.#total;
+    await setImmediate();
+    this.#total = numbers.reduce((sum, n) => sum + n, before);
+    return this.#total;
+  }
+
+  stop() {
+    return "a method like any other";
+  }
+
+  hang() {
+    return new Promise(() => {});
+  }
+}
+
+export default defineActor(import.meta.url, (stopped) =>
+  methods(new Calculator(), { stop: () => stopped?.tell("stopped") }),
+);

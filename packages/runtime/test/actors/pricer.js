@@ -1,0 +1,4 @@
+import { defineActor } from "ringstage";
+import { rateOf } from "./rates.js";
+
+export default defineActor(import.meta.url, () => ({ receive: (amount) => amount * rateOf() }));

@@ -1,0 +1,3 @@
+export function rateOf() {
+  throw new Error("This should have been mocked");
+}
