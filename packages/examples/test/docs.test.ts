@@ -31,7 +31,12 @@ test.each(pages)("the samples in %s type-check and print what it says", async (p
   onTestFinished(() => rmSync(cwd, { recursive: true }));
   mkdirSync(join(cwd, "node_modules"));
   symlinkSync(root, join(cwd, "node_modules/ringstage"));
-  symlinkSync(join(root, "node_modules/@types"), join(cwd, "node_modules/@types"));
+  for (const name of ["@types", "piscina", "comlink"])
+    symlinkSync(join(root, "node_modules", name), join(cwd, "node_modules", name));
+  symlinkSync(
+    join(root, "packages/examples/node_modules/@opentelemetry"),
+    join(cwd, "node_modules/@opentelemetry"),
+  );
   writeFileSync(join(cwd, "package.json"), '{ "type": "module" }');
   const compilerOptions = {
     strict: true,
@@ -59,4 +64,30 @@ test("the README's first sample is the hello example", () => {
   for (const { file, code } of blocksOf("README.md").slice(0, 2)) {
     expect(code).toBe(`// ${file}\n${readFileSync(join(root, "packages/examples/src/hello", file), "utf8")}`);
   }
+});
+
+test("every public name has JSDoc, and a place in the reference", () => {
+  const read = (path) => readFileSync(join(root, path), "utf8");
+  const declarations = ["queue", "runtime"]
+    .flatMap((name) =>
+      readdirSync(join(root, "dist", name), { recursive: true })
+        .filter((file) => file.endsWith(".d.ts"))
+        .map((file) => read(join("dist", name, file))),
+    )
+    .join("\n");
+  const entries = Object.values(JSON.parse(read("package.json")).exports).filter((path) =>
+    path.endsWith(".js"),
+  );
+  const names = entries.flatMap((entry) =>
+    [
+      ...read(entry.replace(/js$/, "d.ts")).matchAll(
+        /^export (?:(?:type )?\{([^}]+)\}|(?:declare )?\w+ (\w+))/gm,
+      ),
+    ].flatMap(([, list, name]) => name ?? list.match(/\b(?!type\b)\w+/g)),
+  );
+  const hasJsDoc = (name) => new RegExp(`\\*/\\nexport (declare )?\\w+ ${name}\\b`).test(declarations);
+  expect(names).toEqual(expect.arrayContaining(["createSystem", "Ref", "sqsSource", "EMPTY"]));
+  expect(
+    names.filter((name) => !hasJsDoc(name) || !new RegExp(`\`${name}\\b`).test(read("docs/api.md"))),
+  ).toEqual([]);
 });

@@ -16,7 +16,7 @@ import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
 import { promisify } from "node:util";
 import { build } from "esbuild";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { node, root } from "./run.js";
 
 const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ringstage-install-")));
@@ -86,18 +86,17 @@ test("publint and attw find nothing", async () => {
   ).toContain("ringstage/testing");
 });
 
-test("node --watch runs it again when a file that only a worker loads has changed", async () => {
-  cpSync(join(cwd, "lazy.js"), join(cwd, "watched/lazy.js"));
+test("node --watch runs it again when an actor has changed", async () => {
+  cpSync(join(cwd, "typed.js"), join(cwd, "watched/typed.js"));
+  for (const file of ["counter.js", "calculator.js"]) cpSync(join(cwd, file), join(cwd, "watched", file));
   const actor = join(cwd, "watched/counter.js");
-  cpSync(join(cwd, "counter.js"), actor);
-  const watching = node(["--watch", "--watch-preserve-output", "watched/lazy.js"], { cwd });
+  const watching = node(["--watch", "--watch-preserve-output", "watched/typed.js"], { cwd });
+  onTestFinished(() => watching.child.kill() && watching.catch(() => {}));
   const output = { text: "" };
   watching.child.stdout.on("data", (chunk) => (output.text += chunk));
   await expect.poll(() => output.text, { timeout: 20_000 }).toMatch(/42.*Completed/s);
   writeFileSync(actor, readFileSync(actor, "utf8").replace("+=", "-="));
   await expect.poll(() => output.text, { timeout: 20_000 }).toContain("38");
-  watching.child.kill();
-  await watching.catch(() => {});
 });
 
 test("vitest runs actors, mocked in the test system and whole on real threads", async () => {

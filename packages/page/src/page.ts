@@ -107,11 +107,12 @@ const READERS: Record<string, Chart["read"]> = {
       ),
     ),
   pressure: (now) => [
+    ["memory level", Object.keys(LEVEL_COLOURS).indexOf(now.memory.level)],
     ...actorsOf(now).map(([name, { underPressure }]): Point => [name, Number(underPressure)]),
     ...Object.entries(now.streams).map(([name, { pressure }]): Point => [`stream ${name}`, pressure]),
   ],
   memory: ({ memory, buffers }) => [
-    [`resident, ${memory.level}`, memory.usedBytes / 2 ** 20],
+    ["resident", memory.usedBytes / 2 ** 20],
     ["rented", buffers.bytes / 2 ** 20],
   ],
   restarts: (now) => actorsOf(now).map(([name, { restarts }]) => [name, restarts]),

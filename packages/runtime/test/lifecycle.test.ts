@@ -1,4 +1,6 @@
+import { execFileSync } from "node:child_process";
 import { once } from "node:events";
+import { totalmem } from "node:os";
 import { createSystem, defineActor, lazyActor } from "ringstage";
 import { describe, expect, test } from "vitest";
 import { coded, gated, puppet, range, record, seenBy, stage } from "./stage.js";
@@ -285,4 +287,9 @@ describe("drain", () => {
     }
     expect([ref.state, ref.stats().done]).toEqual(["stopped", 1]);
   });
+});
+
+test("the address space of many systems does not keep the process from forking", () => {
+  for (const _ of range(Math.ceil(totalmem() / 2 ** 31) + 1)) stage();
+  expect(execFileSync(process.execPath, ["-p", "1"], { encoding: "utf8" })).toBe("1\n");
 });

@@ -1,6 +1,6 @@
 import { type ArenaShape, HeaderWord, layOut, Pin, RingWord, SeatWord, Size } from "./layout.js";
 import { Pages } from "./pages.js";
-import { View } from "./view.js";
+import { reserve, View, wordsIn } from "./view.js";
 
 /** Survives workerData and postMessage. */
 export interface ArenaHandle {
@@ -14,11 +14,11 @@ export function createArena(shape: ArenaShape): ArenaHandle {
   const { chunks, blobs } = layOut(shape);
   const handle: ArenaHandle = {
     shape,
-    words: new SharedArrayBuffer(chunks.limit << (Size.PageShift + 2)),
-    blobs: new SharedArrayBuffer(blobs.limit << (Size.BlobPageShift + 2)),
-    tallies: new SharedArrayBuffer(shape.seats * shape.rings * shape.tallies * 8),
+    words: reserve(chunks.limit << (Size.PageShift + 2)),
+    blobs: reserve(blobs.limit << (Size.BlobPageShift + 2)),
+    tallies: reserve(shape.seats * shape.rings * shape.tallies * 8),
   };
-  const words = new Int32Array(handle.words);
+  const words = wordsIn(handle.words);
   words[chunks.top] = chunks.first;
   words[blobs.top] = blobs.first;
   return handle;
@@ -57,7 +57,7 @@ export class Arena {
     this.words = this.view.words;
     this.floats = this.view.floats;
     this.blobView = new View(handle.blobs);
-    this.tallies = new Float64Array(handle.tallies);
+    this.tallies = new View(handle.tallies).floats;
     this.chunks = new Pages(this.words, chunks, seat, (start, count) => this.#pastPins(start, count));
     this.blobs = new Pages(this.words, blobs, seat);
     this.envelope = handle.shape.envelope;

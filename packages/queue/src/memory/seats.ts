@@ -1,5 +1,6 @@
 import { type ArenaHandle, seatAddress } from "./arena.js";
 import { SeatWord } from "./layout.js";
+import { wordsIn } from "./view.js";
 
 /** Seats for threads that have no supervisor to hand them out. Each names the thread that holds it. */
 export class Seats {
@@ -7,7 +8,7 @@ export class Seats {
   readonly #count: number;
 
   constructor(handle: ArenaHandle) {
-    this.#words = new Int32Array(handle.words);
+    this.#words = wordsIn(handle.words);
     this.#count = handle.shape.seats;
   }
 

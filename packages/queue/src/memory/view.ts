@@ -1,3 +1,16 @@
+/**
+ * Shared address space, of which only the touched pages count. A buffer that may grow is mapped without a claim on
+ * memory; an ordinary one is charged in full at each fork, and `child_process` then fails on a small machine.
+ */
+export function reserve(bytes: number): SharedArrayBuffer {
+  return new SharedArrayBuffer(bytes, { maxByteLength: bytes });
+}
+
+/** Every view of a reserved buffer needs a length, or it is twenty times slower. */
+export function wordsIn(buffer: ArrayBufferLike): Int32Array {
+  return new Int32Array(buffer, 0, buffer.byteLength / 4);
+}
+
 /** One buffer, seen in each way that we read it. */
 export class View {
   readonly words: Int32Array;
@@ -6,10 +19,10 @@ export class View {
   readonly data: DataView;
 
   constructor(buffer: ArrayBufferLike) {
-    this.words = new Int32Array(buffer);
-    this.floats = new Float64Array(buffer);
-    this.bytes = Buffer.from(buffer);
-    this.data = new DataView(buffer);
+    this.words = wordsIn(buffer);
+    this.floats = new Float64Array(buffer, 0, buffer.byteLength / 8);
+    this.bytes = Buffer.from(buffer, 0, buffer.byteLength);
+    this.data = new DataView(buffer, 0, buffer.byteLength);
   }
 }
 

@@ -4,7 +4,7 @@ const CHARTS = {
   throughput: "Messages done a second",
   latency: "p99 of queue wait and of handler time, ms",
   depth: "Lane depth",
-  pressure: "Pressure",
+  pressure: "Pressure, and memory level from 0 to 3",
   memory: "Memory, MB",
   restarts: "Restarts",
 };

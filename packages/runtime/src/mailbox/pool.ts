@@ -3,6 +3,7 @@ import {
   isPending,
   Pages,
   RingstageError,
+  reserve,
   ringOf,
   type Spot,
   State,
@@ -47,9 +48,9 @@ export function createPool(maxBytes: number): PoolHandle {
   new Int32Array(tables)[0] = 1;
   return {
     pages,
-    data: new SharedArrayBuffer(pages * PAGE_BYTES),
+    data: reserve(pages * PAGE_BYTES),
     tables,
-    leases: new SharedArrayBuffer((pages + 1) * LEASES * 8),
+    leases: reserve((pages + 1) * LEASES * 8),
   };
 }
 
@@ -76,7 +77,7 @@ export class Pool {
   ) {
     this.#tables = new Int32Array(handle.tables);
     this.#versions = handle.pages + 3;
-    this.#leases = new BigInt64Array(handle.leases);
+    this.#leases = new BigInt64Array(handle.leases, 0, handle.leases.byteLength / 8);
     this.#pages = new Pages(
       this.#tables,
       { top: 0, table: 1, first: 1, limit: handle.pages + 1 },

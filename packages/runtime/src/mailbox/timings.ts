@@ -1,5 +1,7 @@
 // For each ring, histograms of how long messages waited and how long their handlers ran. Counts wrap, and are only ever subtracted.
 
+import { reserve, wordsIn } from "#queue";
+
 export const enum Timing {
   QueueWait,
   Handler,
@@ -10,7 +12,7 @@ export const TIMING_BUCKETS = 128;
 const PER_RING = TIMING_BUCKETS * 2;
 
 export function createTimings(rings: number): SharedArrayBuffer {
-  return new SharedArrayBuffer(rings * PER_RING * 4);
+  return reserve(rings * PER_RING * 4);
 }
 
 export function msOfBucket(bucket: number): number {
@@ -21,7 +23,7 @@ export class Timings {
   readonly #counts: Int32Array;
 
   constructor(buffer: SharedArrayBuffer) {
-    this.#counts = new Int32Array(buffer);
+    this.#counts = wordsIn(buffer);
   }
 
   /** `weight` is how many messages the sample stands for. */

@@ -1,12 +1,19 @@
-import { RingstageError } from "#queue";
+import { deferred, RingstageError } from "#queue";
 import type { OffloadRequest } from "../contract/control.js";
 import type { SystemStats } from "../contract/stats.js";
 import type { SystemSettings } from "../contract/system-settings.js";
 import type { JobPool } from "./job-pool.js";
 
-/** The jobs that are running on the pool, or waiting for it. */
+interface Job {
+  readonly origin: number;
+  readonly controller: AbortController;
+  start(): void;
+}
+
+/** The jobs that are running on the pool, or waiting for it. They wait here: piscina starts no thread in place of one that an abort ended. */
 export class Offloads {
-  readonly #jobs = new Map<string, { origin: number; controller: AbortController }>();
+  readonly #jobs = new Map<string, Job>();
+  readonly #queued = new Set<Job>();
 
   constructor(
     readonly pool: JobPool,
@@ -18,8 +25,7 @@ export class Offloads {
   }
 
   stats(): SystemStats["offload"] {
-    const running = Math.min(this.size, this.limits.maxThreads);
-    return { running, queued: this.size - running };
+    return { running: this.size - this.#queued.size, queued: this.#queued.size };
   }
 
   async run(request: OffloadRequest): Promise<unknown> {
@@ -31,27 +37,47 @@ export class Offloads {
         `${maxQueue} jobs are waiting for the pool already; await some, or raise offload.maxQueue`,
       );
     }
-    const controller = new AbortController();
-    this.#jobs.set(`${origin}/${number}`, { origin, controller });
+    const turn = deferred<void>();
+    const job: Job = { origin, controller: new AbortController(), start: turn.resolve };
+    const { signal } = job.controller;
+    this.#jobs.set(`${origin}/${number}`, job);
+    this.#queued.add(job);
+    this.#startNext();
     try {
-      return await this.pool.run(request, controller.signal);
+      await turn.promise;
+      signal.throwIfAborted();
+      return await this.pool.run(request, signal);
     } catch (error) {
-      throw controller.signal.aborted ? controller.signal.reason : error;
+      throw signal.aborted ? signal.reason : error;
     } finally {
       this.#jobs.delete(`${origin}/${number}`);
+      this.#queued.delete(job);
+      this.#startNext();
     }
   }
 
   kill(origin: number, number: number): void {
-    this.#jobs.get(`${origin}/${number}`)?.controller.abort();
+    abort(this.#jobs.get(`${origin}/${number}`));
   }
 
-  /** Those of one thread, or all. Newest first, so that none starts on a thread that an older one has just left. */
+  /** Those of one thread, or all. */
   killAll(origin?: number): void {
     const reason = new RingstageError("ERR_CLOSED", "The drain ran out of time, and killed the job", {
       mayHaveRun: true,
     });
-    for (const job of [...this.#jobs.values()].reverse())
-      if (origin === undefined || job.origin === origin) job.controller.abort(reason);
+    for (const job of this.#jobs.values())
+      if (origin === undefined || job.origin === origin) abort(job, reason);
   }
+
+  #startNext(): void {
+    const [next] = this.#queued;
+    if (next === undefined || this.stats().running >= this.limits.maxThreads) return;
+    this.#queued.delete(next);
+    next.start();
+  }
+}
+
+function abort(job: Job | undefined, reason?: Error): void {
+  job?.controller.abort(reason);
+  job?.start();
 }
