@@ -66,6 +66,15 @@ importers:
       '@nats-io/transport-node':
         specifier: ~3.4.0
         version: 3.4.0
+      '@opentelemetry/api':
+        specifier: ~1.9.0
+        version: 1.9.1
+      '@opentelemetry/sdk-trace-node':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@ringstage/examples':
+        specifier: workspace:*
+        version: link:../packages/examples
       '@ringstage/runtime':
         specifier: workspace:*
         version: link:../packages/runtime

@@ -1,11 +1,27 @@
 // Each way to call a function on one other thread. A contender's process ends when it has its figures.
+
+import { fileURLToPath } from "node:url";
 import { Worker } from "node:worker_threads";
+import type { Piscina } from "piscina";
 import { workerFile } from "./measure.js";
 
 export type Call = (value: unknown) => Promise<unknown>;
 
-const filename = workerFile("echo").href;
-const ONE_THREAD = { filename, minThreads: 1, maxThreads: 1 };
+export async function tunedPiscina(
+  file: string,
+  threads = 1,
+  concurrentTasksPerWorker = 256,
+): Promise<Piscina> {
+  const { Piscina, FixedQueue } = await import("piscina");
+  return new Piscina({
+    filename: workerFile(file).href,
+    minThreads: threads,
+    maxThreads: threads,
+    concurrentTasksPerWorker,
+    recordTiming: false,
+    taskQueue: new FixedQueue(),
+  });
+}
 
 export const callers: Record<string, () => Promise<Call>> = {
   async ringstage() {
@@ -15,26 +31,29 @@ export const callers: Record<string, () => Promise<Call>> = {
   },
 
   async piscina() {
-    const { Piscina } = await import("piscina");
-    const pool = new Piscina(ONE_THREAD);
+    const pool = await tunedPiscina("echo");
     return (value) => pool.run(value);
   },
 
-  async "piscina, tuned"() {
-    const { Piscina, FixedQueue } = await import("piscina");
-    const pool = new Piscina({
-      ...ONE_THREAD,
+  async tinypool() {
+    const { Tinypool } = await import("tinypool");
+    const pool = new Tinypool({
+      filename: workerFile("echo").href,
+      minThreads: 1,
+      maxThreads: 1,
       concurrentTasksPerWorker: 256,
-      recordTiming: false,
-      taskQueue: new FixedQueue(),
     });
     return (value) => pool.run(value);
   },
 
-  async "tinypool, tuned"() {
-    const { Tinypool } = await import("tinypool");
-    const pool = new Tinypool({ ...ONE_THREAD, concurrentTasksPerWorker: 256 });
-    return (value) => pool.run(value);
+  async poolifier() {
+    const { FixedThreadPool } = await import("poolifier");
+    // With no task queue, each task is posted at once.
+    const pool = new FixedThreadPool(1, fileURLToPath(workerFile("echo-poolifier")), {
+      enableTasksQueue: false,
+      enableEvents: false,
+    });
+    return (value) => pool.execute(value);
   },
 
   async comlink() {

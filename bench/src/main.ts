@@ -1,28 +1,31 @@
 import { execFileSync } from "node:child_process";
+import { writeFileSync } from "node:fs";
 import { cpus } from "node:os";
 import { fileURLToPath } from "node:url";
 import { parseArgs } from "node:util";
 import { type Figures, percentile } from "./measure.js";
-import { type Results, table } from "./report.js";
+import { type Results, type Run, table } from "./report.js";
 import { suites } from "./suites/index.js";
 
-const HELP = `Usage: pnpm bench [NAME ...] [--runs 5] [--only REGEXP]
+const HELP = `Usage: pnpm bench [NAME ...] [--runs 5] [--only REGEXP] [--save FILE]
 
 Races Ringstage against its peers. Each run of each contender has a process of its own, the contenders take
 turns, every reply is checked, and the medians are printed. With no NAME, all of these run:
 
 ${Object.entries(suites)
-  .map(([name, { about }]) => `  ${name.padEnd(16)}${about}`)
+  .map(([name, { about }]) => `  ${name.padEnd(17)}${about}`)
   .join("\n")}
 
   --runs N        runs of each contender
-  --only REGEXP   only the contenders whose names match`;
+  --only REGEXP   only the contenders whose names match
+  --save FILE     also keep the medians as JSON, for "pnpm bench:publish FILE ...", which rewrites docs/benchmarks.md`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
   options: {
     help: { type: "boolean", short: "h" },
     runs: { type: "string", default: "5" },
+    save: { type: "string" },
     only: { type: "string", default: "" },
   },
 });
@@ -70,6 +73,15 @@ function race(name: string): Results {
   return Object.fromEntries(contenders.map((contender, i) => [contender, medians(samples[i])]));
 }
 
-console.log(`Node ${process.version}, ${cpus().length} x ${cpus()[0].model}, medians of ${runs}\n`);
-for (const name of positionals.length > 0 ? positionals : Object.keys(suites))
-  console.log(`${table(name, suites[name], race(name))}\n`);
+const run: Run = {
+  node: process.version,
+  machine: `${cpus().length} x ${cpus()[0].model}`,
+  runs,
+  results: {},
+};
+console.log(`Node ${run.node}, ${run.machine}, medians of ${runs}\n`);
+for (const name of positionals.length > 0 ? positionals : Object.keys(suites)) {
+  run.results[name] = race(name);
+  console.log(`${table(name, suites[name], run.results[name])}\n`);
+  if (values.save !== undefined) writeFileSync(values.save, JSON.stringify(run));
+}

@@ -1,6 +1,6 @@
 /** With every core busy, V8's optimising compiler needs this long to finish. */
-const WARM_UP_MS = 1500;
-const MEASURE_MS = 1000;
+const WARM_UP_MS = 1200;
+const MEASURE_MS = 600;
 
 /** Figures by name. Most contenders give one. */
 export type Figures = Record<string, number>;
@@ -16,12 +16,16 @@ export interface Suite {
 export const RATE: Suite["figures"] = { rate: { unit: "a second", more: true } };
 
 /** Operations a second. `run(n)` does n of them, and n grows until a call is long enough to time. */
-export async function rate(run: (count: number) => Promise<unknown>, least = 16): Promise<Figures> {
+export async function rate(
+  run: (count: number) => Promise<unknown>,
+  least = 16,
+  warmUpMs = WARM_UP_MS,
+): Promise<Figures> {
   let count = least;
-  for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) {
+  for (const start = performance.now(); performance.now() - start < warmUpMs; ) {
     const began = performance.now();
     await run(count);
-    if (performance.now() - began < 100) count *= 2;
+    if (performance.now() - began < 50) count *= 2;
   }
   let done = 0;
   const start = performance.now();

@@ -3,6 +3,14 @@ import type { Figures, Suite } from "./measure.js";
 /** Each contender's medians. */
 export type Results = Record<string, Figures>;
 
+/** What `--save` writes. */
+export interface Run {
+  readonly node: string;
+  readonly machine: string;
+  readonly runs: number;
+  readonly results: Record<string, Results>;
+}
+
 const compact = new Intl.NumberFormat("en", { notation: "compact", maximumSignificantDigits: 3 });
 
 export function format(value: number): string {

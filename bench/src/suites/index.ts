@@ -1,11 +1,13 @@
 import type { Suite } from "../measure.js";
-import { ask, idle, roundTrip } from "./calls.js";
+import { ask, cpu, idle, roundTrip, start } from "./calls.js";
+import { crowd } from "./crowd.js";
 import { features } from "./features.js";
 import { jetStream } from "./jetstream.js";
 import { lend } from "./lend.js";
+import { mpmc } from "./mpmc.js";
 import { sort } from "./sort.js";
 import { spsc } from "./spsc.js";
-import { tell } from "./tell.js";
+import { pipeline, tell, topic } from "./tell.js";
 
 export const suites: Record<string, Suite> = {
   ask: ask("order", "echo an order of 10 fields, 256 in flight"),
@@ -17,14 +19,21 @@ export const suites: Record<string, Suite> = {
   "ask-8m": ask("bytes8m", "echo 8 MiB of bytes, 4 in flight"),
   "ask-1m-text": ask("text1m", "echo 1 MiB of text, 4 in flight"),
   "ask-rows": ask("rows", "echo 10,000 orders, 4 in flight"),
-  lend,
-  sort,
   tell: tell("order", "orders, one way"),
   "tell-mixed": tell("mixed", "six shapes with non-ASCII text, one way"),
-  features,
-  jetstream: jetStream,
-  "round-trip": roundTrip,
+  topic,
+  pipeline,
+  "round-trip": roundTrip(0, "one order at a time, there and back"),
+  "round-trip-busy": roundTrip(4, "the same, beside 4 busy processes"),
+  lend,
+  cpu,
   spsc: spsc(1),
   "spsc-batch": spsc(256),
+  mpmc,
+  sort,
+  jetstream: jetStream,
+  features,
+  crowd,
+  start,
   idle,
 };

@@ -13,7 +13,7 @@ import { check, each, type Figures, RATE, type Suite } from "../measure.js";
 import { mark, order } from "../payloads.js";
 import actor from "../workers/feature-actor.js";
 
-const [WARM_UP, COUNT] = [50_000, 200_000];
+const [WARM_UP, COUNT] = [40_000, 140_000];
 
 /** Begins to consume, adding each message's mark to `sum`. */
 type Consume = (connection: NatsConnection, consumer: Consumer, sum: Float64Array) => Promise<unknown>;
@@ -22,7 +22,7 @@ const CONSUMERS: Record<string, Consume> = {
   async ringstage(connection, consumer, sum) {
     const system = createSystem();
     const stream = system.stream(jetStreamSource(connection, consumer));
-    await stream.subscribe(await system.spawn(actor, { args: { sum, batched: false } }));
+    await stream.subscribe(await system.spawn(actor, { args: { sum, style: "receive" } }));
     await stream.start();
   },
   "the bare client": (_, consumer, sum) =>

@@ -1,12 +1,8 @@
-import { Piscina } from "piscina";
 import { createSystem, lazyActor, type RentedBuffer } from "ringstage";
+import { tunedPiscina } from "../callers.js";
 import { check, latency, type Suite, workerFile } from "../measure.js";
 
 const MIB = 1 << 20;
-
-function piscina(name: string): Piscina {
-  return new Piscina({ filename: workerFile(name).href, minThreads: 1, maxThreads: 1, recordTiming: false });
-}
 
 export const lend: Suite = {
   about: "1 MiB there and back, one at a time",
@@ -22,15 +18,15 @@ export const lend: Suite = {
         check(back.bytes[MIB - 1], i & 0xff, "reply");
       });
     },
-    "piscina, copied"() {
-      const pool = piscina("echo");
+    async "piscina, copied"() {
+      const pool = await tunedPiscina("echo");
       const bytes = new Uint8Array(MIB);
       return latency(async (i) =>
         check((await pool.run(bytes.fill(i, MIB - 1)))[MIB - 1], i & 0xff, "reply"),
       );
     },
-    "piscina, transferred"() {
-      const pool = piscina("echo-move");
+    async "piscina, transferred"() {
+      const pool = await tunedPiscina("echo-move");
       let bytes = new Uint8Array(MIB);
       return latency(async (i) => {
         bytes = await pool.run(bytes.fill(i, MIB - 1), { transferList: [bytes.buffer] as never });

@@ -1,6 +1,6 @@
 import { finished } from "node:stream/promises";
 import { type Batch, createSystem, defineActor, struct } from "ringstage";
-import { check, each, type Figures, percentile, type Suite } from "../measure.js";
+import { check, each, type Figures, type Suite } from "../measure.js";
 
 const COUNT = 1_000_000;
 const point = struct({
@@ -55,11 +55,11 @@ async function time(sort: Sort): Promise<Figures> {
       i * point.byteLength,
     );
   }
-  for (let round = 0; round < 3; round++) {
+  for (let round = 0; round < 2; round++) {
     await finished(ref.writable({ raw: true }).end(bytes));
     await ref.flush();
   }
-  return { time: percentile(times, 0.5) };
+  return { time: times[1] };
 }
 
 export const sort: Suite = {

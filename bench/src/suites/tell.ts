@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { Worker } from "node:worker_threads";
-import { createSystem, lazyActor } from "ringstage";
+import { BroadcastChannel, Worker } from "node:worker_threads";
+import { createSystem, lazyActor, type Ref } from "ringstage";
+import { tunedPiscina } from "../callers.js";
 import { check, each, RATE, rate, type Suite, workerFile } from "../measure.js";
 import { mark, payloads } from "../payloads.js";
 
@@ -19,23 +20,76 @@ function port(batch: number): Send {
   };
 }
 
+function telling(ref: Ref<unknown>): Send {
+  return async (values, count) => {
+    for (let i = 0; i < count; i++) await ref.tell(values[i % values.length]);
+    return ref.ask(null);
+  };
+}
+
 const senders: Record<string, () => Promise<Send>> = {
-  async ringstage() {
-    const ref = await createSystem().spawn(lazyActor(workerFile("sum-actor")));
-    return async (values, count) => {
-      for (let i = 0; i < count; i++) await ref.tell(values[i % values.length]);
-      return ref.ask(null);
-    };
-  },
+  ringstage: async () => telling(await createSystem().spawn(lazyActor(workerFile("sum-actor")))),
   MessagePort: async () => port(1),
-  "MessagePort, batched by 256": async () => port(256),
+  "MessagePort, batched": async () => port(256),
 };
 
-export function tell(payload: keyof typeof payloads, about: string): Suite {
+const FOUR = [0, 1, 2, 3];
+
+/** Every subscriber's sum, if they agree. */
+const agreed = (sums: unknown[]): unknown => (new Set(sums).size === 1 ? sums[0] : sums);
+
+const publishers: Record<string, () => Promise<Send>> = {
+  async ringstage() {
+    const system = createSystem();
+    const refs = await Promise.all(FOUR.map(() => system.spawn(lazyActor(workerFile("sum-actor")))));
+    const topic = system.topic(refs);
+    return async (values, count) => {
+      for (let i = 0; i < count; i++) await topic.tell(values[i % values.length]);
+      return agreed(await Promise.all(refs.map((ref) => ref.ask(null))));
+    };
+  },
+  async BroadcastChannel() {
+    const workers = FOUR.map(() => new Worker(workerFile("sum-port"), { workerData: "broadcast" }));
+    await Promise.all(workers.map((worker) => once(worker, "message")));
+    const channel = new BroadcastChannel("bench");
+    return async (values, count) => {
+      for (let i = 0; i < count; i++) channel.postMessage(values[i % values.length]);
+      channel.postMessage(null);
+      return agreed(await Promise.all(workers.map(async (worker) => (await once(worker, "message"))[0])));
+    };
+  },
+};
+
+const pipelines: Record<string, () => Promise<Send>> = {
+  async ringstage() {
+    const system = createSystem();
+    let first = await system.spawn(lazyActor(workerFile("sum-actor")));
+    for (const _ of [2, 1]) first = await system.spawn(lazyActor(workerFile("relay-actor")), { args: first });
+    return telling(first);
+  },
+  async piscina() {
+    const [first, second, third] = await Promise.all(
+      ["echo", "echo", "mark"].map((file) => tunedPiscina(file)),
+    );
+    return async (values, count) => {
+      let [next, sum] = [0, 0];
+      const carry = async (): Promise<void> => {
+        while (next < count) {
+          const marked = await third.run(await second.run(await first.run(values[next++ % values.length])));
+          sum += marked;
+        }
+      };
+      await Promise.all(Array.from({ length: 256 }, carry));
+      return sum;
+    };
+  },
+};
+
+function oneWay(contenders: typeof senders, payload: keyof typeof payloads, about: string): Suite {
   return {
     about,
     figures: RATE,
-    contenders: each(senders, async (open) => {
+    contenders: each(contenders, async (open) => {
       const send = await open();
       const { values } = payloads[payload]();
       const lap = values.reduce((sum: number, value) => sum + mark(value), 0);
@@ -46,3 +100,11 @@ export function tell(payload: keyof typeof payloads, about: string): Suite {
     }),
   };
 }
+
+export const tell = (payload: keyof typeof payloads, about: string): Suite => oneWay(senders, payload, about);
+export const topic: Suite = oneWay(
+  publishers,
+  "mixed",
+  "publish six shapes to 4 subscribers, each on a thread",
+);
+export const pipeline: Suite = oneWay(pipelines, "mixed", "six shapes through 3 stages, each on a thread");

@@ -1,4 +1,4 @@
-import { parentPort, workerData } from "node:worker_threads";
+import { BroadcastChannel, parentPort, workerData } from "node:worker_threads";
 import { mark } from "../payloads.js";
 
 let sum = 0;
@@ -11,4 +11,7 @@ function receive(value: unknown): void {
   else sum += mark(value);
 }
 
-parentPort?.on("message", receive);
+if (workerData === "broadcast")
+  new BroadcastChannel("bench").onmessage = (event) => receive((event as MessageEvent).data);
+else parentPort?.on("message", receive);
+if (workerData === "broadcast") parentPort?.postMessage("listening");

@@ -12,7 +12,7 @@ export { type Actor, defineActor, lazyActor, PermanentError } from "./contract/a
 export type { Batch, Behavior, Context, Delivery, Trigger } from "./contract/behavior.js";
 export type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "./contract/buffers.js";
 export type { MemoryLevel, MemoryOptions } from "./contract/memory.js";
-export { type Calls, type MethodCall, methods } from "./contract/methods.js";
+export { type Calls, currentCall, type MethodCall, methods } from "./contract/methods.js";
 export type { SpawnOptions, SystemOptions } from "./contract/options.js";
 export type { ActorState, Ref, Sink, Stats, Subscription, Topic } from "./contract/ref.js";
 export type { Source, SourceContext, SourceItem, SourceLimits } from "./contract/source.js";

@@ -10,7 +10,7 @@ const closed = coded("ERR_CLOSED");
 
 async function rentText({ buffers }, text) {
   const buffer = await buffers.rent(100);
-  buffer.length = buffer.bytes.write(text);
+  buffer.length = buffer.space.write(text);
   return buffer;
 }
 const holders = ({ buffers }) =>

@@ -25,5 +25,5 @@ test("only the object's own methods can be called, and a call can time out", asy
   for (const { reason } of await Promise.allSettled(wrong))
     expect(reason).toEqual(coded("ERR_INVALID_MESSAGE"));
   await expect(ref.callWith({ timeoutMs: 10 }).hang()).rejects.toEqual(coded("ERR_TIMEOUT"));
-  await ref.stop({ timeoutMs: 0 });
+  expect(await ref.call.add(1)).toBe(1);
 });

@@ -20,7 +20,7 @@ const ordinary = new WeakSet<object>();
  */
 export function assertOrdinary(value: object, prototype: object): void {
   if (ordinary.has(prototype)) return;
-  const what = `An instance of ${prototype.constructor?.name || "an unnamed class"}`;
+  const what = `An instance of ${prototype.constructor?.name || Reflect.get(prototype, Symbol.toStringTag) || "an unnamed class"}`;
   let clone: object;
   try {
     clone = structuredClone(value);

@@ -123,6 +123,10 @@ export class Rented implements RentedBuffer {
     return this.#rental.memory.subarray(0, this.length);
   }
 
+  get space(): Buffer {
+    return this.#rental.check().memory;
+  }
+
   release(): void {
     this.#rental.check().letGo("released");
   }

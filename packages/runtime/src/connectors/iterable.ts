@@ -38,7 +38,8 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
       return ahead
         .take(max, signal, (count) => read(count, signal))
         .catch((cause) => {
-          throw new PermanentError(asError(cause).message, { cause });
+          const { message, code, stack } = asError(cause) as NodeJS.ErrnoException;
+          throw Object.assign(new PermanentError(message, { cause }), { code, stack });
         });
     },
     close() {

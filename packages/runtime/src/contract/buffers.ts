@@ -6,7 +6,7 @@ import type { Wait } from "#queue";
  *
  * @example
  * using frame = await system.buffers.rent(1 << 20);
- * frame.length = readSync(fd, frame.bytes);
+ * frame.length = readSync(fd, frame.space);
  * await encoder.tell({ frame }); // had this rejected, `using` would have given it back
  */
 export interface RentedBuffer extends Disposable {
@@ -16,6 +16,8 @@ export interface RentedBuffer extends Disposable {
   length: number;
   /** A view of the valid bytes. No view can be revoked, so drop it once the buffer is sent or given back. */
   readonly bytes: Buffer;
+  /** A view of the whole capacity, to write into: `buffer.length = buffer.space.write(text)`. */
+  readonly space: Buffer;
   /** Gives it back. It throws if the buffer was given back or sent before. `using` passes over one that was sent. */
   release(): void;
 }

@@ -1,5 +1,5 @@
 import { fields, invalidOption, RingstageError, show } from "#queue";
-import type { Awaitable } from "./behavior.js";
+import type { Awaitable, Delivery } from "./behavior.js";
 import { callable } from "./rules.js";
 
 /** The message that `ref.call` sends. */
@@ -19,6 +19,20 @@ export type Calls<M> = [M] extends [MethodCall<infer T>]
     }
   : unknown;
 
+let current: Delivery | undefined;
+
+/**
+ * The delivery of the method call that has just begun. Take it before the method's first `await`.
+ *
+ * @example
+ * methods({ render: (scene: Scene) => ctx.offload(job, scene, { signal: currentCall().signal }) });
+ */
+export function currentCall(): Delivery {
+  if (current === undefined)
+    throw invalidOption("currentCall works only in a method of methods(), before its first await");
+  return current;
+}
+
 const hooksRule = fields({ stop: callable });
 
 /**
@@ -34,26 +48,36 @@ const hooksRule = fields({ stop: callable });
 export function methods<T extends object>(
   object: T,
   hooks: { stop?(): Awaitable<void> } = {},
-): { receive(call: MethodCall<T>): unknown; stop?(): Awaitable<void> } {
+): { receive(call: MethodCall<T>, delivery: Delivery): unknown; stop?(): Awaitable<void> } {
   if (typeof object !== "object" || object === null)
     throw invalidOption(`methods takes an object, not ${show(object)}`);
   hooksRule(hooks, "hooks");
   return {
     ...hooks,
-    receive(call) {
+    receive(call, delivery) {
       const name = call?.method;
       const method: unknown =
         typeof name === "string" && name !== "constructor" ? object[name as keyof T] : undefined;
       if (
-        typeof method === "function" &&
-        method !== Reflect.get(Object.prototype, name) &&
-        Array.isArray(call.args)
-      )
+        typeof method !== "function" ||
+        method === Reflect.get(Object.prototype, name) ||
+        !Array.isArray(call.args)
+      ) {
+        const problem =
+          typeof name === "string"
+            ? `has no method ${show(name)}`
+            : "has methods, and takes no other messages";
+        throw new RingstageError(
+          "ERR_INVALID_MESSAGE",
+          `The actor ${problem}; call one of its own as ref.call.name(...)`,
+        );
+      }
+      current = delivery;
+      try {
         return method.apply(object, call.args);
-      throw new RingstageError(
-        "ERR_INVALID_MESSAGE",
-        `The actor has no method ${show(name)}; call one of its own as ref.call.name(...)`,
-      );
+      } finally {
+        current = undefined;
+      }
     },
   };
 }

@@ -91,7 +91,14 @@ class InlineSystem extends ActorSystem implements TestSystem {
       if (doing !== last.doing) last = { doing, since: now() };
       if (doing === "" || doing === this.#excused) return;
       // Loading a file can take longer than any handler should.
-      if (now() - last.since > PATIENCE_MS * (this.#supervisor.starting > 0 ? 20 : 1)) this.#excused = doing;
+      if (now() - last.since > PATIENCE_MS * (this.#supervisor.starting > 0 ? 20 : 1)) {
+        this.#excused = doing;
+        this.#supervisor.site
+          .log()
+          .warn(
+            "idle has left a handler waiting on something outside the system; await its ask, or flush, to see it finish",
+          );
+      }
       await setTimeout(1);
     }
   }

@@ -34,7 +34,7 @@ function checkBehavior(
   const handlers = [behavior?.receive, behavior?.receiveBatch].filter((handler) => handler !== undefined);
   if (behavior === undefined || handlers.length !== 1 || typeof handlers[0] !== "function") {
     throw invalidOption(
-      `The setup of ${show(name)} must return { receive(message) { ... } } or { receiveBatch(batch) { ... } }, not ${show(behavior)}`,
+      `The setup of ${show(name)} must return { receive(message) { ... } }, { receiveBatch(batch) { ... } } or methods({ ... }), not ${show(behavior)}`,
     );
   }
   if (settings.batch !== undefined && behavior.receiveBatch === undefined) {

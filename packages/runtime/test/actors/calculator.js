@@ -1,5 +1,6 @@
+import { once } from "node:events";
 import { setImmediate } from "node:timers/promises";
-import { defineActor, methods } from "ringstage";
+import { currentCall, defineActor, methods } from "ringstage";
 
 class Calculator {
   #total = 0;
@@ -16,7 +17,7 @@ class Calculator {
   }
 
   hang() {
-    return new Promise(() => {});
+    return once(currentCall().signal, "abort");
   }
 }
 

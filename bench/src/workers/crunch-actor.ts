@@ -1,0 +1,4 @@
+import { defineActor } from "ringstage";
+import crunch from "./crunch.js";
+
+export default defineActor(import.meta.url, () => ({ receive: crunch }));

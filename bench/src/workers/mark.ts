@@ -1,0 +1,1 @@
+export { mark as default } from "../payloads.js";
