@@ -2,7 +2,7 @@
 import { execSync } from "node:child_process";
 import { existsSync } from "node:fs";
 
-const build = "tsc -b packages/page";
-const command = existsSync("node_modules/typescript") ? build : `node scripts/pnpm.js exec ${build}`;
-// `npm pack` prints its result on stdout, so ours goes to stderr.
-execSync(command, { stdio: ["ignore", 2, 2] });
+const build = "node scripts/build.js";
+execSync(existsSync("node_modules/typescript") ? build : `node scripts/pnpm.js exec ${build}`, {
+  stdio: ["ignore", 2, 2],
+});

@@ -75,15 +75,11 @@ test("every public name has JSDoc, and a place in the reference", () => {
         .map((file) => read(join("dist", name, file))),
     )
     .join("\n");
-  const entries = Object.values(JSON.parse(read("package.json")).exports).filter((path) =>
-    path.endsWith(".js"),
-  );
+  const entries = Object.values(JSON.parse(read("package.json")).exports).flatMap(({ types }) => types ?? []);
   const names = entries.flatMap((entry) =>
-    [
-      ...read(entry.replace(/js$/, "d.ts")).matchAll(
-        /^export (?:(?:type )?\{([^}]+)\}|(?:declare )?\w+ (\w+))/gm,
-      ),
-    ].flatMap(([, list, name]) => name ?? list.match(/\b(?!type\b)\w+/g)),
+    [...read(entry).matchAll(/^export (?:(?:type )?\{([^}]+)\}|(?:declare )?\w+ (\w+))/gm)].flatMap(
+      ([, list, name]) => name ?? list.match(/\b(?!type\b)\w+/g),
+    ),
   );
   const hasJsDoc = (name) => new RegExp(`\\*/\\nexport (declare )?\\w+ ${name}\\b`).test(declarations);
   expect(names).toEqual(expect.arrayContaining(["createSystem", "Ref", "sqsSource", "EMPTY"]));

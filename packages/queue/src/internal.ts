@@ -11,6 +11,7 @@ export * from "./index.js";
 export { Arena, type ArenaHandle, createArena } from "./memory/arena.js";
 export { Bulletin, createBulletin } from "./memory/bulletin.js";
 export { Copy, compact } from "./memory/copy.js";
+export { randomId } from "./memory/id.js";
 export { Pin, Size } from "./memory/layout.js";
 export { Pages } from "./memory/pages.js";
 export { type Cargo, copyWords, Pair, type Payload, reserve, Stretch, View, wordsIn } from "./memory/view.js";

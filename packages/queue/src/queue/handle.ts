@@ -1,8 +1,8 @@
-import { randomUUID } from "node:crypto";
 import { type Codec, FixedCodec, type Schema } from "../codec/fixed.js";
 import { wordsOf } from "../codec/raw.js";
 import { createShapeTable } from "../codec/shape-table.js";
 import { Arena, type ArenaHandle, createArena } from "../memory/arena.js";
+import { randomId } from "../memory/id.js";
 import { Pin, Size } from "../memory/layout.js";
 import { fields, integer, invalidOption, oneOf, type Rule, rule } from "../options.js";
 import type { RingId } from "../ring/cursor.js";
@@ -65,7 +65,7 @@ export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle
   }
   const quota = { messages, bytes };
   return {
-    id: randomUUID(),
+    id: randomId() + randomId(),
     bytes,
     control: new SharedArrayBuffer(ControlWord.Length * 4),
     codec: describe(codec),

@@ -53,7 +53,7 @@ function files(): Map<string, [type: string, body: string | Buffer]> {
   return new Map([
     ["/", ["text/html", HTML]],
     ["/page.css", ["text/css", CSS]],
-    ["/page.js", ["text/javascript", readFileSync(new URL("../../page/page.js", import.meta.url))]],
+    ["/page.js", ["text/javascript", readFileSync(new URL("./page.js", import.meta.url))]],
     ["/uplot.css", ["text/css", uPlot("uPlot.min.css")]],
     ["/uplot.js", ["text/javascript", uPlot("uPlot.iife.min.js")]],
   ] as [string, [string, string | Buffer]][]);

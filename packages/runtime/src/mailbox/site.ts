@@ -1,4 +1,3 @@
-import { randomBytes } from "node:crypto";
 import type { Logger } from "pino";
 import {
   Arena,
@@ -14,6 +13,7 @@ import {
   type Format,
   openRing,
   type RingId,
+  randomId,
   realClock,
   type Schema,
   ShapeTable,
@@ -73,7 +73,7 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
   const maker = new Arena(arena, MAIN);
   const unread = { messages: Infinity, bytes: chunkBytes >> 3 };
   return {
-    id: randomBytes(6).toString("hex"),
+    id: randomId(),
     settings,
     arena,
     switchboard: createSwitchboard(seats, moved(rings)),

@@ -1,4 +1,3 @@
-import { nextTick } from "node:process";
 import { type Doorbell, Spin, slice, standBack } from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { EVERYTHING } from "../mailbox/tally.js";
@@ -25,6 +24,7 @@ export interface Task {
 
 /** With more tasks than this, the idle ones are armed at once and not polled. */
 const MAX_POLLED = 8;
+const { nextTick } = process;
 const SETTLED = Promise.resolve();
 
 /** Polls a thread's tasks, gives way to the event loop every slice, and sleeps on one doorbell. */

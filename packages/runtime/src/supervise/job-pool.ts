@@ -44,7 +44,7 @@ export function piscinaPool({ settings, log }: Site): JobPool {
           ? pool.run(task, { ...options, filename: url, name })
           : pool.run(
               { url, name, task },
-              { ...options, filename: new URL("../job-entry.js", import.meta.url).href },
+              { ...options, filename: new URL("./job-entry.js", import.meta.url).href },
             );
       return job.catch((cause) => {
         // Piscina marks it in no other way.

@@ -48,9 +48,9 @@ export function diedOf({ cause }: Death): RingstageError {
   return new RingstageError("ERR_CRASHED", `The actor's thread died: ${cause.message}`, { cause });
 }
 
-/** A thread inherits the process's flags, and under --input-type Node refuses a file as its entry. */
+/** A thread inherits the process's flags, and under --input-type Node refuses a file as its entry. The built files are all in one folder. */
 function entry(): string {
-  const url = import.meta.url && new URL("../thread-entry.js", import.meta.url);
+  const url = import.meta.url && new URL("./thread-entry.js", import.meta.url);
   if (!url || !existsSync(url))
     throw invalidOption(`Ringstage cannot find the file that its threads start from. ${BUNDLING}`);
   return `import(${JSON.stringify(url.href)})`;
