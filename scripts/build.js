@@ -2,8 +2,8 @@
 // starts, and Node takes a millisecond for every file.
 import { execFileSync } from "node:child_process";
 import { readFileSync, rmSync } from "node:fs";
-import { basename, join } from "node:path";
-import { buildSync } from "esbuild";
+import { basename, isAbsolute, join } from "node:path";
+import { rollup } from "rollup";
 
 const root = join(import.meta.dirname, "..");
 const projects = ["packages/page", ...process.argv.slice(2)];
@@ -13,26 +13,29 @@ execFileSync(process.execPath, ["node_modules/typescript/bin/tsc", "-b", ...proj
   stdio: ["ignore", 2, 2],
 });
 
-const { exports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
-const entryPoints = [
-  ...Object.values(exports).flatMap(({ types, default: out }) =>
-    types ? { in: types.replace(".d.ts", ".js"), out: basename(out, ".js") } : [],
+const { exports, imports } = JSON.parse(readFileSync(join(root, "package.json"), "utf8"));
+const entries = [
+  ...Object.values(exports).flatMap(({ types, default: built }) =>
+    types ? [[basename(built, ".js"), types.replace(".d.ts", ".js")]] : [],
   ),
-  ...["thread-entry", "job-entry", "otel/tracer"].map((name) => ({
-    in: `dist/runtime/${name}.js`,
-    out: basename(name),
-  })),
-  { in: "dist/page/page.js", out: "page" },
+  ...["thread-entry", "job-entry", "otel/tracer"].map((name) => [basename(name), `dist/runtime/${name}.js`]),
+  ["page", "dist/page/page.js"],
 ];
+const bundle = await rollup({
+  input: Object.fromEntries(entries.map(([name, file]) => [name, join(root, file)])),
+  external: (id) => !/^[.#]/.test(id) && !isAbsolute(id),
+  plugins: [{ name: "imports", resolveId: (id) => (id in imports ? join(root, imports[id]) : null) }],
+  treeshake: false,
+  // Cycles within a folder are allowed, and scripts/check-layers.js rules out the rest.
+  onwarn: (warning, warn) => warning.code === "CIRCULAR_DEPENDENCY" || warn(warning),
+});
 rmSync(join(root, "dist/lib"), { recursive: true, force: true });
-buildSync({
-  absWorkingDir: root,
-  entryPoints,
-  outdir: "dist/lib",
-  bundle: true,
-  splitting: true,
-  format: "esm",
-  platform: "node",
-  packages: "external",
-  charset: "utf8",
+await bundle.write({
+  // Its main file is CommonJS, which takes each thread 5 ms longer to import.
+  paths: { comlink: "comlink/dist/esm/comlink.mjs" },
+
+  dir: join(root, "dist/lib"),
+  chunkFileNames: "shared-[name].js",
+  hoistTransitiveImports: false,
+  minifyInternalExports: false,
 });

@@ -31,6 +31,11 @@ class Slice {
     return this.#spent;
   }
 
+  /** After a step that is known to have been slow. */
+  look(): void {
+    this.#read();
+  }
+
   get spent(): boolean {
     return this.#spent;
   }

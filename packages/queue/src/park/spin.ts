@@ -43,3 +43,14 @@ export class Spin {
 export function standBack(): void {
   for (const until = performance.now() + STAND_BACK_MS; performance.now() < until; );
 }
+
+/**
+ * A thread that has caught up with a steady stream sleeps this long without asking to be woken. The other end then
+ * pays for no wake-up, keeps its cache lines, and can have the core.
+ */
+export const NAP_MS = 0.1;
+
+/** Whether the other end can go on at full speed throughout a nap. */
+export function allowsNaps({ messages, bytes }: { messages: number; bytes: number }): boolean {
+  return messages >= 2048 && bytes >= 1 << 20;
+}

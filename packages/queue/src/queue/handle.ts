@@ -37,6 +37,7 @@ export const enum ControlWord {
 
 export interface Handle {
   readonly id: string;
+  readonly messages: number;
   readonly bytes: number;
   readonly control: SharedArrayBuffer;
   readonly codec: { shapes: SharedArrayBuffer } | { schema: Schema } | { byteLength: number };
@@ -66,6 +67,7 @@ export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle
   const quota = { messages, bytes };
   return {
     id: randomId() + randomId(),
+    messages,
     bytes,
     control: new SharedArrayBuffer(ControlWord.Length * 4),
     codec: describe(codec),

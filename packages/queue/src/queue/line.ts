@@ -5,7 +5,7 @@ import type { Doorbell } from "../park/doorbell.js";
 import { type Link, List } from "../park/list.js";
 import { type Impatient, Patience, timedOut, type Wait } from "../park/patience.js";
 import { now, slice } from "../park/slice.js";
-import { Spin, standBack } from "../park/spin.js";
+import { NAP_MS, Spin, standBack } from "../park/spin.js";
 import { EMPTY } from "./ends.js";
 
 /** Tries a push or a pop once. EMPTY means not yet. */
@@ -18,6 +18,10 @@ interface Call extends Impatient {
 
 /** A thread that uses one end this often, and no other, is streaming: nobody is waiting for its answer. */
 const STREAMING = 16;
+/** After this many calls that did not block, the other end is quick enough to be worth a nap. */
+const STEADY = 24;
+const NEVER = new Int32Array(new SharedArrayBuffer(4));
+
 let lines = 0;
 let lastUsed = 0;
 let streak = 0;
@@ -29,10 +33,14 @@ export class Line {
   readonly #spin = new Spin();
   readonly #doorbell: Doorbell;
   readonly #waitingFor: string;
+  readonly #mayNap: boolean;
+  /** Calls since the last that blocked. */
+  #run = 0;
   /** A pending waitAsync does not keep the thread alive. */
   #keepAlive: NodeJS.Timeout | undefined;
 
-  constructor(doorbell: Doorbell, waitingFor: string) {
+  constructor(doorbell: Doorbell, waitingFor: string, mayNap: boolean) {
+    this.#mayNap = mayNap;
     this.#doorbell = doorbell;
     this.#waitingFor = waitingFor;
   }
@@ -104,11 +112,15 @@ export class Line {
     if (lastUsed !== this.#id) streak = 0;
     else if (streak <= STREAMING) streak++;
     lastUsed = this.#id;
+    if (this.#run < STEADY) this.#run++;
   }
 
   /** Blocks the thread until the attempt, which has just failed, succeeds. */
   block(attempt: Attempt, timeoutMs: number): unknown {
-    if (streak > STREAMING) standBack();
+    if (streak > STREAMING && this.#mayNap && this.#run === STEADY && timeoutMs > NAP_MS)
+      Atomics.wait(NEVER, 0, 0, NAP_MS);
+    else if (streak > STREAMING) standBack();
+    this.#run = 0;
     const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
     for (let ticket: number | undefined; ; ) {
       const value = attempt();

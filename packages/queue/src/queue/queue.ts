@@ -10,6 +10,7 @@ import { checkBacklog, joinBacklog, leaveBacklog } from "../park/backlog.js";
 import { Doorbell } from "../park/doorbell.js";
 import { checkWait, syncTimeout, type Wait } from "../park/patience.js";
 import { pace, slice } from "../park/slice.js";
+import { allowsNaps } from "../park/spin.js";
 import { Miss } from "../ring/head.js";
 import { SpscRing } from "../ring/spsc.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
@@ -86,8 +87,8 @@ export class RingQueue<T> implements Queue<T> {
         ? new SpscEnds(new SpscRing(ring.spsc), control, this.#format, notEmpty, notFull)
         : new MpmcEnds(ring.arena, ring.id, this.#format, notEmpty, notFull);
     this.#doorbells = [notEmpty, notFull];
-    this.#pushes = new Line(notFull, "room in the queue");
-    this.#pops = new Line(notEmpty, "a message");
+    this.#pushes = new Line(notFull, "room in the queue", allowsNaps(handle));
+    this.#pops = new Line(notEmpty, "a message", allowsNaps(handle));
     this.#holdsFloats = "schema" in codec && codec.schema === "f64";
   }
 

@@ -39,7 +39,7 @@ export class Feed {
     this.#site = site;
     this.#spec = spec;
     this.#key = spec.settings.key;
-    this.intake = new Intake(site, loop, task);
+    this.intake = new Intake(site, loop, task, spec.settings.mailbox);
     this.hand = new Hand(site, this.intake, spec.settings.mailbox);
   }
 

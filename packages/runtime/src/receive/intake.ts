@@ -1,11 +1,14 @@
-import { costOf, Head, Miss, type RingId, State } from "#queue";
-import { Flag, hasFlag } from "../mailbox/envelope.js";
+import { allowsNaps, costOf, Head, Miss, type Quota, type RingId, State } from "#queue";
+import { Asker, Envelope, Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved, ringOfSignal } from "../mailbox/tally.js";
 import { FairQueue, type Share } from "../policy/fair-queue.js";
 import type { Loop, Task } from "../schedule/loop.js";
 import type { Members } from "../settle/members.js";
 import { Job } from "./job.js";
+
+/** So many that a nap adds little to the time that they took. */
+const STREAM = 256;
 
 interface Source extends Share {
   readonly head: Head;
@@ -22,8 +25,12 @@ export class Intake {
   /** The lanes that may have work. Each of the others is armed, or held. */
   #fair = new FairQueue<Source>([]);
   #inBurst = false;
+  /** How many tells in a row have come from a sender in a burst. */
+  #streak = 0;
+  readonly #mayNap: boolean;
 
-  constructor(site: Site, loop: Loop, task: Task) {
+  constructor(site: Site, loop: Loop, task: Task, quota: Quota) {
+    this.#mayNap = allowsNaps(quota);
     this.#site = site;
     this.#loop = loop;
     this.#task = task;
@@ -62,6 +69,7 @@ export class Intake {
       fair.rest(source);
     }
     if (this.#inBurst) this.#loop.caughtUp = true;
+    if (this.#inBurst && this.#mayNap && this.#streak >= STREAM) this.#loop.streamedTo = true;
     this.#inBurst = false;
     return undefined;
   }
@@ -112,7 +120,12 @@ export class Intake {
     if (record > 0 || head.skipped) this.#site.switchboard.raise(moved(head.ring));
     head.skipped = false;
     if (record <= 0) return undefined;
-    this.#inBurst = hasFlag(this.#site.arena, record, Flag.Burst);
+    const { arena } = this.#site;
+    this.#inBurst = hasFlag(arena, record, Flag.Burst);
+    this.#streak =
+      this.#inBurst && arena.words[record + Envelope.Ask] === Asker.None
+        ? Math.min(this.#streak + 1, STREAM)
+        : 0;
     return new Job(head.ring, record, head.count - 1);
   }
 }

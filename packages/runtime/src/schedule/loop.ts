@@ -1,5 +1,6 @@
-import { type Doorbell, Spin, slice, standBack } from "#queue";
+import { type Doorbell, NAP_MS, Spin, slice, standBack } from "#queue";
 import type { Site } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/site.js";
 import { EVERYTHING } from "../mailbox/tally.js";
 
 export const enum Poll {
@@ -31,10 +32,13 @@ const SETTLED = Promise.resolve();
 export class Loop {
   /** A task sets this when it has caught up with a busy thread, whose cache lines polling would steal. */
   caughtUp = false;
+  /** And this if the other thread has been telling it things for a good while, and so waits for no answer. */
+  streamedTo = false;
   /** Sends since the loop last ran dry. */
   sends = 0;
   readonly #site: Site;
   readonly #doorbell: Doorbell;
+  readonly #mayBlock: boolean;
   readonly #spin = new Spin();
   readonly #tasks: Task[] = [];
   readonly #armed = new Map<number, Task[]>();
@@ -48,6 +52,7 @@ export class Loop {
   constructor(site: Site) {
     this.#site = site;
     this.#doorbell = site.switchboard.doorbells[site.seat];
+    this.#mayBlock = site.seat !== MAIN && !site.inline;
     site.switchboard.arm(EVERYTHING);
   }
 
@@ -106,8 +111,9 @@ export class Loop {
       slice.next.then(this.#turn);
       return;
     }
-    if (this.caughtUp) standBack();
-    this.caughtUp = false;
+    if (this.streamedTo && this.#mayBlock && this.#tasks.length === 1) this.#nap();
+    else if (this.caughtUp) standBack();
+    this.caughtUp = this.streamedTo = false;
     while (!this.#pass(false)) {
       this.sends = 0;
       if (this.#tasks.length > 0 && this.#spin.again()) continue;
@@ -143,6 +149,15 @@ export class Loop {
       if (last !== task) tasks[index] = last;
     }
     return worked;
+  }
+
+  /** The one active task is not armed, so only the others' signals cut this short. */
+  #nap(): void {
+    const ticket = this.#doorbell.announce();
+    this.collect();
+    if (this.#tasks.length === 1) this.#doorbell.wait(ticket, NAP_MS);
+    this.#doorbell.retract();
+    slice.look();
   }
 
   /** False if work turned up on the way to sleep. */
