@@ -22,7 +22,7 @@ export { type Deferred, deferred } from "./park/deferred.js";
 export { Doorbell } from "./park/doorbell.js";
 export { type Link, List } from "./park/list.js";
 export * from "./park/patience.js";
-export { now, pace, slice } from "./park/slice.js";
+export { DONE, now, pace, slice } from "./park/slice.js";
 export { allowsNaps, NAP_MS, Spin, standBack } from "./park/spin.js";
 export { createSwitchboard, Switchboard, type SwitchboardHandle } from "./park/switchboard.js";
 export type { RingId } from "./ring/cursor.js";

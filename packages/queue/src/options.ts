@@ -52,14 +52,16 @@ const anObject: Rule = rule(
 
 /** An object with no keys but these. A key set to undefined counts as absent. */
 export function fields(rules: Record<string, Rule>): Rule {
+  const table = new Map(Object.entries(rules));
   return (value, name) => {
     anObject(value, name);
     const given = value as Record<string, unknown>;
     for (const key of Object.keys(given)) {
-      if (!Object.hasOwn(rules, key)) {
+      const known = table.get(key);
+      if (known === undefined) {
         throw invalidOption(`${name} has no ${show(key)}; it takes ${Object.keys(rules).join(", ")}`);
       }
-      if (given[key] !== undefined) rules[key](given[key], `${name}.${key}`);
+      if (given[key] !== undefined) known(given[key], `${name}.${key}`);
     }
   };
 }

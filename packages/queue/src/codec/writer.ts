@@ -8,6 +8,7 @@ const SCRATCH_WORDS = 4096;
 const KEPT_WORDS = 1 << 20;
 /** Longer strings and bytes skip the scratch, and are copied once, straight into the ring. */
 const PIECE_BYTES = 512;
+const { charCodeAt } = String.prototype;
 const WIDE = /[^\0-\xff]/;
 
 interface Run {
@@ -122,7 +123,9 @@ export class Writer implements Payload, Hold {
   }
 
   /** UTF-8 would turn lone surrogates into U+FFFD, so characters keep the width that V8 gives them. */
-  string(text: string): void {
+  string(given: string): void {
+    // Strings have many hidden classes. Told that this is one, and which method to call, V8 looks up neither.
+    const text = `${given}`;
     const { length } = text;
     if (length > Item.ShortString) {
       const wide = WIDE.test(text);
@@ -136,24 +139,24 @@ export class Writer implements Payload, Hold {
     let all = 0;
     let i = 0;
     for (; i + 3 < length; i += 4) {
-      const a = text.charCodeAt(i);
-      const b = text.charCodeAt(i + 1);
-      const c = text.charCodeAt(i + 2);
-      const d = text.charCodeAt(i + 3);
+      const a = charCodeAt.call(text, i);
+      const b = charCodeAt.call(text, i + 1);
+      const c = charCodeAt.call(text, i + 2);
+      const d = charCodeAt.call(text, i + 3);
       all |= a | b | c | d;
       words[at++] = a | (b << 8) | (c << 16) | (d << 24);
     }
     if (i < length) {
-      const a = text.charCodeAt(i);
-      const b = i + 1 < length ? text.charCodeAt(i + 1) : 0;
-      const c = i + 2 < length ? text.charCodeAt(i + 2) : 0;
+      const a = charCodeAt.call(text, i);
+      const b = i + 1 < length ? charCodeAt.call(text, i + 1) : 0;
+      const c = i + 2 < length ? charCodeAt.call(text, i + 2) : 0;
       all |= a | b | c;
       words[at++] = a | (b << 8) | (c << 16);
     }
     if (all > 0xff) {
       at = this.at + 1;
       for (i = 0; i < length; i += 2) {
-        words[at++] = text.charCodeAt(i) | (i + 1 < length ? text.charCodeAt(i + 1) << 16 : 0);
+        words[at++] = charCodeAt.call(text, i) | (i + 1 < length ? charCodeAt.call(text, i + 1) << 16 : 0);
       }
     }
     words[this.at] = (all > 0xff ? Tag.Utf16 : Tag.Latin1) | (length << Item.CountShift);

@@ -66,7 +66,7 @@ class Slice {
 
 export const slice: Slice = new Slice();
 
-const DONE = Promise.resolve();
+export const DONE: Promise<void> = Promise.resolve();
 
 /** What an async call that succeeded at once returns. A loop of awaits on it lets the event loop turn. */
 export function pace(): Promise<void> {

@@ -57,6 +57,11 @@ export class Tail extends Cursor {
     }
   }
 
+  /** Whether a payload of `length` words fits, as far as this cursor has seen. It touches no shared memory. */
+  seemsToFit(length: number): boolean {
+    return this.#fits(costOf(sizeFor(length, this.arena.envelope)));
+  }
+
   /** Whether a payload of `length` words would have been accepted just now. */
   room(length: number): true | Miss.Full | Miss.Closed {
     const cost = costOf(sizeFor(length, this.arena.envelope));

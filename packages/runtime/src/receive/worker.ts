@@ -1,4 +1,4 @@
-import { type Link, List, mark, type Orphan, RingstageError, State, show, slice } from "#queue";
+import { DONE, type Link, List, mark, type Orphan, RingstageError, State, show, slice } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Batch, Delivery } from "../contract/behavior.js";
 import type { Id, WorkerSpec } from "../contract/control.js";
@@ -248,6 +248,8 @@ export class Worker implements Task, Owner, Handler {
       const { tracer } = this.site;
       result =
         tracer === undefined ? this.#call(attempt, message) : this.#callTraced(tracer, attempt, message);
+      // A handler that ends in a tell which was accepted at once has nothing to wait for.
+      if (result === DONE) result = undefined;
       promised =
         typeof result === "object" && typeof (result as Promise<unknown> | null)?.then === "function";
     } catch (thrown) {

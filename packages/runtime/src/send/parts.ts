@@ -54,7 +54,7 @@ export function offerAll(
 ): number[] | undefined {
   const { arena } = outbox.site;
   // Looking first keeps abandoned claims, and drops made for nothing, to the rare race.
-  if (parts.length > 1 && parts.some(lacksRoom)) return undefined;
+  if (parts.length > 1 && parts.some(isSeenFull)) return undefined;
   const claims: number[] = [];
   let complete = false;
   try {
@@ -88,6 +88,10 @@ export function keep(parts: readonly Part[]): KeptParts {
     })),
     bytes,
   };
+}
+
+function isSeenFull(part: Part): boolean {
+  return !part.lane.tail.seemsToFit(part.payload.length) && lacksRoom(part);
 }
 
 export function lacksRoom({ lane, payload }: Part): boolean {

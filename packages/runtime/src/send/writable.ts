@@ -1,5 +1,15 @@
 import { Writable } from "node:stream";
-import { codecFor, invalidOption, pace, RawRecord, RingstageError, State, slice, type Wait } from "#queue";
+import {
+  codecFor,
+  DONE,
+  invalidOption,
+  pace,
+  RawRecord,
+  RingstageError,
+  State,
+  slice,
+  type Wait,
+} from "#queue";
 import { waitAt } from "./flush.js";
 import type { Lane } from "./lane.js";
 import type { Part } from "./parts.js";
@@ -27,7 +37,10 @@ export class TellStream extends Writable {
   }
 
   override _write(chunk: unknown, _encoding: string, done: Done): void {
-    this.send(chunk).then(() => done(), done);
+    const sent = this.send(chunk);
+    // With no promise in between, the writer is never asked to wait while there is room.
+    if (sent === DONE) done();
+    else sent.then(() => done(), done);
   }
 
   override _destroy(error: Error | null, done: Done): void {
@@ -35,9 +48,11 @@ export class TellStream extends Writable {
     done(error);
   }
 
-  protected async send(message: unknown): Promise<void> {
-    await this.#tell(message, this.wait);
+  protected send(message: unknown): Promise<void> {
+    const told = this.#tell(message, this.wait);
+    if (told !== DONE) return told.then(() => void this.accepted++);
     this.accepted++;
+    return DONE;
   }
 }
 
