@@ -32,4 +32,5 @@ export { costOf, payloadStart, payloadView, RecordWord, State, seatOf, stateOf }
 export { type Orphan, repair } from "./ring/repair.js";
 export { mark, publish, publishAll, settle, settleMany } from "./ring/settle.js";
 export { isPending, ringOf, type Spot, serialOf, Trail } from "./ring/spot.js";
+export { Staged } from "./ring/staged.js";
 export { Tail } from "./ring/tail.js";

@@ -2,6 +2,14 @@ import { getEventListeners } from "node:events";
 import fc from "fast-check";
 import { attachQueue, createQueue, EMPTY, f64, i32, struct } from "ringstage/queue";
 import { describe, expect, test } from "vitest";
+import {
+  Arena,
+  payloadStart,
+  Staged,
+  Stretch,
+  Tail,
+  f64 as unbundledF64,
+} from "../../../dist/queue/internal.js";
 import { createHandle } from "../../../dist/queue/queue/handle.js";
 
 const coded = (code) => expect.objectContaining({ code });
@@ -62,7 +70,7 @@ describe.each(["spsc", "mpmc"] as const)("%s on one thread", (kind) => {
   });
 
   test.each([2 ** 31, 2 ** 32])("is unharmed when its counters pass %i", (limit) => {
-    for (const codec of [undefined, f64]) {
+    for (const codec of [undefined, unbundledF64]) {
       const queue = attachQueue(createHandle({ kind, messages: 7, codec }, limit - 100));
       for (let n = 0; n < 700; n += 7) {
         const values = Float64Array.from({ length: 8 }, (_, i) => n + i);
@@ -188,4 +196,20 @@ test("attachQueue and the waits refuse bad input", async () => {
   expect(() => attachQueue({})).toThrow(coded("ERR_INVALID_OPTION"));
   await expect(createQueue().pop({ timeoutMs: -1 })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
   await expect(createQueue().pop({ timeout: 5 })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
+});
+
+test("a staged payload's pages go to its record or back, and never both", () => {
+  const { arena: handle, id } = createHandle({ messages: 1, bytes: 8 << 20 }).ring;
+  const arena = new Arena(handle, 0);
+  const tail = new Tail(arena, id);
+  const words = new Int32Array(100_000).fill(7);
+  const [first, second] = [0, 1].map(() => Staged.of(arena, new Stretch(words, 0, words.length)));
+  const record = tail.claim(first);
+  expect([tail.claim(second) < 0, arena.blobs.count()]).toEqual([true, 196]);
+  for (const staged of [first, second]) staged.release();
+  const start = payloadStart(arena, record);
+  expect([
+    arena.blobs.count(),
+    arena.blobView.words.subarray(start, start + words.length).every((word) => word === 7),
+  ]).toEqual([98, true]);
 });

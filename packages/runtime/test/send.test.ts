@@ -267,3 +267,17 @@ test("when shared memory is spent, sends are refused and replies wait their turn
   const replies = await Promise.all(range(20).map((n) => source.ask(n)));
   expect(replies.map((bytes) => bytes.at(-1))).toEqual(range(20));
 });
+
+test("large sends that wait arrive whole and in order", async () => {
+  const { spawn, gate } = stage({ maxSharedBytes: 64 << 20 });
+  const receive = async (bytes, { gates }) => {
+    await gates[0].pass();
+    return bytes.every((byte) => byte === bytes[0]) && bytes[0];
+  };
+  const ref = await spawn({ receive, mailbox: { messages: 1 } });
+  const bytes = new Uint8Array(1 << 20);
+  const asks = range(8).map((n) => ref.ask(bytes.fill(n)));
+  await gate.arrived();
+  gate.open();
+  expect(await Promise.all(asks)).toEqual(range(8));
+});

@@ -90,7 +90,8 @@ export class Encoder {
       this.#array(value, depth);
       return;
     }
-    const prototype = Object.getPrototypeOf(value);
+    // The first is an inline cache, and the second a call into the runtime.
+    const prototype = value.constructor === Object ? Object.prototype : Object.getPrototypeOf(value);
     const plain = prototype === Object.prototype || prototype === null;
     if (!plain && this.#special(value, depth)) return;
     this.#record(value as Record<string, unknown>, depth);

@@ -132,13 +132,18 @@ export class Arena {
       Atomics.store(this.words, seatAddress(seat) + SeatWord.Pins + pin, 0);
   }
 
-  /** A pin does not say how long its chunk is, so it is taken to cover the longest. */
+  /** A pin does not say how long its chunk is, so one on a chunk that has been freed is taken to cover the longest. */
   #pastPins(start: number, count: number): number {
     for (let seat = this.seats - 1; seat >= 0; seat--) {
       const pins = seatAddress(seat) + SeatWord.Pins;
       for (let pin = 0; pin < Pin.Count; pin++) {
         const page = Atomics.load(this.words, pins + pin) >> Size.PageShift;
-        if (page !== 0 && page < start + count && start < page + Size.MaxChunkPages) {
+        if (
+          page !== 0 &&
+          page < start + count &&
+          start < page + Size.MaxChunkPages &&
+          !this.chunks.isShared(page)
+        ) {
           return page + Size.MaxChunkPages;
         }
       }

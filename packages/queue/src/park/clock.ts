@@ -20,20 +20,26 @@ export interface Clock {
   random(): number;
 }
 
-const after = (ms: number, fire: () => void): Timer => setTimeout(fire, ms);
+/** A class, since V8 keeps an object literal that has getters as a dictionary, and every send reads `stamp`. */
+class RealClock implements Clock {
+  readonly now = now;
+  readonly random = Math.random;
+  readonly soon = this.after;
 
-export const realClock: Clock = {
-  now,
-  get recent() {
+  get recent(): number {
     return slice.now;
-  },
-  get stamp() {
+  }
+
+  get stamp(): number {
     return slice.stamp;
-  },
-  after,
-  soon: after,
-  random: Math.random,
-};
+  }
+
+  after(ms: number, fire: () => void): Timer {
+    return setTimeout(fire, ms);
+  }
+}
+
+export const realClock: Clock = new RealClock();
 
 /** Resolves after that long, or as soon as `signal` aborts. */
 export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {

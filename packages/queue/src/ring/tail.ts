@@ -18,6 +18,7 @@ import {
   stateOf,
   withState,
 } from "./record.js";
+import { Staged } from "./staged.js";
 
 /** A shorter run would leave too much of its chunk, and of the one before, unused. */
 const MIN_RUN = 32;
@@ -80,7 +81,7 @@ export class Tail extends Cursor {
     const { arena } = this;
     const { length } = payload;
     const size = sizeFor(length, arena.envelope);
-    const record = size < 0 ? this.#reserveWithBlob(size, length) : this.#reserve(size);
+    const record = size < 0 ? this.#reserveWithBlob(size, payload) : this.#reserve(size);
     if (record < 0) return record;
     this.words[record + RecordWord.Length] = length;
     try {
@@ -185,16 +186,19 @@ export class Tail extends Cursor {
     }
   }
 
-  #reserveWithBlob(size: number, length: number): number {
+  #reserveWithBlob(size: number, payload: Payload): number {
     const { blobs, envelope } = this.arena;
-    const room = this.room(length);
+    const staged = payload instanceof Staged ? payload : undefined;
+    const room = this.room(payload.length);
     if (room !== true) return room;
-    const blob = blobs.allocate(blobPages(size), this.#privileged ? undefined : this.arena.blobReserve);
+    const blob =
+      staged?.blob ?? blobs.allocate(blobPages(size), this.#privileged ? undefined : this.arena.blobReserve);
     if (blob === 0) return Miss.NoMemory;
     const record = this.#reserve(size);
     if (record < 0) {
-      blobs.free(blob);
+      if (staged === undefined) blobs.free(blob);
     } else {
+      if (staged !== undefined) staged.blob = 0;
       // Point at it before sharing it: at every step either the seat or the record answers for the blob.
       this.words[record + RecordWord.Envelope + envelope] = blob;
       blobs.share(blob);

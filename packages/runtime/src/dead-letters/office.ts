@@ -200,7 +200,6 @@ export class LetterOffice {
       }
       return record !== Miss.Full;
     };
-    if (part.lane.line.size === 0 && attempt()) return;
     const { promise, resolve, reject } = deferred<void>();
     new Waiting(outbox, undefined, waitingCall(kept, { attempt, resolve, reject }));
     await promise;

@@ -19,25 +19,36 @@ export function msOfBucket(bucket: number): number {
   return bucket === 0 ? 0 : (2 ** (bucket / 4) - 1) / 1000;
 }
 
+/** A row for each bucket, with a count for each ring: few buckets are ever used, and so few pages. */
 export class Timings {
   readonly #counts: Int32Array;
+  readonly #rings: number;
 
   constructor(buffer: SharedArrayBuffer) {
     this.#counts = wordsIn(buffer);
+    this.#rings = this.#counts.length / PER_RING;
   }
 
   /** `weight` is how many messages the sample stands for. */
   add(ring: number, timing: Timing, ms: number, weight: number): void {
     const bucket = Math.min(TIMING_BUCKETS - 1, Math.round(4 * Math.log2(1 + Math.max(0, ms) * 1000)));
-    Atomics.add(this.#counts, ring * PER_RING + timing * TIMING_BUCKETS + bucket, weight);
+    Atomics.add(this.#counts, (timing * TIMING_BUCKETS + bucket) * this.#rings + ring, weight);
   }
 
-  read(ring: number): Int32Array {
-    return this.#counts.subarray(ring * PER_RING, (ring + 1) * PER_RING);
+  /** Undefined if the ring has no sample. */
+  read(ring: number): Int32Array | undefined {
+    let counts: Int32Array | undefined;
+    for (let row = 0; row < PER_RING; row++) {
+      if (this.#counts[row * this.#rings + ring] === 0) continue;
+      counts ??= new Int32Array(PER_RING);
+      counts[row] = this.#counts[row * this.#rings + ring];
+    }
+    return counts;
   }
 
   clear(ring: number): void {
-    // Writing zeros over zeros would make the page resident.
-    if (this.read(ring).some((count) => count !== 0)) this.read(ring).fill(0);
+    // Writing zeros over zeros would make the pages resident.
+    for (let at = ring; at < this.#counts.length; at += this.#rings)
+      if (this.#counts[at] !== 0) this.#counts[at] = 0;
   }
 }

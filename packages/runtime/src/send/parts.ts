@@ -6,6 +6,7 @@ import {
   type Payload,
   publishAll,
   RingstageError,
+  Staged,
   State,
   show,
 } from "#queue";
@@ -74,17 +75,18 @@ export function offerAll(
   }
 }
 
-/** Copies the parts, so that they can wait. Parts that share a payload share its copy. */
+/** Copies the parts, so that they can wait. Parts that share a payload share its copy, which must be released. */
 export function keep(parts: readonly Part[]): KeptParts {
   const payloads = [...new Set(parts.map(({ payload }) => payload))];
   const bytes = payloads.reduce((sum, { length }) => sum + length * 4, 0);
   checkBacklog(bytes);
-  const copies = new Map(payloads.map((payload) => [payload, new Copy(payload)]));
+  const staged = parts.length === 1 ? Staged.of(parts[0].lane.tail.arena, payloads[0]) : undefined;
+  const copies = new Map(payloads.map((payload) => [payload, staged ?? new Copy(payload)]));
   return {
     parts: parts.map(({ lane, place, payload }) => ({
       lane,
       place: { ...place },
-      payload: copies.get(payload) as Copy,
+      payload: copies.get(payload) as Payload,
     })),
     bytes,
   };

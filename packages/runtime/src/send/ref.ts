@@ -84,8 +84,9 @@ export class ActorRef extends Sink implements Ref<unknown> {
 
   #askLater(ask: Ask, place: Place, payload: Payload): void {
     const { outbox, owner } = this.#sender;
-    const kept = keep([{ lane: ask.lane, place, payload }]);
-    assertCanWait(outbox, kept.parts, false);
+    const parts = [{ lane: ask.lane, place, payload }];
+    assertCanWait(outbox, parts, false);
+    const kept = keep(parts);
     const call = waitingCall(kept, {
       attempt: () => {
         const records = offerAll(outbox, kept.parts, ask);

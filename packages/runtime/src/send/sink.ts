@@ -164,8 +164,8 @@ export class Sink {
     reject: (reason: unknown) => void,
   ): WaitingCall {
     const target = this.#target;
+    assertCanWait(this.#sender.outbox, unkept, blocking);
     const kept = keep(unkept);
-    assertCanWait(this.#sender.outbox, kept.parts, blocking);
     return waitingCall(kept, {
       attempt: () => target.retry(kept.parts),
       needs: (lane) => target.needs(lane),

@@ -5,6 +5,7 @@ import {
   type List,
   leaveBacklog,
   Patience,
+  type Staged,
   show,
   type Wait,
 } from "#queue";
@@ -117,7 +118,7 @@ export class Waiting extends Blocked {
     if (!this.#outbox.waiting.delete(this)) return false;
     this.noteEnd();
     for (const cargo of this.#call.parts?.[0]?.payload.cargo ?? []) cargo.endWait();
-    for (const { payload } of this.#call.parts ?? []) (payload as Copy).release();
+    for (const { payload } of this.#call.parts ?? []) (payload as Copy | Staged).release();
     this.#patience?.end();
     leaveBacklog(this.#call.bytes === "flush" ? 0 : this.#call.bytes);
     for (let i = 0; i < this.lanes.length; i++) {

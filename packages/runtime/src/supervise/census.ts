@@ -63,9 +63,10 @@ export class Census {
     for (const [name, { rings }] of laneMeters(site, address, address.layout)) {
       const lane = new Float64Array(whole.length);
       for (const { id, generation } of rings) {
-        const counts = site.timings.read(id).slice();
+        const counts = site.timings.read(id);
+        if (counts === undefined) continue;
         const before = this.#older.timings.get(generation);
-        if (counts.some((count) => count !== 0)) next?.timings.set(generation, counts);
+        next?.timings.set(generation, counts);
         for (let i = 0; i < counts.length; i++) lane[i] += (counts[i] - (before?.[i] ?? 0)) >>> 0;
       }
       for (let i = 0; i < lane.length; i++) whole[i] += lane[i];

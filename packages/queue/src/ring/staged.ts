@@ -1,0 +1,50 @@
+import type { Arena } from "../memory/arena.js";
+import { Size } from "../memory/layout.js";
+import type { Payload } from "../memory/view.js";
+import { blobPages, sizeFor } from "./record.js";
+
+/** From this size a copy costs more than all the rest of a send. */
+const STAGED_BYTES = 256 * 1024;
+
+/** A large payload that waits in a blob of this seat's, which its record will take over. So it is copied once, not twice. */
+export class Staged implements Payload {
+  readonly length: number;
+  readonly cargo: Payload["cargo"];
+  readonly paired: Payload["paired"];
+
+  private constructor(
+    readonly arena: Arena,
+    /** 0 once a record has it. */
+    public blob: number,
+    payload: Payload,
+  ) {
+    this.length = payload.length;
+    this.cargo = payload.cargo;
+    this.paired = payload.paired;
+  }
+
+  /** Undefined if it is small, or if it would take room that accepted messages may need. */
+  static of(arena: Arena, payload: Payload): Staged | undefined {
+    if (payload.length * 4 < STAGED_BYTES) return undefined;
+    const blob = arena.blobs.allocate(
+      blobPages(sizeFor(payload.length, arena.envelope)),
+      arena.blobReserve >> 3,
+    );
+    if (blob === 0) return undefined;
+    try {
+      payload.copyTo(arena.blobView, blob << Size.BlobPageShift);
+    } catch (error) {
+      arena.blobs.free(blob);
+      throw error;
+    }
+    return new Staged(arena, blob, payload);
+  }
+
+  /** It is there already. */
+  copyTo(): void {}
+
+  release(): void {
+    if (this.blob !== 0) this.arena.blobs.free(this.blob);
+    this.blob = 0;
+  }
+}
