@@ -1,3 +1,4 @@
+import type { ChildProcess } from "node:child_process";
 import { randomInt } from "node:crypto";
 import { Tinypool } from "tinypool";
 import { readFlags } from "./flags.js";
@@ -72,6 +73,12 @@ for (const name of names) {
     maxThreads: 1,
     execArgv: ["--expose-gc"],
   });
+  const { process: child } = pool.threads[0] as unknown as { process: ChildProcess };
+  child.once(
+    "exit",
+    (code, signal) =>
+      child.killed || console.error(`The scenario's process ended with ${signal ?? `code ${code}`}`),
+  );
   const filename = new URL(`./stress/${name}/main.js`, import.meta.url).href;
   const watchdog = AbortSignal.timeout(60_000 + Math.ceil(Number(size) * msEach));
   const { report, violations }: Findings = await pool

@@ -54,6 +54,11 @@ test("the jobs of a thread that dies are killed", async () => {
   expect(await system.offload(job, 1)).toBe(2);
 });
 
+test("a job whose thread dies as it starts is rejected", async () => {
+  const { system } = stage({ resourceLimits: { maxOldGenerationSizeMb: 2, maxYoungGenerationSizeMb: 1 } });
+  await expect(system.offload(job, 1)).rejects.toEqual(coded("ERR_CRASHED"));
+});
+
 test("the queue is bounded, and a drain waits for what was accepted", async () => {
   const { system, gate } = stage({ offload: { maxThreads: 1, maxQueue: 1 } });
   const jobs = [system.offload(job, gate.buffer, { name: "block" }), system.offload(job, 2)];

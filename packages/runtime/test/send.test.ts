@@ -281,3 +281,19 @@ test("large sends that wait arrive whole and in order", async () => {
   gate.open();
   expect(await Promise.all(asks)).toEqual(range(8));
 });
+
+test.each([
+  [
+    "that are dropped",
+    async ({ spawn }) => spawn({ receive: gated, mailbox: { messages: 1, overflow: "drop-incoming" } }),
+    "tell",
+  ],
+  ["to nobody", ({ system }) => system.topic(), "tell"],
+  ["of ready", ({ spawn }) => spawn(), "ready"],
+])("a loop of awaited calls %s lets the event loop turn", async (_, open, call) => {
+  const sink = await open(stage());
+  const timer = { fired: false };
+  setTimeout(() => Object.assign(timer, { fired: true }), 20);
+  for (let i = 0; i < 5_000_000 && !timer.fired; i++) await sink[call]();
+  expect(timer.fired).toBe(true);
+});

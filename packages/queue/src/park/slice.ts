@@ -70,7 +70,7 @@ export const DONE: Promise<void> = Promise.resolve();
 
 /** What an async call that succeeded at once returns. A loop of awaits on it lets the event loop turn. */
 export function pace(): Promise<void> {
-  return slice.spent ? slice.next : DONE;
+  return slice.step() ? slice.next : DONE;
 }
 
 /** Milliseconds since the Unix epoch, on the same clock as `slice.now`. */

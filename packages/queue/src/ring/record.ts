@@ -71,7 +71,7 @@ export const enum ChunkWord {
 export const VOID_TALLY = 0;
 
 /** A longer record keeps its payload in a blob. */
-export const MAX_INLINE_WORDS = 2048;
+const MAX_INLINE_WORDS = 2048;
 
 export function stateOf(header: number): State {
   return header & Header.StateMask;

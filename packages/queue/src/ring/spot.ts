@@ -29,17 +29,17 @@ export function ringOf(arena: Arena, record: number): number {
 }
 
 /** The records from `record` to `last` in one chunk. Some may be other threads'. */
-interface Stride extends Spot {
+interface Leg extends Spot {
   record: number;
   last: number;
-  /** Runs are numbered in the order of their pushes. */
+  /** Legs are numbered in the order of their pushes. */
   readonly number: number;
 }
 
 /** Where a thread has pushed into one ring, at one entry per chunk. */
 export class Trail {
-  #runs: Stride[] = [];
-  #open: Stride | undefined;
+  #legs: Leg[] = [];
+  #open: Leg | undefined;
   #numbered = 0;
   #pruneAt = 16;
   readonly #arena: Arena;
@@ -59,12 +59,12 @@ export class Trail {
   }
 
   #begin(serial: number, record: number): void {
-    if (this.#runs.length >= this.#pruneAt) {
-      this.#runs = this.#runs.filter((run) => !this.#finish(run));
-      this.#pruneAt = 16 + this.#runs.length * 2;
+    if (this.#legs.length >= this.#pruneAt) {
+      this.#legs = this.#legs.filter((leg) => !this.#finish(leg));
+      this.#pruneAt = 16 + this.#legs.length * 2;
     }
     this.#open = { serial, record, last: record, number: this.#numbered++ };
-    this.#runs.push(this.#open);
+    this.#legs.push(this.#open);
   }
 
   /** A mark that stands after every record noted so far. */
@@ -74,23 +74,23 @@ export class Trail {
   }
 
   isSettledUpTo(mark: number): boolean {
-    const runs = this.#runs;
+    const legs = this.#legs;
     let finished = 0;
-    while (finished < runs.length && runs[finished].number < mark && this.#finish(runs[finished])) finished++;
-    const settled = finished === runs.length || runs[finished].number >= mark;
-    if (finished > 0) runs.splice(0, finished);
+    while (finished < legs.length && legs[finished].number < mark && this.#finish(legs[finished])) finished++;
+    const settled = finished === legs.length || legs[finished].number >= mark;
+    if (finished > 0) legs.splice(0, finished);
     return settled;
   }
 
-  /** Moves the run's start past what is settled. True if nothing is left. */
-  #finish(run: Stride): boolean {
+  /** Moves the leg's start past what is settled. True if nothing is left. */
+  #finish(leg: Leg): boolean {
     const arena = this.#arena;
-    if (run.record > run.last || !revisit(arena, run)) return true;
-    while (run.record <= run.last) {
-      const header = Atomics.load(arena.words, run.record);
+    if (leg.record > leg.last || !revisit(arena, leg)) return true;
+    while (leg.record <= leg.last) {
+      const header = Atomics.load(arena.words, leg.record);
       const state = stateOf(header);
-      if (state !== State.Settled && state !== State.Void && this.#counts(run.record)) return false;
-      run.record += spanOf(header, arena.envelope);
+      if (state !== State.Settled && state !== State.Void && this.#counts(leg.record)) return false;
+      leg.record += spanOf(header, arena.envelope);
     }
     return true;
   }

@@ -26,6 +26,7 @@ export class Staged implements Payload {
   /** Undefined if it is small, or if it would take room that accepted messages may need. */
   static of(arena: Arena, payload: Payload): Staged | undefined {
     if (payload.length * 4 < STAGED_BYTES) return undefined;
+    // Only in the first eighth of the blobs.
     const blob = arena.blobs.allocate(
       blobPages(sizeFor(payload.length, arena.envelope)),
       arena.blobReserve >> 3,

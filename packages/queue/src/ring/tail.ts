@@ -38,6 +38,7 @@ export class Tail extends Cursor {
   readonly head: Head;
   readonly #maxCount: number;
   readonly #maxBytes: number;
+  /** It posts outcomes, and so may use the memory that is kept back from mailboxes. */
   readonly #privileged: boolean;
 
   constructor(arena: Arena, ring: RingId, pin = Pin.Push) {

@@ -1,3 +1,4 @@
+import { clearInterval, setInterval } from "node:timers";
 import { deferred, type Impatient, joinBacklog, List, leaveBacklog, now, Patience, type Wait } from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { FREED } from "../mailbox/tally.js";

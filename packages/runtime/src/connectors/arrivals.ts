@@ -1,3 +1,5 @@
+import { setImmediate } from "node:timers";
+
 /** Lets a `pull` wait for something that pushes. */
 export class Arrivals {
   #wake: (() => void) | undefined;

@@ -1,4 +1,4 @@
-import { fields, integer, joinBacklog, List, leaveBacklog, pace, RingstageError, slice } from "#queue";
+import { fields, integer, joinBacklog, List, leaveBacklog, pace, RingstageError } from "#queue";
 import { orInfinity } from "../contract/rules.js";
 import type { Source, SourceContext, SourceItem } from "../contract/source.js";
 import { Arrivals } from "./arrivals.js";
@@ -60,7 +60,6 @@ class Log<M> implements MemorySource<M> {
 
   push(message: M): Promise<void> {
     try {
-      slice.step();
       if (this.tryPush(message)) return pace();
       joinBacklog(0);
       return new Promise((accepted, refused) => this.#pushes.push({ message, accepted, refused }));

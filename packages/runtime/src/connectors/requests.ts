@@ -1,5 +1,5 @@
 /** The most requests that a connector has in flight for one call. */
-export const MAX_REQUESTS = 16;
+const MAX_REQUESTS = 16;
 
 /** Calls `request` with each group of `size` items, a few at a time, and joins what the calls return. */
 export async function inGroups<T, R>(

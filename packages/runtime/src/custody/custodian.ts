@@ -1,3 +1,4 @@
+import { setTimeout } from "node:timers";
 import { deferred, Head, Pair, type Payload, publish, type RingId, State, slice, type Trail } from "#queue";
 import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
@@ -38,6 +39,7 @@ export abstract class Custodian implements Task {
   readonly #trails = new Map<Lane, Map<number, Trail>>();
   readonly #flushes = new Set<Flush>();
   #closed = false;
+  #retry: NodeJS.Timeout | undefined;
 
   constructor(
     readonly route: Route,
@@ -139,7 +141,10 @@ export abstract class Custodian implements Task {
       );
     } catch {
       // Shared memory is spent, and no signal says when some is free.
-      setTimeout(this.wake, 10).unref();
+      this.#retry ??= setTimeout(() => {
+        this.#retry = undefined;
+        this.wake();
+      }, 10).unref();
       return false;
     }
     if (claim < 0) return false;

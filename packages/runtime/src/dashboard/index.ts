@@ -68,12 +68,12 @@ function reader(system: System): () => Promise<string> {
     const { size, latest } = stats.deadLetters;
     const onDisk = latest.length < LETTERS ? size - latest.length : 0;
     if (onDisk !== stored.size) {
-      stored = { size: onDisk, letters: [] };
-      if (onDisk > 0)
-        for await (const letter of system.deadLetters)
-          if (stored.letters.unshift(summarize(letter)) >= Math.min(onDisk, LETTERS)) break;
+      const letters: LetterSummary[] = [];
+      for await (const letter of onDisk > 0 ? system.deadLetters : [])
+        if (letters.unshift(summarize(letter)) >= Math.min(onDisk, LETTERS)) break;
+      stored = { size: onDisk, letters };
     }
-    latest.push(...stored.letters);
+    latest.push(...stored.letters.slice(0, LETTERS - latest.length));
     return JSON.stringify({ ...stats, at: now() });
   }
   return () => {

@@ -168,7 +168,7 @@ export class Loop {
     // A signal that was raised before the announcement rang no bell.
     this.collect();
     if (this.#tasks.length > 0) return false;
-    this.#scheduled = false;
+    this.#scheduled = this.caughtUp = this.streamedTo = false;
     if (!this.#closed) this.#doorbell.listen(ticket, this.#rung);
     return true;
   }

@@ -4,6 +4,9 @@ import { Asker, Envelope } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { RingFact } from "../mailbox/status.js";
 import type { Lane } from "./lane.js";
+import type { Outbox } from "./outbox.js";
+import { groupOf } from "./owner.js";
+import { lacksRoom, type Part } from "./parts.js";
 
 /** Longer chains are left to the sweeper, so that each ask in a deep one stays cheap. */
 const MAX_LINKS = 32;
@@ -42,5 +45,31 @@ export function assertNoCycle(site: Site, record: number, lane: Lane): void {
     if (cause.record === 0 || words[at + Envelope.Ask] <= Asker.None) return;
     if (!isPending(arena, cause) || stateOf(words[cause.record]) !== State.Running) return;
     at = cause.record;
+  }
+}
+
+/** Refuses a wait that only the waiter itself could end. With `blocking`, that is the whole thread. */
+export function assertCanWait(outbox: Outbox, parts: readonly Part[], blocking: boolean): void {
+  const { owner } = outbox.current;
+  for (const part of parts) {
+    const { route, partition } = part.lane;
+    const address = route.address as MailboxAddress;
+    const consumers = consumersOf(address, partition);
+    const sameThread =
+      (blocking && outbox.site.inline) || (consumers.length === 1 && consumers[0] === outbox.site.seat);
+    if (!sameThread || !lacksRoom(part)) continue;
+    const name = show(route.name);
+    if (blocking) {
+      throw new RingstageError(
+        "ERR_DEADLOCK",
+        `tellSync would block the thread that empties the mailbox of ${name}; use tell`,
+      );
+    }
+    if (owner?.group === groupOf(route.id, partition) && owner.busy >= address.concurrency) {
+      throw new RingstageError(
+        "ERR_DEADLOCK",
+        `${name} would wait for room in its own mailbox; use tryTell, or a larger mailbox`,
+      );
+    }
   }
 }

@@ -135,7 +135,12 @@ export class Lane implements Task {
 
   /** Tells some of the `count` records that begin at `raw` at one stroke, and returns how many. It may well be none. */
   offerRun(raw: RawRecord, count: number): number {
-    if (this.line.size > 0 || (this.#squeezable && this.#isShut())) return 0;
+    if (
+      this.line.size > 0 ||
+      this.#outbox.site.tracer?.capture() !== undefined ||
+      (this.#squeezable && this.#isShut())
+    )
+      return 0;
     const { tellMark } = this.#outbox;
     const { at, byteLength } = raw;
     slice.step();

@@ -1,20 +1,7 @@
-import {
-  Copy,
-  checkBacklog,
-  Miss,
-  mark,
-  type Payload,
-  publishAll,
-  RingstageError,
-  Staged,
-  State,
-  show,
-} from "#queue";
-import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
+import { Copy, checkBacklog, Miss, mark, type Payload, publishAll, Staged, State } from "#queue";
 import type { Postmark } from "../mailbox/envelope.js";
 import { type Lane, SHED } from "./lane.js";
 import type { Outbox } from "./outbox.js";
-import { groupOf } from "./owner.js";
 import type { Place, Route } from "./route.js";
 import type { WaitingCall } from "./waiting.js";
 
@@ -98,30 +85,4 @@ function isSeenFull(part: Part): boolean {
 
 export function lacksRoom({ lane, payload }: Part): boolean {
   return lane.overflow === "wait" && lane.tail.room(payload.length) === Miss.Full;
-}
-
-/** Refuses a wait that only the waiter itself could end. With `blocking`, that is the whole thread. */
-export function assertCanWait(outbox: Outbox, parts: readonly Part[], blocking: boolean): void {
-  const { owner } = outbox.current;
-  for (const part of parts) {
-    const { route, partition } = part.lane;
-    const address = route.address as MailboxAddress;
-    const consumers = consumersOf(address, partition);
-    const sameThread =
-      (blocking && outbox.site.inline) || (consumers.length === 1 && consumers[0] === outbox.site.seat);
-    if (!sameThread || !lacksRoom(part)) continue;
-    const name = show(route.name);
-    if (blocking) {
-      throw new RingstageError(
-        "ERR_DEADLOCK",
-        `tellSync would block the thread that empties the mailbox of ${name}; use tell`,
-      );
-    }
-    if (owner?.group === groupOf(route.id, partition) && owner.busy >= address.concurrency) {
-      throw new RingstageError(
-        "ERR_DEADLOCK",
-        `${name} would wait for room in its own mailbox; use tryTell, or a larger mailbox`,
-      );
-    }
-  }
 }

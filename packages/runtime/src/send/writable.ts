@@ -125,7 +125,7 @@ export class RecordStream extends TellStream {
       if (result !== "ok" && result !== "dropped") return result;
       this.accepted += run || 1;
       record.at += (run || 1) * record.byteLength;
-    } while (record.at < end && !slice.spent);
+    } while (record.at < end && !slice.step());
     return undefined;
   }
 

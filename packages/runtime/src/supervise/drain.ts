@@ -1,6 +1,7 @@
 import type { DrainReport } from "../contract/system.js";
 import { until } from "../schedule/until.js";
-import { cutShort, evictHopeless, retire, stop, windDown } from "./stop.js";
+import { retire } from "./dismiss.js";
+import { cutShort, evictHopeless, stop, windDown } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 export async function drain(supervisor: Supervisor): Promise<DrainReport> {
@@ -35,8 +36,7 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
   }
   await evicting;
   if (!(await until(() => offloads.size === 0, late))) supervisor.cutShort = true;
-  offloads.killAll();
-  await offloads.pool.close();
+  await offloads.close();
   await Promise.all([...supervisor.threads].map((thread) => retire(supervisor, thread, late, true)));
   // Every ring is closed, so whatever still waits on this thread is about to be answered.
   await until(() => outbox.waiting.size + outbox.asks.size === 0);

@@ -1,3 +1,4 @@
+import { setImmediate } from "node:timers";
 import type { Piscina } from "piscina";
 import { RingstageError } from "#queue";
 import type { OffloadRequest } from "../contract/control.js";
@@ -17,6 +18,7 @@ export interface JobPool {
 
 export function piscinaPool({ settings, log }: Site): JobPool {
   let starting: Promise<Piscina> | undefined;
+  const unfinished = new Set<AbortController>();
 
   async function start(): Promise<Piscina> {
     const { Piscina } = await import("piscina");
@@ -28,16 +30,28 @@ export function piscinaPool({ settings, log }: Site): JobPool {
       recordTiming: false,
       ...(resourceLimits && { resourceLimits }),
     });
-    return pool.on("error", (error) =>
+    pool.on("error", (error) =>
       log().error({ error: summary(asError(error)) }, "a pool thread failed between jobs"),
     );
+    // Piscina keeps a job whose thread died as it started, and starts no other thread for it.
+    pool.on("workerDestroy", () => {
+      setImmediate(() => {
+        if (pool.threads.length === 0) for (const stranded of unfinished) stranded.abort();
+      });
+    });
+    return pool;
   }
 
   return {
     async run({ url, name, args }, signal) {
       starting ??= start();
       const pool = await starting;
-      const options = { signal, transferList: args.ports as never };
+      const stranded = new AbortController();
+      unfinished.add(stranded);
+      const options = {
+        signal: AbortSignal.any([signal, stranded.signal]),
+        transferList: args.ports as never,
+      };
       const task = unpack(args);
       const job =
         typeScriptPath(url) === undefined
@@ -46,15 +60,22 @@ export function piscinaPool({ settings, log }: Site): JobPool {
               { url, name, task },
               { ...options, filename: new URL("./job-entry.js", import.meta.url).href },
             );
-      return job.catch((cause) => {
-        // Piscina marks it in no other way.
-        if (cause?.code !== "ERR_WORKER_OUT_OF_MEMORY" && !/^worker exited with code/.test(cause?.message))
-          throw cause;
-        throw new RingstageError("ERR_CRASHED", `The job's thread died: ${cause.message}`, {
-          cause,
-          mayHaveRun: true,
+      return job
+        .finally(() => unfinished.delete(stranded))
+        .catch((cause) => {
+          if (stranded.signal.aborted)
+            throw new RingstageError(
+              "ERR_CRASHED",
+              "The pool's thread died as it started; see the log, and check resourceLimits",
+            );
+          // Piscina marks it in no other way.
+          if (cause?.code !== "ERR_WORKER_OUT_OF_MEMORY" && !/^worker exited with code/.test(cause?.message))
+            throw cause;
+          throw new RingstageError("ERR_CRASHED", `The job's thread died: ${cause.message}`, {
+            cause,
+            mayHaveRun: true,
+          });
         });
-      });
     },
     async close() {
       await (await starting)?.destroy();

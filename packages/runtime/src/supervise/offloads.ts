@@ -14,6 +14,7 @@ interface Job {
 export class Offloads {
   readonly #jobs = new Map<string, Job>();
   readonly #queued = new Set<Job>();
+  #closed = false;
 
   constructor(
     readonly pool: JobPool,
@@ -24,6 +25,16 @@ export class Offloads {
     return this.#jobs.size;
   }
 
+  get ids(): string[] {
+    return [...this.#jobs.keys()];
+  }
+
+  close(): Promise<void> {
+    this.#closed = true;
+    this.killAll();
+    return this.pool.close();
+  }
+
   stats(): SystemStats["offload"] {
     return { running: this.size - this.#queued.size, queued: this.#queued.size };
   }
@@ -31,6 +42,8 @@ export class Offloads {
   async run(request: OffloadRequest): Promise<unknown> {
     const { origin, number } = request;
     const { maxThreads, maxQueue } = this.limits;
+    if (this.#closed)
+      throw new RingstageError("ERR_CLOSED", "The system has drained, and did not accept the job");
     if (this.size >= maxThreads + maxQueue) {
       throw new RingstageError(
         "ERR_OVERLOADED",

@@ -1,7 +1,8 @@
 import type { Tracer } from "../contract/tracing.js";
 import type { Site, SiteOptions } from "../mailbox/site.js";
 import { type JobPool, piscinaPool } from "./job-pool.js";
-import { type Thread, type ThreadPlan, WorkerThread } from "./thread.js";
+import type { Thread, ThreadPlan } from "./thread.js";
+import { WorkerThread } from "./worker-thread.js";
 
 /** What a test system replaces. */
 export interface Platform {

@@ -5,9 +5,9 @@ import { Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
+import { dismiss } from "./dismiss.js";
 import { areQuiet } from "./quiet.js";
 import { addInstances, startAll, watchLayout } from "./start.js";
-import { dismiss } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 /** One at a time for each actor. */

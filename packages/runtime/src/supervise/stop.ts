@@ -1,19 +1,13 @@
-import { now } from "#queue";
 import type { Stats } from "../contract/ref.js";
 import type { Delays } from "../custody/delays.js";
-import { summary } from "../log/logger.js";
-import { ActorWord, Phase, SeatCount } from "../mailbox/status.js";
-import { awaitUnless, until } from "../schedule/until.js";
-import { asError } from "../settle/errors.js";
+import { ActorWord, Phase } from "../mailbox/status.js";
+import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
+import { dismiss } from "./dismiss.js";
 import { evict, reasonNow, reclaim, relieve } from "./evict.js";
 import { areQuiet } from "./quiet.js";
 import type { Supervisor } from "./supervisor.js";
-import type { Thread } from "./thread.js";
 
-/** Past the deadline each stop hook still gets a little time, so that one slow actor does not cost the rest theirs. */
-const HOOK_GRACE_MS = 500;
-const ALL_HOOKS_GRACE_MS = 2000;
 /** How long the children of a crashed worker have. They may be waiting for it, and it is waiting for them. */
 const ORPHAN_STOP_MS = 5000;
 
@@ -110,57 +104,4 @@ async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   registry.remove(actor);
   supervisor.stopped(actor, stats);
   return stats;
-}
-
-/** Ends a worker that has no work left: its children, its hook, and then its thread if that is its own. */
-export async function dismiss(
-  supervisor: Supervisor,
-  instance: Instance,
-  deadline: () => number,
-): Promise<void> {
-  await stopChildren(supervisor, instance);
-  await runHook(supervisor, instance, overdue(supervisor, deadline));
-  instance.thread.instances.delete(instance);
-  await retire(supervisor, instance.thread, overdue(supervisor, deadline));
-}
-
-/** For a step of the stop that begins now. */
-function overdue(supervisor: Supervisor, deadline: () => number): () => boolean {
-  const began = supervisor.now();
-  return () =>
-    supervisor.now() >=
-    Math.min(Math.max(deadline(), began + HOOK_GRACE_MS), deadline() + ALL_HOOKS_GRACE_MS);
-}
-
-async function runHook(supervisor: Supervisor, instance: Instance, late: () => boolean): Promise<void> {
-  const { actor, thread } = instance;
-  if (thread.host === undefined) return;
-  try {
-    if (await awaitUnless(thread.host.finish(actor.id), late)) return;
-    await reclaim(supervisor, instance);
-    throw new Error("It was still running at the deadline");
-  } catch (error) {
-    supervisor.cutShort = true;
-    supervisor.site.log().error({ actor: actor.name, error: summary(asError(error)) }, "stop hook failed");
-  }
-}
-
-/** Ends an actor's own thread once no worker is left on it, or with `shared`, any thread. */
-export async function retire(
-  supervisor: Supervisor,
-  thread: Thread,
-  late: () => boolean,
-  shared = false,
-): Promise<void> {
-  if (thread.instances.size > 0 || thread.kind === "main" || (thread.kind === "shared" && !shared)) return;
-  // Sends that its actor did not await are still to go through, and its console output is still to be shown.
-  await until(() => supervisor.site.status.count(thread.seat, SeatCount.Waiting) === 0, late);
-  const asked = now();
-  if (thread.host !== undefined)
-    await awaitUnless(
-      thread.host.flushOutput().catch(() => {}),
-      () => now() - asked > HOOK_GRACE_MS,
-    );
-  await thread.kill({ cause: new Error("The thread was retired") });
-  supervisor.threads.vacate(thread);
 }

@@ -38,7 +38,7 @@ import { Threads } from "./threads.js";
 import { Topics } from "./topics.js";
 import { Watchdog } from "./watchdog.js";
 
-/** The main thread's part: it starts, repairs and stops the rest, and is on no message's path. */
+/** The main thread's part: it starts, repairs and stops the rest, and carries only delayed, spilled and streamed mail. */
 export class Supervisor implements SupervisorCalls {
   readonly site: Site;
   readonly outbox: Outbox;

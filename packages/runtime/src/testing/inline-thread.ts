@@ -4,12 +4,11 @@ import { Site, type SiteOptions } from "../mailbox/site.js";
 import type { Instance } from "../supervise/actor.js";
 import { type Death, diedOf, type Thread, type ThreadPlan } from "../supervise/thread.js";
 import { Host } from "../thread/host.js";
+import type { Calls } from "../thread/link.js";
 import { type Link, linkThrough } from "../thread/link.js";
 
-type Methods = Record<string, (argument: unknown, more: unknown) => Promise<unknown>>;
-
 const directly = <T extends object>(calls: T): Link<T> =>
-  linkThrough<T>(async (method, argument, more) => (calls as Methods)[method](argument, more));
+  linkThrough<T>(async (method, argument, more) => (calls as Calls)[method](argument, more));
 
 /** A seat of its own, with its own loop, on the calling thread. */
 export class InlineThread implements Thread {

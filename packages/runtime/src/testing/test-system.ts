@@ -148,15 +148,14 @@ class InlineSystem extends ActorSystem implements TestSystem {
 
   /** Describes the handlers and jobs that are waiting for something outside the system. */
   #doing(): string {
-    const busy = this.#outboxes.flatMap(({ owners, asks, waiting }) => {
+    const busy = this.#outboxes.flatMap(({ owners, asks, waiting, site }) => {
       const blocked = [...asks, ...waiting];
       const outside = [...owners].filter(
         (owner) => owner.busy > blocked.filter((call) => call.owner === owner && call.mayHoldUpOwner).length,
       );
-      return outside.map(({ group, started, busy }) => `${group}:${started}:${busy}`);
+      return outside.map(({ group, started, busy }) => `${site.origin}:${group}:${started}:${busy}`);
     });
-    const { offloads } = this.#supervisor;
-    return [...busy, ...(offloads.size > 0 ? [`jobs:${offloads.size}`] : [])].join();
+    return [...busy, ...this.#supervisor.offloads.ids].join();
   }
 }
 

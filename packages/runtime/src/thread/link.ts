@@ -6,7 +6,7 @@ import { packThrown, unpack } from "../send/parcel.js";
 
 type Result = { value: unknown } | { thrown: Parcel };
 type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;
-type Calls = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
+export type Calls = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
 
 export function serve(port: MessagePort, calls: object): void {
   const dispatch: Dispatch = async (method, argument, more) => {

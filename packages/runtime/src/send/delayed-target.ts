@@ -1,0 +1,39 @@
+import { duration, Miss, RingstageError } from "#queue";
+import type { Extras } from "../mailbox/envelope.js";
+import { MAIN } from "../mailbox/site.js";
+import { Tally } from "../mailbox/tally.js";
+import { ActorTarget } from "./actor-target.js";
+import type { Part } from "./parts.js";
+import type { Route } from "./route.js";
+import type { Sender } from "./sender.js";
+
+const MAX_DELAYED = 1_000_000;
+const MAX_DELAYED_BYTES = 256 * 1024 * 1024;
+
+/** A delayed message is accepted into the actor's annex, and the supervisor keeps it from there. */
+export class DelayedTarget extends ActorTarget {
+  constructor(
+    route: Route,
+    readonly delayMs: number,
+  ) {
+    super(route);
+  }
+
+  override offer(sender: Sender, message: unknown): "ok" | "closed" | Part[] {
+    const { route } = this;
+    const { arena, clock } = route.outbox.site;
+    duration(this.delayMs, "options.delayMs");
+    if (!route.admits(sender.owner)) return "closed";
+    const lane = route.annex;
+    const held = (tally: Tally): number => arena.get(MAIN, lane.ring.id, tally);
+    if (held(Tally.Waiting) >= MAX_DELAYED || held(Tally.HeldBytes) >= MAX_DELAYED_BYTES) {
+      const problem = `${this.name} has ${held(Tally.Waiting)} delayed messages (${held(Tally.HeldBytes)} bytes) already; keep longer schedules in a database`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
+    }
+    const place = route.placeOf(message);
+    const extras: Extras = { due: clock.now() + this.delayMs, place };
+    const payload = route.outbox.annotate(route.format.encode(message, sender.moving), extras);
+    const record = lane.offer(payload, route.outbox.tellMark);
+    return record > 0 ? "ok" : record === Miss.Full ? [{ lane, place, payload }] : "closed";
+  }
+}

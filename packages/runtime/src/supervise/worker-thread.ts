@@ -1,0 +1,87 @@
+import { existsSync } from "node:fs";
+import type { EventLoopUtilization } from "node:perf_hooks";
+import { MessageChannel, Worker } from "node:worker_threads";
+import { invalidOption } from "#queue";
+import { BUNDLING } from "../contract/actor.js";
+import type { HostCalls } from "../contract/control.js";
+import { asError } from "../settle/errors.js";
+import { connect, serve } from "../thread/link.js";
+import type { Instance } from "./actor.js";
+import { type Death, diedOf, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
+
+/** A thread inherits the process's flags, and under --input-type Node refuses a file as its entry. The built files are all in one folder. */
+function entry(): string {
+  const url = import.meta.url && new URL("./thread-entry.js", import.meta.url);
+  if (!url || !existsSync(url))
+    throw invalidOption(`Ringstage cannot find the file that its threads start from. ${BUNDLING}`);
+  return `import(${JSON.stringify(url.href)})`;
+}
+
+export class WorkerThread implements Thread {
+  readonly seat: number;
+  readonly kind: ThreadPlan["kind"];
+  readonly instances = new Set<Instance>();
+  #running: { worker: Worker; host: HostCalls; ended: Promise<unknown>; death?: Death } | undefined;
+
+  constructor(readonly plan: ThreadPlan) {
+    this.seat = plan.seat;
+    this.kind = plan.kind;
+  }
+
+  usage(): EventLoopUtilization | undefined {
+    return this.#running?.worker.performance.eventLoopUtilization();
+  }
+
+  get host(): HostCalls | undefined {
+    return this.#running?.host;
+  }
+
+  boot(): HostCalls {
+    if (this.#running !== undefined) return this.#running.host;
+    const source = entry();
+    // Private channels: `node --watch` and users' own code may post on parentPort.
+    const up = new MessageChannel();
+    const down = new MessageChannel();
+    const { handle, seat, resourceLimits } = this.plan;
+    const workerData: ThreadData = { handle, seat, toSupervisor: up.port1, fromSupervisor: down.port2 };
+    const transferList = [up.port1, down.port2];
+    const worker = new Worker(source, {
+      eval: true,
+      name: `ringstage-${seat}`,
+      workerData,
+      transferList,
+      resourceLimits,
+    });
+    const { calls, hangUp } = connect<HostCalls>(down.port1);
+    serve(up.port2, this.plan.supervisor);
+    // The system decides whether the process lives, not its threads.
+    up.port2.unref();
+    worker.unref();
+
+    const ended = new Promise<void>((resolve) => {
+      worker.once("exit", (code) => {
+        const death = running.death ?? { cause: new Error(`The thread exited with code ${code}`) };
+        this.#running = undefined;
+        up.port2.close();
+        down.port1.close();
+        hangUp(diedOf(death));
+        this.plan.onExit(this, death);
+        resolve();
+      });
+    });
+    const running = { worker, host: calls, ended, death: undefined as Death | undefined };
+    worker.on("error", (thrown) => {
+      running.death ??= { cause: asError(thrown) };
+    });
+    this.#running = running;
+    return calls;
+  }
+
+  async kill(death: Death): Promise<void> {
+    const running = this.#running;
+    if (running === undefined) return;
+    running.death ??= death;
+    running.worker.terminate();
+    await running.ended;
+  }
+}
