@@ -1,7 +1,7 @@
 // Starts the brokers on loopback. Each is on the PATH, or where .ci/run installs it.
 import { spawn } from "node:child_process";
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, rmSync, writeFileSync } from "node:fs";
 import { connect, createServer } from "node:net";
 import { tmpdir } from "node:os";
 import { delimiter, join } from "node:path";
@@ -53,8 +53,14 @@ export const AZURE_ACCOUNT = { name: "ringstage", key: Buffer.from("dummy").toSt
 
 export const startNats = () =>
   serve((port, folder) => `nats-server -js -a 127.0.0.1 -p ${port} -sd ${folder}`);
-export const startMoto = () =>
-  serve((port) => `moto_server -H 127.0.0.1 -p ${port}`, { AWS_EC2_METADATA_DISABLED: "true" });
+export function startMoto() {
+  const command = (port, folder) => {
+    // Moto takes no lock between finding a message and hiding it, so two of its threads can give out the same one.
+    writeFileSync(join(folder, "sitecustomize.py"), "import sys\nsys.setswitchinterval(60)\n");
+    return `moto_server -H 127.0.0.1 -p ${port}`;
+  };
+  return serve(command, { AWS_EC2_METADATA_DISABLED: "true", PYTHONPATH: "." });
+}
 export const startAzurite = () =>
   serve(
     (port) =>

@@ -20,6 +20,8 @@ export class Agent {
   readonly #stopping = new AbortController();
   #room: Deferred<void> | undefined;
   #bytesEach = 0;
+  /** The source has ended or failed for good, and is not to be read again. */
+  #exhausted = false;
 
   /** `mayPull` samples the pressure, and `pulled` runs when the cache has more. */
   constructor(
@@ -61,6 +63,7 @@ export class Agent {
       try {
         const began = clock.now();
         const count = await this.#pull(max);
+        this.#exhausted = count === undefined;
         if (count === undefined) return;
         failures = 0;
         empties = count === 0 ? empties + 1 : 0;
@@ -72,7 +75,8 @@ export class Agent {
         if (signal.aborted) break;
         channel.failures.reads++;
         channel.report(error, "cannot read");
-        if (error instanceof PermanentError) throw error;
+        this.#exhausted = error instanceof PermanentError;
+        if (this.#exhausted) throw error;
         await this.sleep(channel.backoffMs(++failures));
       }
     }
@@ -81,7 +85,7 @@ export class Agent {
 
   /** The source may have read ahead, and what it has at hand is ours to finish or hand back. */
   async takeRest(): Promise<void> {
-    await this.#pull(Number.MAX_SAFE_INTEGER).catch(() => {});
+    if (!this.#exhausted) await this.#pull(Number.MAX_SAFE_INTEGER).catch(() => {});
   }
 
   /** The stream has stopped without waiting for this pull. */
