@@ -23,7 +23,7 @@ test("a handler's span is a child of its sender's, whichever way the message wen
   const first = await spawn("first", { args: topic, thread: "own" });
   const [tight, spilling] = [
     await spawn("tight", { mailbox: { messages: 1 } }),
-    await spawn("spilling", { mailbox: { messages: 1, overflow: "spill" } }),
+    await spawn("spilling", { thread: "main", mailbox: { messages: 1, overflow: "spill" } }),
   ];
   const batched = await spawn("batched", { batch: { max: 2, maxWaitMs: 60_000 } });
   const within = (name, send) =>
