@@ -29,11 +29,28 @@ const bundle = await rollup({
   // Cycles within a folder are allowed, and scripts/check-layers.js rules out the rest.
   onwarn: (warning, warn) => warning.code === "CIRCULAR_DEPENDENCY" || warn(warning),
 });
+
+/** The queue, what every thread needs, and the rest of the main entry. The other entries keep what is theirs alone. */
+let parts;
+function chunkOf(id, { getModuleInfo }) {
+  const reachedFrom = (file) => {
+    const reached = new Set(getModuleInfo(join(root, file)).importedIds);
+    for (const module of reached) for (const next of getModuleInfo(module).importedIds) reached.add(next);
+    return reached;
+  };
+  parts ??= Object.entries({
+    queue: reachedFrom("dist/queue/internal.js").add(join(root, "dist/queue/internal.js")),
+    thread: reachedFrom("dist/runtime/thread-entry.js"),
+    system: reachedFrom("dist/runtime/index.js"),
+  });
+  return parts.find(([, modules]) => modules.has(id))?.[0];
+}
+
 rmSync(join(root, "dist/lib"), { recursive: true, force: true });
 await bundle.write({
-  // Its main file is CommonJS, which takes each thread 5 ms longer to import.
-  paths: { comlink: "comlink/dist/esm/comlink.mjs" },
-
+  // Comlink's main file is CommonJS, which takes each thread 5 ms longer to import.
+  paths: (id) => (id.startsWith("comlink") ? `comlink/dist/esm/${basename(id, ".js")}.mjs` : id),
+  manualChunks: chunkOf,
   dir: join(root, "dist/lib"),
   chunkFileNames: "shared-[name].js",
   hoistTransitiveImports: false,

@@ -1,12 +1,16 @@
 // Control calls over comlink. Its own handling of errors drops their `code`, so ours travel as parcels.
 import type { MessagePort } from "node:worker_threads";
 import { type Endpoint, expose, transfer, wrap } from "comlink";
+import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
 import type { Parcel } from "../contract/control.js";
 import { packThrown, unpack } from "../send/parcel.js";
 
 type Result = { value: unknown } | { thrown: Parcel };
 type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;
 export type Calls = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
+
+/** Listening to the port itself would make MessageEvents, for which Node 22 and later load all of fetch: 60 ms a thread. */
+const endpointOf = nodeEndpoint as unknown as (port: MessagePort) => Endpoint;
 
 export function serve(port: MessagePort, calls: object): void {
   const dispatch: Dispatch = async (method, argument, more) => {
@@ -16,7 +20,7 @@ export function serve(port: MessagePort, calls: object): void {
       return { thrown: packThrown(thrown) };
     }
   };
-  expose(dispatch, port as unknown as Endpoint);
+  expose(dispatch, endpointOf(port));
 }
 
 /** The calls of another thread. `hangUp` rejects those that are unanswered, and all later ones. */
@@ -49,7 +53,7 @@ export function linkThrough<T extends object>(
 }
 
 export function connect<T extends object>(port: MessagePort): Link<T> {
-  const dispatch = wrap<Dispatch>(port as unknown as Endpoint);
+  const dispatch = wrap<Dispatch>(endpointOf(port));
   let unanswered = 0;
   // Only an unanswered call keeps the thread alive.
   port.unref();
