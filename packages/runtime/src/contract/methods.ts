@@ -74,7 +74,7 @@ export function methods<T extends object>(
       }
       current = delivery;
       try {
-        return method.apply(object, call.args);
+        return Reflect.apply(method, object, call.args);
       } finally {
         current = undefined;
       }

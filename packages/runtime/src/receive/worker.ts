@@ -265,9 +265,10 @@ export class Worker implements Task, Owner, Handler {
   #call(attempt: Attempt, message: unknown): unknown {
     const behavior = this.#behavior as Required<Handlers>;
     const delivery = new AttemptDelivery(attempt, tokenOf(this.site.arena, attempt.job.record));
+    // Node 24's middle tier inlines a plain call, and a handler's long loop then stays in that tier, at a third of its speed.
     return attempt.job.batch === undefined
-      ? behavior.receive(message, delivery)
-      : behavior.receiveBatch(new BatchView(attempt), delivery);
+      ? Reflect.apply(behavior.receive, behavior, [message, delivery])
+      : Reflect.apply(behavior.receiveBatch, behavior, [new BatchView(attempt), delivery]);
   }
 
   #callTraced(tracer: Tracer, attempt: Attempt, message: unknown): unknown {
