@@ -2,7 +2,7 @@ import { types } from "node:util";
 import { RingstageError } from "../errors.js";
 import type { Payload } from "../memory/view.js";
 import { errorFields } from "./error-fields.js";
-import { type KeyPath, KeyTrie } from "./key-trie.js";
+import { KeyTrie } from "./key-trie.js";
 import { Seen } from "./seen.js";
 import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
 import { type Extension, Item, NEEDS_EXTENSION, Tag, VIEW_TYPES } from "./tags.js";
@@ -68,13 +68,17 @@ export class Encoder {
     else if (value === null) out.word(Tag.Null);
     else if (typeof value === "object") this.#object(value, depth + 1);
     else if (value === undefined) out.word(Tag.Undefined);
-    else if (typeof value === "bigint") {
-      out.word(Tag.BigInt | ((value < 0n ? 1 : 0) << Item.CountShift));
-      out.string((value < 0n ? -value : value).toString(16));
-    } else
+    else this.#bigint(value);
+  }
+
+  /** Or a function or a symbol, which are all that is left. */
+  #bigint(value: unknown): void {
+    if (typeof value !== "bigint")
       throw uncloneable(
         typeof value === "function" ? `The function ${value.name || "(anonymous)"}` : "A symbol",
       );
+    this.#out.item(Tag.BigInt, value < 0n ? 1 : 0);
+    this.#out.string((value < 0n ? -value : value).toString(16));
   }
 
   #object(value: object, depth: number): void {
@@ -101,33 +105,28 @@ export class Encoder {
 
   #record(value: Record<string, unknown>, depth: number): void {
     const out = this.#out;
-    const start = out.at;
-    out.word(0);
-    out.word(0);
+    const trie = this.#trie;
+    const start = out.skip(2);
     const valuesAt = out.length;
-    let path: KeyPath = this.#trie.root;
-    let keys: string[] | undefined;
+    let path = trie.root;
     // V8 reads a for-in's own keys and values straight from the object's map.
     for (const key in value) {
       if (!hasOwn.call(value, key)) continue;
-      if (keys === undefined) {
-        const next = this.#trie.follow(path, key);
-        if (next === undefined) keys = path.keys();
-        else path = next;
-      }
-      keys?.push(key);
+      path = trie.follow(path, key);
       this.#value(value[key], depth);
     }
-    const shape = keys === undefined ? this.#trie.shapeOf(path) : NO_SHAPE;
-    if (shape !== NO_SHAPE) {
-      out.words[start] = Tag.Shaped | (shape << Item.CountShift);
-      return;
-    }
-    keys ??= path.keys();
+    const shape = trie.shapeOf(path);
+    if (shape === NO_SHAPE) this.#keys(path.keys(), start, out.length - valuesAt);
+    else out.words[start] = Tag.Shaped | (shape << Item.CountShift);
+  }
+
+  /** Ends a record that has no shape. */
+  #keys(keys: string[], start: number, distance: number): void {
+    const out = this.#out;
     if (keys.length >= Item.LongCount)
       throw uncloneable(`An object with ${keys.length} properties`, "use a Map");
     out.words[start] = Tag.Keyed | (keys.length << Item.CountShift);
-    out.words[start + 1] = out.length - valuesAt;
+    out.words[start + 1] = distance;
     for (const key of keys) out.string(key);
   }
 

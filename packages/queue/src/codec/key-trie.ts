@@ -17,11 +17,14 @@ export class KeyPath {
   constructor(
     readonly key: string,
     readonly parent: KeyPath | undefined,
+    /** Set once the object looks like a dictionary: all its keys. The path is then that one object's, and off the trie. */
+    readonly loose: string[] | undefined = undefined,
   ) {
     this.depth = parent === undefined ? 0 : parent.depth + 1;
   }
 
   keys(): string[] {
+    if (this.loose !== undefined) return this.loose;
     const keys: string[] = [];
     for (let path: KeyPath = this; path.parent !== undefined; path = path.parent) keys.push(path.key);
     return keys.reverse();
@@ -35,18 +38,18 @@ export class KeyTrie {
 
   constructor(readonly table: ShapeTable | undefined) {}
 
-  /** Undefined once the object looks like a dictionary and not a record. */
-  follow(path: KeyPath, key: string): KeyPath | undefined {
-    const { recent, earlier } = path;
-    if (recent.key === key && recent !== path) return recent;
-    return earlier.key === key && earlier !== path ? earlier : this.#branch(path, key);
+  follow(path: KeyPath, key: string): KeyPath {
+    const { recent } = path;
+    return recent.key === key && recent !== path ? recent : this.#branch(path, key);
   }
 
-  #branch(path: KeyPath, key: string): KeyPath | undefined {
+  #branch(path: KeyPath, key: string): KeyPath {
+    if (path.earlier.key === key && path.earlier !== path) return path.earlier;
+    if (path.loose?.push(key)) return path;
     let next = path.branches?.get(key);
     if (next === undefined) {
       if (this.table === undefined || path.depth === MAX_KEYS || key.length > MAX_KEY_LENGTH)
-        return undefined;
+        return new KeyPath(key, undefined, [...path.keys(), key]);
       if (++this.#nodes > MAX_NODES) {
         this.root = new KeyPath("", undefined);
         this.#nodes = 0;

@@ -1,5 +1,7 @@
 import { Kind, read, type StructField } from "./fixed.js";
-import { double, halves } from "./tags.js";
+
+const double = new Float64Array(1);
+const halves = new Int32Array(double.buffer);
 
 const SIGN = 1 << 31;
 

@@ -83,7 +83,3 @@ export const VIEW_TYPES: readonly string[] = [
   "BigUint64Array",
   "Float16Array",
 ];
-
-/** Lets a double cross into two words at any alignment. */
-export const double: Float64Array = new Float64Array(1);
-export const halves: Int32Array = new Int32Array(double.buffer);

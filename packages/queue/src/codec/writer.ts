@@ -1,6 +1,6 @@
 import { RingstageError } from "../errors.js";
 import { aligned, type Cargo, copyBytes, copyWords, type Payload, View } from "../memory/view.js";
-import { double, type Hold, halves, Item, Tag } from "./tags.js";
+import { type Hold, Item, Tag } from "./tags.js";
 import { uncloneable } from "./uncloneable.js";
 
 const SCRATCH_WORDS = 4096;
@@ -52,6 +52,8 @@ export class Writer implements Payload, Hold {
   #pieces: Piece[] = [];
   #pieceWords = 0;
   #cargoWords = 0;
+  /** Since the last reset it has grown, or taken a piece or cargo. */
+  #unusual = false;
   #resetting: Promise<void> | undefined;
 
   constructor(readonly limit: SizeLimit) {
@@ -63,6 +65,12 @@ export class Writer implements Payload, Hold {
   }
 
   reset(): void {
+    this.at = 0;
+    if (this.#unusual) this.#tidy();
+  }
+
+  #tidy(): void {
+    this.#unusual = false;
     this.truncate(0);
     this.cargo = undefined;
     this.#cargoWords = 0;
@@ -78,6 +86,11 @@ export class Writer implements Payload, Hold {
   }
 
   copyTo(view: View, to: number): void {
+    if (this.#unusual) this.#copyWithPieces(view, to);
+    else copyWords(this.words, 0, view.words, to, this.at);
+  }
+
+  #copyWithPieces(view: View, to: number): void {
     let from = 0;
     for (let i = 0; i < this.#pieces.length; i++) {
       const { at, words } = this.#pieces[i];
@@ -91,6 +104,7 @@ export class Writer implements Payload, Hold {
   }
 
   load(cargo: Cargo, bytes: number): void {
+    this.#unusual = true;
     this.cargo ??= [];
     this.cargo.push(cargo);
     this.#cargoWords += Math.ceil(bytes / 4);
@@ -101,9 +115,17 @@ export class Writer implements Payload, Hold {
       throw tooLarge(this.limit.bytes, this.limit.option);
   }
 
+  /** Returns the place of that many words, which the caller fills in. It may replace `words`. */
+  skip(count: number): number {
+    const { at } = this;
+    if (at + count > this.words.length) this.#grow(count);
+    this.at = at + count;
+    return at;
+  }
+
   word(word: number): void {
-    if (this.at === this.words.length) this.#grow(1);
-    this.words[this.at++] = word;
+    const at = this.skip(1);
+    this.words[at] = word;
   }
 
   item(tag: Tag, count: number): void {
@@ -112,14 +134,10 @@ export class Writer implements Payload, Hold {
   }
 
   number(value: number): void {
-    if ((value << Item.CountShift) >> Item.CountShift === value && (value !== 0 || 1 / value > 0)) {
-      this.word(Tag.Int | (value << Item.CountShift));
-      return;
-    }
-    double[0] = value;
-    this.word(Tag.Float);
-    this.word(halves[0]);
-    this.word(halves[1]);
+    const whole = (value << Item.CountShift) >> Item.CountShift === value && (value !== 0 || 1 / value > 0);
+    const at = this.skip(whole ? 1 : 3);
+    this.words[at] = whole ? Tag.Int | (value << Item.CountShift) : Tag.Float;
+    if (!whole) this.#view.data.setFloat64(at * 4 + 4, value, true);
   }
 
   /** UTF-8 would turn lone surrogates into U+FFFD, so characters keep the width that V8 gives them. */
@@ -174,15 +192,15 @@ export class Writer implements Payload, Hold {
     const words = Math.ceil(bytes / 8) * 2;
     if (bytes > PIECE_BYTES) {
       this.checkSize(words);
+      this.#unusual = true;
       this.#pieces.push({ at: this.at, words, source, bytes, encoding });
       this.#pieceWords += words;
       // No payload outlives the call that made it, and this one must not keep the sender's data alive.
       if (words > KEPT_WORDS / 4) this.#resetSoon();
       return;
     }
-    if (this.at + words > this.words.length) this.#grow(words);
-    put(this.#view, this.at, { source, bytes, encoding });
-    this.at += words;
+    const at = this.skip(words);
+    put(this.#view, at, { source, bytes, encoding });
   }
 
   #resetSoon(): void {
@@ -195,6 +213,7 @@ export class Writer implements Payload, Hold {
   #grow(more: number): void {
     // Refuse early, before a huge value has been walked to its end.
     this.checkSize();
+    this.#unusual = true;
     this.#replace(aligned(Math.max(this.words.length * 2, this.at + more)));
   }
 
