@@ -7,7 +7,7 @@ import { createMutexRing } from "../workers/mutex-ring.js";
 const SIDE = [0, 1, 2, 3, 4];
 const COUNT = 400_000;
 
-/** The second round is the one that is timed. */
+/** The third round is the one that is timed. */
 async function race(
   dataFor: (produces: boolean, index: number) => { ports?: MessagePort[]; [more: string]: unknown },
 ): Promise<Figures> {
@@ -31,7 +31,7 @@ async function race(
     );
     return { rate: (SIDE.length * COUNT * 1000) / (performance.now() - began) };
   }
-  return round().then(round);
+  return round().then(round).then(round);
 }
 
 export const mpmc: Suite = {

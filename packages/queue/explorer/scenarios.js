@@ -29,9 +29,7 @@ const smallArena = (lib, rings) =>
     blobReserve: 0,
   });
 
-/** With every record settled, one chunk for each ring is all that may be left, and a dead seat is blank. */
-function expectTidy(lib, handle, rings, deadSeat) {
-  const arena = new lib.Arena(handle, 5);
+function expectTallied(lib, arena, rings) {
   for (const ring of rings) {
     const { claimed } = new lib.Gauge(arena, ring);
     expect(
@@ -39,6 +37,11 @@ function expectTidy(lib, handle, rings, deadSeat) {
       "the tallies do not add up to the records",
     );
   }
+}
+
+/** With every record settled, one chunk for each ring is all that may be left, and a dead seat is blank. */
+function expectTidy(lib, handle, rings, deadSeat) {
+  const arena = new lib.Arena(handle, 5);
   const chunks = arena.chunks.shared();
   const pages = chunks.reduce(
     (sum, page) => sum + (arena.words[(page << 8) + lib.ChunkWord.End] >> 8) - page + 1,
@@ -215,7 +218,57 @@ const transactions = {
       "a request has no outcome, or two",
     );
     expect(![...a, ...b, ...replies].some((n) => n === 0 || n === 9), "an unfinished claim was delivered");
+    expectTallied(lib, arena, rings);
     expectTidy(lib, handle, rings, status[0] === Status.Dead ? 0 : undefined);
+  },
+};
+
+/** A sole consumer, which takes and settles with plain writes, while the producer moves the head for it. */
+const inbox = {
+  roles: [
+    (lib, { arena: handle, rings: [ring] }) => {
+      const arena = new lib.Arena(handle, 0);
+      const tail = new lib.Tail(arena, ring);
+      for (const n of [1, 2, 3]) {
+        lib.publish(
+          arena,
+          tail.claim(new lib.Stretch(new Int32Array(2100).fill(n), 0, n === 3 ? 2100 : 200)),
+        );
+        tail.head.front();
+      }
+    },
+    (lib, { arena: handle, rings: [ring] }, log) => {
+      const arena = new lib.Arena(handle, 1);
+      const head = new lib.SoleHead(arena, ring);
+      for (let record = head.next(); record > 0; record = head.next()) {
+        log(POPPED, lib.payloadView(arena, record).words[lib.payloadStart(arena, record)]);
+        head.settle(record, 1);
+      }
+    },
+  ],
+
+  create(lib) {
+    const arena = smallArena(lib, 1);
+    const rings = [lib.openRing(new lib.Arena(arena, 0), 0, { messages: 3, bytes: 1 << 20 })];
+    return { memory: { arena, rings }, buffers: [arena.words, arena.tallies] };
+  },
+
+  repair(lib, { arena: handle }, seat) {
+    const arena = new lib.Arena(handle, 4);
+    for (const { record } of lib.repair(arena, seat)) lib.settle(arena, record, 1);
+  },
+
+  check(lib, { arena: handle, rings }, history) {
+    const arena = new lib.Arena(handle, 5);
+    expect(
+      history.every(({ value }, i) => value === i + 1),
+      "a notice was corrupt, repeated or out of order",
+    );
+    const head = new lib.Head(arena, rings[0]);
+    for (let record = head.take(lib.State.Held); record > 0; record = head.take(lib.State.Held))
+      lib.settle(arena, record, 1);
+    expectTallied(lib, arena, rings);
+    expectTidy(lib, handle, rings);
   },
 };
 
@@ -225,4 +278,5 @@ export const scenarios = {
   spsc: queueScenario("spsc", [producer(1, 2, 4, 3)], [consumer()]),
   "spsc-close": queueScenario("spsc", [producer(1, 2, 4), producer("close")], [consumer()]),
   transactions,
+  inbox,
 };

@@ -31,6 +31,7 @@ export { destroyRing, Gauge, openRing, type Quota } from "./ring/lifecycle.js";
 export { costOf, payloadStart, payloadView, RecordWord, State, seatOf, stateOf } from "./ring/record.js";
 export { type Orphan, repair } from "./ring/repair.js";
 export { mark, publish, publishAll, settle, settleMany } from "./ring/settle.js";
+export { SoleHead } from "./ring/sole-head.js";
 export { isPending, ringOf, type Spot, serialOf, Trail } from "./ring/spot.js";
 export { Staged } from "./ring/staged.js";
 export { Tail } from "./ring/tail.js";

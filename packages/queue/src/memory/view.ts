@@ -33,8 +33,19 @@ export function aligned(words: number): number {
 
 export function copyWords(from: Int32Array, start: number, to: Int32Array, at: number, length: number): void {
   // Below this length, making the subarray costs more than the copy.
-  if (length > 64) to.set(from.subarray(start, start + length), at);
-  else for (let i = 0; i < length; i++) to[at + i] = from[start + i];
+  if (length > 96) {
+    to.set(from.subarray(start, start + length), at);
+    return;
+  }
+  // V8 checks both arrays again at each turn of a loop.
+  const end = start + length;
+  for (; start + 3 < end; start += 4, at += 4) {
+    to[at] = from[start];
+    to[at + 1] = from[start + 1];
+    to[at + 2] = from[start + 2];
+    to[at + 3] = from[start + 3];
+  }
+  while (start < end) to[at++] = from[start++];
 }
 
 /** `set` moves shared memory a word at a time. Filling with a buffer is a plain memcpy, and nearly twice as fast. */

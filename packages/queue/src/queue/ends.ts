@@ -17,6 +17,8 @@ export interface Ends {
   /** Batches of the `f64` codec, on a ring that can move them in one copy. */
   pushFloats?(values: Float64Array): number;
   popFloats?(into: Float64Array): number;
+  /** Whether this thread has just been fighting others for that end. */
+  wasCrowdedOut?(end: "head" | "tail"): boolean;
   close(): void;
   /** Call it only once that thread has exited. */
   repair(threadId: number): void;

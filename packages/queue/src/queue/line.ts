@@ -115,11 +115,16 @@ export class Line {
     if (this.#run < STEADY) this.#run++;
   }
 
+  /** Leaves the ring to the other threads for a moment, if this one is streaming. False if it is not. */
+  nap(timeoutMs: number): boolean {
+    const napping = streak > STREAMING && this.#mayNap && this.#run === STEADY && timeoutMs > NAP_MS;
+    if (napping) Atomics.wait(NEVER, 0, 0, NAP_MS);
+    return napping;
+  }
+
   /** Blocks the thread until the attempt, which has just failed, succeeds. */
   block(attempt: Attempt, timeoutMs: number): unknown {
-    if (streak > STREAMING && this.#mayNap && this.#run === STEADY && timeoutMs > NAP_MS)
-      Atomics.wait(NEVER, 0, 0, NAP_MS);
-    else if (streak > STREAMING) standBack();
+    if (!this.nap(timeoutMs) && streak > STREAMING) standBack();
     this.#run = 0;
     const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
     for (let ticket: number | undefined; ; ) {

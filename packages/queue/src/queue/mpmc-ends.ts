@@ -67,18 +67,24 @@ export class MpmcEnds implements Ends {
 
   pop(): unknown {
     const { arena, head } = this.#seat ?? this.#sit();
-    const record = head.take(State.Held);
+    const record = head.take(State.Settled);
     if (record <= 0) {
       if (head.skipped) this.notFull.ring();
       head.skipped = false;
       return record === Miss.Closed ? FINISHED : EMPTY;
     }
+    const hasBlob = arena.words[record] < 0;
     try {
       return this.format.decode(payloadView(arena, record), payloadStart(arena, record));
     } finally {
-      settle(arena, record, POPPED_TALLY);
+      if (hasBlob) settle(arena, record, POPPED_TALLY);
       this.notFull.ring();
     }
+  }
+
+  wasCrowdedOut(end: "head" | "tail"): boolean {
+    const seat = this.#seat;
+    return seat !== undefined && (end === "head" ? seat.head : seat.tail).wasCrowdedOut();
   }
 
   close(): void {

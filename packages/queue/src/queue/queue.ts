@@ -131,6 +131,7 @@ export class RingQueue<T> implements Queue<T> {
   pushSync(value: T, wait?: { timeoutMs?: number }): void {
     const timeoutMs = syncTimeout(wait);
     const payload = this.#format.encode(value);
+    if (this.#ends.wasCrowdedOut?.("tail")) this.#pushes.nap(timeoutMs);
     if (this.#accepted(this.#offer(payload)) === EMPTY) this.#blockToPush(payload, timeoutMs);
   }
 
@@ -153,6 +154,7 @@ export class RingQueue<T> implements Queue<T> {
 
   popSync(wait?: { timeoutMs?: number }): T {
     const timeoutMs = syncTimeout(wait);
+    if (this.#ends.wasCrowdedOut?.("head")) this.#pops.nap(timeoutMs);
     const value = this.#pops.clear() ? this.#take() : EMPTY;
     return (value === EMPTY ? this.#pops.block(this.#take, timeoutMs) : value) as T;
   }

@@ -2,6 +2,10 @@ import type { Arena } from "../memory/arena.js";
 import { type Pin, type RingWord, SeatWord } from "../memory/layout.js";
 import { ChunkWord, costOf, jumpTarget, spanOf } from "./record.js";
 
+/** Strife mounts only while more than one race in nine is lost. */
+const LOSS = 8;
+const CROWDED = 64;
+
 /** Names a ring. An id is reused; a generation is not. */
 export interface RingId {
   readonly id: number;
@@ -22,6 +26,8 @@ export abstract class Cursor {
   /** The records and bytes before `at`. */
   count = 0;
   bytes = 0;
+  /** It rises with each race for a header that this cursor loses, and falls with each that it wins. */
+  #strife = 0;
   protected readonly words: Int32Array;
   protected readonly descriptor: number;
   readonly #anchor: number;
@@ -37,9 +43,25 @@ export abstract class Cursor {
     this.#pin = pin;
   }
 
+  /** True, once, when it has been losing races so often that the end would move faster without it. */
+  wasCrowdedOut(): boolean {
+    if (this.#strife < CROWDED) return false;
+    this.#strife = 0;
+    return true;
+  }
+
+  protected noteRace(won: boolean): void {
+    if (!won) this.#strife = Math.min(this.#strife + LOSS, CROWDED * 2);
+    else if (this.#strife > 0) this.#strife--;
+  }
+
+  protected get pinned(): boolean {
+    return this.arena.pinnedBy[this.#pin] === this;
+  }
+
   /** Makes `at` safe to read. False once the ring is destroyed. */
   protected enter(): boolean {
-    return this.arena.pinnedBy[this.#pin] === this || this.seek();
+    return this.pinned || this.seek();
   }
 
   /** Pins the chunk that holds this end now. */

@@ -28,32 +28,44 @@ export class Head extends Cursor {
     for (;;) {
       const header = Atomics.load(this.words, this.at);
       const state = stateOf(header);
-      if (state >= State.Held) this.step(header);
+      if (state >= State.Held) this.#passTaken(header);
       else if (state !== State.Jump) return header;
       else if (!this.#leave(header)) return State.End;
     }
+  }
+
+  /** No taken record is ever put back, so plain reads will do. */
+  #passTaken(first: number): void {
+    for (let header = first; stateOf(header) >= State.Held; header = this.words[this.at]) this.step(header);
   }
 
   /**
    * Takes the oldest message by writing this seat and `state` into its header. The record stays where it
    * is, and keeps its chunk alive, until it is settled. Its position in the ring is `count - 1`.
    * One that costs more than `maxCost` is left, and the answer is Full.
+   *
+   * Taken as Settled, it is not tallied, and only this cursor's pin keeps it readable. One with a blob is Held instead.
    */
   take(
-    state: State.Held | State.Running | State.Dropping,
+    state: State.Held | State.Running | State.Dropping | State.Settled,
     maxCost = 2 ** 30,
   ): number | Miss.Empty | Miss.Full | Miss.Closed {
     for (;;) {
-      const header = this.front();
+      // A plain read will do for a header that the CAS is about to check.
+      let header = this.pinned ? this.words[this.at] : 0;
+      if (stateOf(header) !== State.Ready) header = this.front();
       const found = stateOf(header);
       // A claim holds up the records behind it. Its producer rings when it publishes, or its repairer does.
       if (found !== State.Ready && found !== State.Void)
         return found === State.End ? Miss.Closed : Miss.Empty;
       if (found === State.Ready && costOf(header) > maxCost) return Miss.Full;
       const record = this.at;
-      const taken = withState(header, found === State.Ready ? state : State.Skipping, this.arena.seat);
+      const next =
+        found === State.Void ? State.Skipping : header < 0 && state === State.Settled ? State.Held : state;
+      const taken = withState(header, next, this.arena.seat);
       const won = Atomics.compareExchange(this.words, record, header, taken) === header;
       this.step(header);
+      this.noteRace(won);
       if (!won) continue;
       if (found === State.Ready) return record;
       settle(this.arena, record, VOID_TALLY);

@@ -37,7 +37,7 @@ export function settle(arena: Arena, record: number, tally: number, sequel = 0):
  * atomics: the next keeps their chunk alive, and whichever is settled in full publishes the writes before it.
  */
 export function settleMany(arena: Arena, records: Int32Array, from: number, to: number, tally: number): void {
-  const { words, self, seat } = arena;
+  const { words, seat } = arena;
   const index =
     from < to ? arena.tallyIndex(seat, words[arena.chunkOf(records[from]) + ChunkWord.Ring], tally) : 0;
   for (let i = from; i < to; i++) {
@@ -45,12 +45,16 @@ export function settleMany(arena: Arena, records: Int32Array, from: number, to: 
     const header = words[record];
     if (i + 1 === to || header < 0 || records[i + 1] !== record + spanOf(header, arena.envelope)) {
       settle(arena, record, tally);
-      continue;
-    }
-    count(arena, record, index, 0);
-    words[record] = withState(header, State.Settled, seat);
-    words[self + SeatWord.Settling] = 0;
+    } else settlePlainly(arena, record, index);
   }
+}
+
+/** With no atomics, for a record that has no blob. The caller owes its chunk a `retire`, after some atomic write. */
+export function settlePlainly(arena: Arena, record: number, tallyIndex: number): void {
+  const { words } = arena;
+  count(arena, record, tallyIndex, 0);
+  words[record] = withState(words[record], State.Settled, arena.seat);
+  words[arena.self + SeatWord.Settling] = 0;
 }
 
 function count(arena: Arena, record: number, index: number, sequel: number): void {

@@ -10,7 +10,6 @@ import {
   costOf,
   jumpTo,
   payloadStart,
-  payloadView,
   RecordWord,
   State,
   sizeFor,
@@ -86,7 +85,8 @@ export class Tail extends Cursor {
     if (record < 0) return record;
     this.words[record + RecordWord.Length] = length;
     try {
-      payload.copyTo(payloadView(arena, record), payloadStart(arena, record));
+      if (size < 0) payload.copyTo(arena.blobView, payloadStart(arena, record));
+      else payload.copyTo(arena.view, record + RecordWord.Envelope + arena.envelope);
     } catch (error) {
       // A claim of a live thread is never repaired. No call of ours here: the stack may be what ran out.
       Atomics.store(this.words, record, this.words[record] + (State.Void - State.Claimed));
@@ -178,6 +178,7 @@ export class Tail extends Cursor {
           continue;
         }
         header = Atomics.compareExchange(words, at, 0, claimed);
+        this.noteRace(header === 0);
         if (header === 0) {
           this.step(claimed);
           return at;

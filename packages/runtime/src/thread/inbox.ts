@@ -1,5 +1,5 @@
-import { Head, Pin, payloadStart, payloadView, RecordWord, State, slice, type View } from "#queue";
-import { Envelope, Flag, hasFlag } from "../mailbox/envelope.js";
+import { Pin, payloadStart, payloadView, RecordWord, SoleHead, slice, type View } from "#queue";
+import { Envelope, Flag } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, Tally } from "../mailbox/tally.js";
@@ -24,7 +24,7 @@ export class Inbox implements Task {
   readonly #site: Site;
   readonly #loop: Loop;
   readonly #asks: Asks;
-  readonly #head: Head;
+  readonly #head: SoleHead;
   readonly #onNotice: (received: Received) => void;
 
   constructor(site: Site, loop: Loop, asks: Asks, onNotice: (received: Received) => void) {
@@ -32,7 +32,7 @@ export class Inbox implements Task {
     this.#loop = loop;
     this.#asks = asks;
     this.#onNotice = onNotice;
-    this.#head = new Head(site.arena, site.handle.inboxes[site.seat], Pin.Collect);
+    this.#head = new SoleHead(site.arena, site.handle.inboxes[site.seat], Pin.Collect);
   }
 
   /** How many notices have been read. */
@@ -57,16 +57,18 @@ export class Inbox implements Task {
     let count = 0;
     let inBurst = false;
     while (count < RUN && !(count > 0 && slice.spent)) {
-      const record = this.#head.take(State.Held);
+      const record = this.#head.next();
       if (record <= 0) {
         if (inBurst && count < 16) this.#loop.caughtUp = true;
         break;
       }
-      inBurst = hasFlag(arena, record, Flag.Burst);
+      const flags = arena.words[record + Envelope.Flags];
+      inBurst = (flags & Flag.Burst) !== 0;
       // Long answers are slow to decode, and short ones are not worth a look at the clock.
       if (arena.words[record + RecordWord.Length] > 256) slice.step();
       this.#handle(record);
-      this.#site.settle(record, Tally.Done);
+      if ((flags & Flag.Laden) === 0) this.#head.settle(record, Tally.Done);
+      else this.#site.settle(record, Tally.Done);
       count++;
     }
     return count;
