@@ -22,6 +22,7 @@ import { filled, moved, Tally } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import { outOfMemory } from "../settle/errors.js";
 import type { Outbox } from "./outbox.js";
+import { Rest } from "./rest.js";
 import type { Route } from "./route.js";
 import type { Waiting } from "./waiting.js";
 
@@ -58,6 +59,7 @@ export class Lane implements Task {
   readonly #spill: { tail: Tail; trail: Trail } | undefined;
   readonly #highWatermark: number;
   readonly #squeezable: boolean;
+  #rest: Rest | undefined;
   /** The ring of the last claim. */
   into: Tail;
 
@@ -234,11 +236,14 @@ export class Lane implements Task {
   poll(): Poll {
     const before = this.line.size + this.flushes.size;
     if (before === 0) return Poll.Parked;
-    this.clear();
+    if (this.clear()) this.#rest?.reset();
     while (this.flushes.first?.advance());
     // Looking at the head slows the worker that is moving it.
     if (this.tail.count - this.tail.head.count > BURST) this.#outbox.loop.caughtUp = true;
-    return this.line.size + this.flushes.size < before ? Poll.Worked : Poll.Empty;
+    if (this.line.size + this.flushes.size < before) return Poll.Worked;
+    if (this.flushes.size > 0) return Poll.Empty;
+    this.#rest ??= new Rest(this.tail, this.#outbox.site.clock, () => this.#outbox.loop.wake(this));
+    return this.#rest.take() ? Poll.Parked : Poll.Empty;
   }
 
   arm(): void {
