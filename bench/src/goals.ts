@@ -14,6 +14,7 @@ const [PORT, BATCHED] = [["MessagePort"], ["MessagePort, batched"]];
 export const GOALS: readonly Goal[] = [
   { work: "ask, an order", suite: "ask", peers: POOLS, goal: 10 },
   { work: "ask, mixed shapes", suite: "ask-mixed", peers: POOLS, goal: 10 },
+  { work: "ask, parsed events", suite: "ask-parsed", peers: POOLS, goal: 10 },
   { work: "ask, a number", suite: "ask-number", peers: POOLS, goal: 30 },
   { work: "ask, 1 KiB of text", suite: "ask-text", peers: POOLS, goal: 10 },
   { work: "ask, a Map, a Date and an Error", suite: "ask-rich", peers: ["piscina"], goal: 1 },
@@ -23,8 +24,10 @@ export const GOALS: readonly Goal[] = [
   { work: "ask, 10,000 rows", suite: "ask-rows", peers: ALL, goal: 1 },
   { work: "tell, an order", suite: "tell", peers: PORT, goal: 5 },
   { work: "tell, mixed shapes", suite: "tell-mixed", peers: PORT, goal: 5 },
+  { work: "tell, parsed events", suite: "tell-parsed", peers: PORT, goal: 5 },
   { work: "tell, an order, against batches", suite: "tell", peers: BATCHED, goal: 2 },
   { work: "tell, mixed, against batches", suite: "tell-mixed", peers: BATCHED, goal: 2 },
+  { work: "tell, events, against batches", suite: "tell-parsed", peers: BATCHED, goal: 2 },
   { work: "a topic with 4 subscribers", suite: "topic", peers: ["BroadcastChannel"], goal: 5 },
   { work: "a pipeline of 3 stages", suite: "pipeline", peers: ["piscina"], goal: 10 },
   { work: "round trip, p50", suite: "round-trip", figure: "p50", peers: PORT, goal: 6 },
@@ -60,6 +63,7 @@ export const GOALS: readonly Goal[] = [
   { work: "a stream from JetStream", suite: "jetstream", peers: ["the bare client"], goal: 0.8 },
   { work: "start to first reply", suite: "start", figure: "time", peers: ["piscina"], goal: 1 / 1.5 },
   { work: "10,000 actors, size", suite: "crowd", figure: "size", goal: 16 },
+  { work: "10,000 more, size", suite: "crowd", figure: "more", goal: 16 },
   { work: "10,000 actors, a busy pair", suite: "crowd", figure: "kept", goal: 90 },
   { work: "idle", suite: "idle", figure: "cpu", goal: 0.1 },
 ];

@@ -1,5 +1,7 @@
 /** With every core busy, V8's optimising compiler needs this long to finish. */
 const WARM_UP_MS = 1200;
+/** And this long where more threads than cores have the same code to compile. */
+export const CROWDED_WARM_UP_MS = 4000;
 const MEASURE_MS = 600;
 
 /** Figures by name. Most contenders give one. */
@@ -37,9 +39,12 @@ export async function rate(
 }
 
 /** The p50 and p99 of `call`, in microseconds. */
-export async function latency(call: (i: number) => Promise<unknown>): Promise<Figures> {
+export async function latency(
+  call: (i: number) => Promise<unknown>,
+  warmUpMs = WARM_UP_MS,
+): Promise<Figures> {
   const times: number[] = [];
-  for (const start = performance.now(); performance.now() - start < WARM_UP_MS; ) await call(0);
+  for (const start = performance.now(); performance.now() - start < warmUpMs; ) await call(0);
   for (let i = 0, start = performance.now(), began = start; began - start < MEASURE_MS; i++) {
     await call(i);
     const ended = performance.now();

@@ -1,3 +1,5 @@
+import { createHash } from "node:crypto";
+
 /** Distinct values of one kind, and a number that tells each from the others so that replies can be checked. */
 export interface Payloads {
   readonly values: readonly unknown[];
@@ -33,6 +35,15 @@ function mixed(id: number): object {
   ][id % 6];
 }
 
+/** As from a request's body. No string comes twice. */
+function parsed(id: number): object {
+  const token = (salt: number, length: number): string =>
+    createHash("sha256").update(`${id}/${salt}`).digest("base64url").slice(0, length);
+  const actor = { login: token(1, 7), email: `${token(2, 9)}@example.com`, verified: id % 3 > 0 };
+  const body = { id, ref: token(3, 12), commit: token(4, 40), actor, lines: id * 7, score: id / 7 };
+  return JSON.parse(JSON.stringify(id % 4 === 0 ? { ...body, note: `Überprüfung ${token(5, 6)}` } : body));
+}
+
 function text(id: number, length: number): string {
   // Through a Buffer, so that it is flat, as text from a socket would be.
   return Buffer.from(`${id} `.padEnd(length, "lorem ipsum ")).toString();
@@ -61,6 +72,7 @@ function many(count: number, inFlight: number, make: (id: number) => unknown): (
 export const payloads = {
   order: many(1024, 256, order),
   mixed: many(1024, 256, mixed),
+  parsed: many(16_384, 256, parsed),
   number: many(1024, 256, (id) => id * 1.5),
   text: many(1024, 256, (id) => text(id, 1024)),
   rich: many(1024, 256, rich),

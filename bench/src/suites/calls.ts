@@ -6,6 +6,7 @@ import { fileURLToPath } from "node:url";
 import { createSystem, lazyActor } from "ringstage";
 import { type Call, callers, tunedPiscina } from "../callers.js";
 import {
+  CROWDED_WARM_UP_MS,
   check,
   each,
   type Figures,
@@ -49,8 +50,9 @@ async function oneAtATime(open: () => Promise<Call>, busyProcesses: number): Pro
   const busy = Array.from({ length: busyProcesses }, () =>
     spawn(process.execPath, ["-e", spinning], { stdio: "ignore" }),
   );
-  const figures = await latency(async (i) =>
-    check(mark(await call(values[i % values.length])), i % values.length, "reply"),
+  const figures = await latency(
+    async (i) => check(mark(await call(values[i % values.length])), i % values.length, "reply"),
+    busyProcesses > 0 ? CROWDED_WARM_UP_MS : undefined,
   );
   for (const child of busy) child.kill();
   return figures;

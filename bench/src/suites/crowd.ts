@@ -8,7 +8,7 @@ export const crowd: Suite = {
   figures: {
     size: { unit: "KiB each", more: false },
     kept: { unit: "% of the pair's rate", more: true },
-    more: { unit: "KiB each of 10,000 more", more: false },
+    more: { unit: "KiB each", more: false },
   },
   contenders: {
     async ringstage() {
@@ -19,7 +19,7 @@ export const crowd: Suite = {
         args: await system.spawn(echo, { thread: "shared" }),
       });
       const pairRate = async (): Promise<number> => ((await driver.ask(null)) as Figures).rate;
-      const alone = await pairRate();
+      const alone = await pairRate().then(pairRate);
       const refs: Ref<unknown>[] = [];
       async function grow(): Promise<number> {
         const before = process.memoryUsage.rss();

@@ -12,6 +12,7 @@ import { pipeline, tell, topic } from "./tell.js";
 export const suites: Record<string, Suite> = {
   ask: ask("order", "echo an order of 10 fields, 256 in flight"),
   "ask-mixed": ask("mixed", "echo six shapes with non-ASCII text, 256 in flight"),
+  "ask-parsed": ask("parsed", "echo 16,384 parsed events whose strings all differ, 256 in flight"),
   "ask-number": ask("number", "echo a number, 256 in flight"),
   "ask-text": ask("text", "echo 1 KiB of text, 256 in flight"),
   "ask-rich": ask("rich", "echo a Map, a Date and an Error, 256 in flight"),
@@ -21,6 +22,7 @@ export const suites: Record<string, Suite> = {
   "ask-rows": ask("rows", "echo 10,000 orders, 4 in flight"),
   tell: tell("order", "orders, one way"),
   "tell-mixed": tell("mixed", "six shapes with non-ASCII text, one way"),
+  "tell-parsed": tell("parsed", "16,384 parsed events whose strings all differ, one way"),
   topic,
   pipeline,
   "round-trip": roundTrip(0, "one order at a time, there and back"),

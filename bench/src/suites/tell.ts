@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { BroadcastChannel, Worker } from "node:worker_threads";
 import { createSystem, lazyActor, type Ref } from "ringstage";
 import { tunedPiscina } from "../callers.js";
-import { check, each, RATE, rate, type Suite, workerFile } from "../measure.js";
+import { CROWDED_WARM_UP_MS, check, each, RATE, rate, type Suite, workerFile } from "../measure.js";
 import { mark, payloads } from "../payloads.js";
 
 /** Sends `count` of the values, round and round, and resolves with the receiver's sum of their marks. */
@@ -85,7 +85,12 @@ const pipelines: Record<string, () => Promise<Send>> = {
   },
 };
 
-function oneWay(contenders: typeof senders, payload: keyof typeof payloads, about: string): Suite {
+function oneWay(
+  contenders: typeof senders,
+  payload: keyof typeof payloads,
+  about: string,
+  warmUpMs?: number,
+): Suite {
   return {
     about,
     figures: RATE,
@@ -96,6 +101,7 @@ function oneWay(contenders: typeof senders, payload: keyof typeof payloads, abou
       return rate(
         async (count) => check(await send(values, count), (lap * count) / values.length, "sum"),
         values.length,
+        warmUpMs,
       );
     }),
   };
@@ -106,5 +112,11 @@ export const topic: Suite = oneWay(
   publishers,
   "mixed",
   "publish six shapes to 4 subscribers, each on a thread",
+  CROWDED_WARM_UP_MS,
 );
-export const pipeline: Suite = oneWay(pipelines, "mixed", "six shapes through 3 stages, each on a thread");
+export const pipeline: Suite = oneWay(
+  pipelines,
+  "mixed",
+  "six shapes through 3 stages, each on a thread",
+  CROWDED_WARM_UP_MS,
+);

@@ -30,17 +30,9 @@ export class Decoder implements Values {
     return value;
   }
 
-  /** Short enough for V8 to inline it at each field of a compiled shape. */
   next(): unknown {
     const input = this.#in;
     const item = input.word();
-    const tag = item & Item.TagMask;
-    if (tag === Tag.Int) return item >> Item.CountShift;
-    return tag === Tag.Latin1 ? input.string(item, 1) : this.#other(item);
-  }
-
-  #other(item: number): unknown {
-    const input = this.#in;
     switch (item & Item.TagMask) {
       case Tag.Undefined:
         return undefined;
@@ -50,10 +42,14 @@ export class Decoder implements Values {
         return false;
       case Tag.True:
         return true;
+      case Tag.Int:
+        return item >> Item.CountShift;
       case Tag.Float:
         return input.float();
+      case Tag.Latin1:
+        return input.latin1(input.count(item));
       case Tag.Utf16:
-        return input.string(item, 2);
+        return input.utf16(input.count(item));
       case Tag.Shaped:
         input.at++;
         return this.#record((this.#shapes as ShapeTable).get(item >>> Item.CountShift));

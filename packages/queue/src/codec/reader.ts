@@ -1,8 +1,11 @@
 import { aligned, copyBytes, View } from "../memory/view.js";
-import { shortString } from "./short-strings.js";
-import { Item } from "./tags.js";
+import { double, halves, Item } from "./tags.js";
 
+const { fromCharCode } = String;
 const NOTHING = new View(new ArrayBuffer(0));
+
+/** One array of character codes for each short length, to spread into fromCharCode. */
+const CODES = Array.from({ length: Item.ShortString + 1 }, (_, length) => Array.from({ length }, () => 0));
 
 /** Reads what a Writer wrote. Nothing that it returns points into the view. */
 export class Reader {
@@ -27,19 +30,28 @@ export class Reader {
   }
 
   float(): number {
-    this.at += 2;
-    return this.#view.data.getFloat64(this.at * 4 - 8, true);
+    halves[0] = this.word();
+    halves[1] = this.word();
+    return double[0];
   }
 
-  /** `width` is the bytes in a character. */
-  string(item: number, width: 1 | 2): string {
-    const length = item >>> Item.CountShift;
-    if (length > Item.ShortString)
-      return this.#text(this.count(item) * width, width === 1 ? "latin1" : "utf16le");
-    const { at } = this;
-    const span = (length * width + 3) >> 2;
-    this.at = at + span;
-    return shortString(this.#words, at, span, item);
+  latin1(length: number): string {
+    if (length > Item.ShortString) return this.#text(length, "latin1");
+    const words = this.#words;
+    const at = this.at;
+    this.at += (length + 3) >> 2;
+    if (length <= 8) return upToEight(words[at], length > 4 ? words[at + 1] : 0, length);
+    const codes = CODES[length];
+    for (let i = 0; i < length; i++) codes[i] = (words[at + (i >> 2)] >> (i << 3)) & 0xff;
+    return fromCharCode.apply(undefined, codes);
+  }
+
+  utf16(length: number): string {
+    if (length > Item.ShortString) return this.#text(length * 2, "utf16le");
+    const codes = CODES[length];
+    for (let i = 0; i < length; i++) codes[i] = (this.#words[this.at + (i >> 1)] >> (i << 4)) & 0xffff;
+    this.at += (length + 1) >> 1;
+    return fromCharCode.apply(undefined, codes);
   }
 
   /** Fills `into` from the next run of bytes. */
@@ -58,5 +70,36 @@ export class Reader {
     const start = aligned(this.at);
     this.at = start + Math.ceil(bytes / 8) * 2;
     return start * 4;
+  }
+}
+
+/** With a fixed count of arguments, V8 builds the string in place. */
+function upToEight(low: number, high: number, length: number): string {
+  const a = low & 0xff;
+  const b = (low >> 8) & 0xff;
+  const c = (low >> 16) & 0xff;
+  const d = low >>> 24;
+  const e = high & 0xff;
+  const f = (high >> 8) & 0xff;
+  const g = (high >> 16) & 0xff;
+  switch (length) {
+    case 0:
+      return "";
+    case 1:
+      return fromCharCode(a);
+    case 2:
+      return fromCharCode(a, b);
+    case 3:
+      return fromCharCode(a, b, c);
+    case 4:
+      return fromCharCode(a, b, c, d);
+    case 5:
+      return fromCharCode(a, b, c, d, e);
+    case 6:
+      return fromCharCode(a, b, c, d, e, f);
+    case 7:
+      return fromCharCode(a, b, c, d, e, f, g);
+    default:
+      return fromCharCode(a, b, c, d, e, f, g, high >>> 24);
   }
 }
