@@ -51,6 +51,13 @@ describe("a copy equals what structuredClone gives", () => {
     );
   });
 
+  test("for text of every short length and both widths, at either alignment", () => {
+    for (const letters of ["aé\0z", "a東\ud800z"]) {
+      const texts = Array.from({ length: 42 }, (_, length) => "".padEnd(length, letters));
+      for (const text of texts) expectClone([text, text, 0.5, text, -0.25], 1);
+    }
+  });
+
   test("for any graph, with the same sharing", () => {
     const makers = [() => ({}), () => [], () => new Map(), () => new Set(), () => new Error("e")];
     const edges = fc.array(fc.tuple(fc.nat(59), fc.nat(59)), { maxLength: 150, size: "max" });

@@ -1,11 +1,13 @@
 import { aligned, copyBytes, View } from "../memory/view.js";
-import { double, halves, Item } from "./tags.js";
+import { Item } from "./tags.js";
 
 const { fromCharCode } = String;
 const NOTHING = new View(new ArrayBuffer(0));
 
-/** One array of character codes for each short length, to spread into fromCharCode. */
-const CODES = Array.from({ length: Item.ShortString + 1 }, (_, length) => Array.from({ length }, () => 0));
+/** Node builds a longer string sooner than we can. It is also the longest that V8 joins into one flat string. */
+const MAX_BUILT = 12;
+/** One array of character codes for each length, to spread into fromCharCode. */
+const CODES = Array.from({ length: MAX_BUILT + 1 }, (_, length) => Array.from({ length }, () => 0));
 
 /** Reads what a Writer wrote. Nothing that it returns points into the view. */
 export class Reader {
@@ -30,24 +32,21 @@ export class Reader {
   }
 
   float(): number {
-    halves[0] = this.word();
-    halves[1] = this.word();
-    return double[0];
+    this.at += 2;
+    return this.#view.data.getFloat64(this.at * 4 - 8, true);
   }
 
   latin1(length: number): string {
-    if (length > Item.ShortString) return this.#text(length, "latin1");
+    if (length > MAX_BUILT) return this.#text(length, false);
     const words = this.#words;
     const at = this.at;
     this.at += (length + 3) >> 2;
-    if (length <= 8) return upToEight(words[at], length > 4 ? words[at + 1] : 0, length);
-    const codes = CODES[length];
-    for (let i = 0; i < length; i++) codes[i] = (words[at + (i >> 2)] >> (i << 3)) & 0xff;
-    return fromCharCode.apply(undefined, codes);
+    const start = upToEight(length > 0 ? words[at] : 0, length > 4 ? words[at + 1] : 0, length);
+    return length > 8 ? start + upToEight(words[at + 2], 0, length - 8) : start;
   }
 
   utf16(length: number): string {
-    if (length > Item.ShortString) return this.#text(length * 2, "utf16le");
+    if (length > MAX_BUILT) return this.#text(length, true);
     const codes = CODES[length];
     for (let i = 0; i < length; i++) codes[i] = (this.#words[this.at + (i >> 1)] >> (i << 4)) & 0xffff;
     this.at += (length + 1) >> 1;
@@ -61,9 +60,13 @@ export class Reader {
     return into;
   }
 
-  #text(bytes: number, encoding: "latin1" | "utf16le"): string {
-    const start = this.#run(bytes);
-    return this.#view.bytes.toString(encoding, start, start + bytes);
+  #text(length: number, wide: boolean): string {
+    const bytes = wide ? length * 2 : length;
+    let start = this.at * 4;
+    if (length > Item.ShortString) start = this.#run(bytes);
+    else this.at += (bytes + 3) >> 2;
+    const from = this.#view.bytes;
+    return wide ? from.ucs2Slice(start, start + bytes) : from.latin1Slice(start, start + bytes);
   }
 
   #run(bytes: number): number {

@@ -11,13 +11,12 @@ const PIECE_BYTES = 512;
 const { charCodeAt } = String.prototype;
 const WIDE = /[^\0-\xff]/;
 
-interface Run {
-  readonly source: string | Uint8Array;
-  readonly bytes: number;
-  readonly encoding: "latin1" | "utf16le";
-}
+/** A string's characters take one byte each, or two. */
+type Source = string | Uint8Array;
 
-interface Piece extends Run {
+interface Piece {
+  readonly source: Source;
+  readonly bytes: number;
   /** Where in the scratch it belongs. */
   readonly at: number;
   readonly words: number;
@@ -30,10 +29,13 @@ function tooLarge(maxBytes: number, option: string): RingstageError {
   );
 }
 
-function put(view: View, at: number, { source, bytes, encoding }: Run): void {
-  if (typeof source === "string") view.bytes.write(source, at * 4, bytes, encoding);
-  else if (source.length === bytes) copyBytes(source, view.bytes, at * 4);
-  else throw uncloneable("A buffer that a getter resized or detached during the send");
+function put(view: View, at: number, source: Source, bytes: number): void {
+  if (typeof source !== "string") {
+    if (source.length !== bytes)
+      throw uncloneable("A buffer that a getter resized or detached during the send");
+    copyBytes(source, view.bytes, at * 4);
+  } else if (source.length === bytes) view.bytes.latin1Write(source, at * 4, bytes);
+  else view.bytes.ucs2Write(source, at * 4, bytes);
 }
 
 /** The most that a message may weigh, and the option that sets it. */
@@ -93,10 +95,10 @@ export class Writer implements Payload, Hold {
   #copyWithPieces(view: View, to: number): void {
     let from = 0;
     for (let i = 0; i < this.#pieces.length; i++) {
-      const { at, words } = this.#pieces[i];
+      const { at, words, source, bytes } = this.#pieces[i];
       copyWords(this.words, from, view.words, to, at - from);
       to += at - from;
-      put(view, to, this.#pieces[i]);
+      put(view, to, source, bytes);
       to += words;
       from = at;
     }
@@ -148,7 +150,7 @@ export class Writer implements Payload, Hold {
     if (length > Item.ShortString) {
       const wide = WIDE.test(text);
       this.item(wide ? Tag.Utf16 : Tag.Latin1, length);
-      this.#run(text, wide ? length * 2 : length, wide ? "utf16le" : "latin1");
+      this.#run(text, wide ? length * 2 : length);
       return;
     }
     if (this.at + 1 + Item.ShortString > this.words.length) this.#grow(1 + Item.ShortString);
@@ -183,24 +185,24 @@ export class Writer implements Payload, Hold {
 
   bytes(tag: Tag, bytes: Uint8Array): void {
     this.item(tag, bytes.length);
-    this.#run(bytes, bytes.length, "latin1");
+    this.#run(bytes, bytes.length);
   }
 
   /** A run of bytes starts and ends on an 8-byte boundary. */
-  #run(source: Run["source"], bytes: number, encoding: Run["encoding"]): void {
+  #run(source: Source, bytes: number): void {
     if ((this.at & 1) !== 0) this.word(0);
     const words = Math.ceil(bytes / 8) * 2;
     if (bytes > PIECE_BYTES) {
       this.checkSize(words);
       this.#unusual = true;
-      this.#pieces.push({ at: this.at, words, source, bytes, encoding });
+      this.#pieces.push({ at: this.at, words, source, bytes });
       this.#pieceWords += words;
       // No payload outlives the call that made it, and this one must not keep the sender's data alive.
       if (words > KEPT_WORDS / 4) this.#resetSoon();
       return;
     }
     const at = this.skip(words);
-    put(this.#view, at, { source, bytes, encoding });
+    put(this.#view, at, source, bytes);
   }
 
   #resetSoon(): void {

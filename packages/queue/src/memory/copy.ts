@@ -3,8 +3,8 @@ import { aligned, copyBytes, copyWords, type Payload, Stretch, View } from "./vi
 
 /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
 const SLAB_BYTES = 8192;
-/** Long ones are reused for a moment: faulting in fresh pages costs several times the copy. */
-const REUSED_BYTES = 256 * 1024;
+/** From this size a copy costs more than all the rest of a send, and fresh pages several times that. So they are reused for a moment. */
+export const LONG_BYTES = 256 * 1024;
 const MAX_SPARES = 4;
 const SPARE_MS = 1000;
 
@@ -47,13 +47,13 @@ export class Copy implements Payload {
   }
 
   copyTo(view: View, at: number): void {
-    if (this.length * 4 < REUSED_BYTES) copyWords(this.view.words, this.start, view.words, at, this.length);
+    if (this.length * 4 < LONG_BYTES) copyWords(this.view.words, this.start, view.words, at, this.length);
     else copyBytes(this.view.bytes.subarray(0, this.length * 4), view.bytes, at * 4);
   }
 
   /** Optional. The copy must not be read again. */
   release(): void {
-    if (this.length * 4 < REUSED_BYTES || spares.includes(this.view)) return;
+    if (this.length * 4 < LONG_BYTES || spares.includes(this.view)) return;
     if (spares.push(this.view) > MAX_SPARES) spares.shift();
     spareTimer ??= setTimeout(() => spares.splice(0), SPARE_MS).unref();
     spareTimer.refresh();

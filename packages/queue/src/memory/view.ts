@@ -11,17 +11,25 @@ export function wordsIn(buffer: ArrayBufferLike): Int32Array {
   return new Int32Array(buffer, 0, buffer.byteLength / 4);
 }
 
+/** What `toString` and `write` call, once they have checked their arguments and looked up the encoding. */
+interface TextAccess {
+  latin1Slice(start: number, end: number): string;
+  ucs2Slice(start: number, end: number): string;
+  latin1Write(text: string, offset: number, bytes: number): number;
+  ucs2Write(text: string, offset: number, bytes: number): number;
+}
+
 /** One buffer, seen in each way that we read it. */
 export class View {
   readonly words: Int32Array;
   readonly floats: Float64Array;
-  readonly bytes: Buffer;
+  readonly bytes: Buffer & TextAccess;
   readonly data: DataView;
 
   constructor(buffer: ArrayBufferLike) {
     this.words = wordsIn(buffer);
     this.floats = new Float64Array(buffer, 0, buffer.byteLength / 8);
-    this.bytes = Buffer.from(buffer, 0, buffer.byteLength);
+    this.bytes = Buffer.from(buffer, 0, buffer.byteLength) as Buffer & TextAccess;
     this.data = new DataView(buffer, 0, buffer.byteLength);
   }
 }

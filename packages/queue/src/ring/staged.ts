@@ -1,10 +1,8 @@
 import type { Arena } from "../memory/arena.js";
+import { LONG_BYTES } from "../memory/copy.js";
 import { Size } from "../memory/layout.js";
 import type { Payload } from "../memory/view.js";
 import { blobPages, sizeFor } from "./record.js";
-
-/** From this size a copy costs more than all the rest of a send. */
-const STAGED_BYTES = 256 * 1024;
 
 /** A large payload that waits in a blob of this seat's, which its record will take over. So it is copied once, not twice. */
 export class Staged implements Payload {
@@ -25,7 +23,7 @@ export class Staged implements Payload {
 
   /** Undefined if it is small, or if it would take room that accepted messages may need. */
   static of(arena: Arena, payload: Payload): Staged | undefined {
-    if (payload.length * 4 < STAGED_BYTES) return undefined;
+    if (payload.length * 4 < LONG_BYTES) return undefined;
     // Only in the first eighth of the blobs.
     const blob = arena.blobs.allocate(
       blobPages(sizeFor(payload.length, arena.envelope)),
