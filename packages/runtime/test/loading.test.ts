@@ -67,3 +67,10 @@ test("a .ts actor that vitest has imported loads in a worker, and shares our cla
   await ref.tell(-1);
   expect([await ref.ask(2), await letters()]).toMatchObject(["6", [{ attempts: 1 }]]);
 });
+
+test("a thread starts without loading fetch", async () => {
+  const ref = await stage().spawn({
+    receive: () => process.moduleLoadList.filter((name) => /undici/.test(name)),
+  });
+  expect(await ref.ask(0)).toEqual([]);
+});

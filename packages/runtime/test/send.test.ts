@@ -12,6 +12,18 @@ describe.each(["own", "shared", "main"])("on thread %s", (thread) => {
     expect(await seenBy(ref)).toEqual(range(5000));
   });
 
+  test("a sender that outruns its worker through a long mailbox loses nothing, and keeps its order", async () => {
+    const { spawn, gate } = stage();
+    const ref = await spawn({ thread, receive: gated });
+    let sent = 0;
+    while (ref.tryTell(sent) === "ok") sent++;
+    const waiting = ref.tell(sent++);
+    gate.open();
+    await waiting;
+    while (sent < 60_000) await ref.tell(sent++);
+    expect(await seenBy(ref)).toEqual(range(sent));
+  });
+
   test("each ask gets its own reply or its own error, and the actor keeps its state", async () => {
     const receive = async (n, { state }) => {
       state.calls = (state.calls ?? 0) + 1;

@@ -77,6 +77,8 @@ export interface HostCalls {
   /** Rejects this thread's asks that wait at an actor which has halted. */
   rejectAsks(): Promise<void>;
   resume(actor: Id): Promise<void>;
+  /** Makes the worker look again at the batches that it is gathering. */
+  wake(actor: Id): Promise<void>;
   /** Makes the worker read its mailbox's address again, after a `scale`. */
   follow(actor: Id): Promise<void>;
   /** Whether the worker holds no message at all. */

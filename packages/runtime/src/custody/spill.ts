@@ -5,7 +5,7 @@ import type { DataDir } from "../disk/data-dir.js";
 import type { Entry } from "../disk/segment.js";
 import { Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
-import { Envelope } from "../mailbox/envelope.js";
+import { ageOf, Envelope } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { moved, Tally } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
@@ -56,7 +56,7 @@ export class Spill extends Custodian {
     const message = this.payloadOf(record);
     const origin = arena.words[record + Envelope.Origin];
     const time = Math.floor(clock.recent);
-    const sentAt = time - (((time | 0) - arena.words[record + Envelope.Stamp]) | 0);
+    const sentAt = time - ageOf(arena, record, time);
     const payload: Payload = {
       length: SPILLED_PREFIX + message.length,
       copyTo(view: View, at: number) {

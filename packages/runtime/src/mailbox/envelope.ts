@@ -97,6 +97,11 @@ export function tokenOf({ words }: Arena, record: number): number | undefined {
   return words[record + Envelope.Cause] + words[record + Envelope.CauseSerial] * 2 ** 30 || undefined;
 }
 
+/** Whole milliseconds since it was sent. */
+export function ageOf({ words }: Arena, record: number, now: number): number {
+  return ((now | 0) - words[record + Envelope.Stamp]) | 0;
+}
+
 export function failuresOf(arena: Arena, record: number): number {
   return arena.words[record + Envelope.Flags] >>> FAILURES_SHIFT;
 }

@@ -1,7 +1,7 @@
 import { Gauge, type RingId } from "#queue";
 import type { Stats } from "../contract/ref.js";
 import { allRings, type Layout, type MailboxAddress, type Past, ringsOf } from "./address.js";
-import { Envelope } from "./envelope.js";
+import { ageOf } from "./envelope.js";
 import { LaneNames } from "./lane-names.js";
 import type { Site } from "./site.js";
 import { Tally } from "./tally.js";
@@ -52,9 +52,11 @@ export class Meter {
   }
 
   get oldestMs(): number {
-    const ageOf = (record: number): number =>
-      record === 0 ? 0 : ((this.site.clock.now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
-    return this.#gauges.reduce((oldest, gauge) => Math.max(oldest, ageOf(gauge.oldest)), 0);
+    const { arena, clock } = this.site;
+    return this.#gauges.reduce(
+      (most, { oldest }) => Math.max(most, oldest && ageOf(arena, oldest, clock.now())),
+      0,
+    );
   }
 }
 

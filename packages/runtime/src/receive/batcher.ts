@@ -1,7 +1,7 @@
 import { costOf, State, type Timer } from "#queue";
 import type { Trigger } from "../contract/behavior.js";
 import type { ActorSettings, BatchSettings } from "../contract/settings.js";
-import { Asker, Envelope, Flag } from "../mailbox/envelope.js";
+import { Asker, ageOf, Envelope, Flag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
 import { membersOf } from "../settle/batch.js";
@@ -100,8 +100,7 @@ export class Batcher {
       due: false,
       timer: undefined,
     };
-    const ageMs =
-      maxWaitMs && ((this.site.clock.now() | 0) - this.site.arena.words[record + Envelope.Stamp]) | 0;
+    const ageMs = maxWaitMs && ageOf(this.site.arena, record, this.site.clock.now());
     // Stamps are whole milliseconds, so the age may be one too high.
     this.#wait(open, maxWaitMs && this.site.clock.now() + maxWaitMs - Math.max(0, ageMs - 1));
     this.#open.set(ring, open);

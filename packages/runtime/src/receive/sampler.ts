@@ -1,4 +1,4 @@
-import { Envelope } from "../mailbox/envelope.js";
+import { ageOf } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { Timing } from "../mailbox/timings.js";
 import type { Attempt } from "./attempt.js";
@@ -21,13 +21,7 @@ export class Sampler {
     const now = clock.now();
     attempt.startedAt = now;
     attempt.weight = this.#stride;
-    if (attempt.attempt === 1)
-      timings.add(
-        ring,
-        Timing.QueueWait,
-        ((now | 0) - arena.words[record + Envelope.Stamp]) | 0,
-        this.#stride,
-      );
+    if (attempt.attempt === 1) timings.add(ring, Timing.QueueWait, ageOf(arena, record, now), this.#stride);
     this.#stride = now - this.#lastAt < 1 ? Math.min(this.#stride * 2 + 1, MAX_STRIDE) : 1;
     this.countdown = this.#stride;
     this.#lastAt = now;

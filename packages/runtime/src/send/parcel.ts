@@ -1,6 +1,6 @@
 import { types } from "node:util";
 import { MessagePort } from "node:worker_threads";
-import { Copy, type Extension, ValueFormat, View } from "#queue";
+import { aligned, Copy, type Extension, ValueFormat, View } from "#queue";
 import type { Parcel } from "../contract/control.js";
 import { likeness } from "../settle/errors.js";
 
@@ -25,7 +25,7 @@ export function pack(value: unknown, refs?: Extension): Parcel {
     unpack: () => undefined,
   });
   const { view, start, length } = new Copy(payload);
-  const words = view.words.buffer.slice(start * 4, (start + length + (length & 1)) * 4) as ArrayBuffer;
+  const words = view.words.buffer.slice(start * 4, (start + aligned(length)) * 4) as ArrayBuffer;
   return { words, attachments, ports: attachments.filter((object) => object instanceof MessagePort) };
 }
 

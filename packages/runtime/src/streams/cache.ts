@@ -1,4 +1,4 @@
-import { type Clock, type Payload, Stretch, type Timer, View } from "#queue";
+import { aligned, type Clock, type Payload, Stretch, type Timer, View } from "#queue";
 import type { StreamSettings } from "../contract/stream-settings.js";
 
 const BUCKETS = 10;
@@ -22,9 +22,14 @@ class Bucket {
     return this.starts[this.receipts.length] * 4;
   }
 
+  /** Where those tokens are among its receipts. */
+  range(from: number, to: number): [start: number, end: number] {
+    return [Math.max(0, from - this.first), Math.max(0, to - this.first)];
+  }
+
   add(payload: Payload | undefined, receipt: unknown): void {
     const start = this.starts[this.receipts.length];
-    const end = start + (((payload?.length ?? 0) + 1) & ~1);
+    const end = start + aligned(payload?.length ?? 0);
     if (end > this.view.words.length) {
       const { words } = this.view;
       this.view = new View(new ArrayBuffer(Math.max(end, start * 2) * 4));
@@ -103,17 +108,14 @@ export class Cache {
   }
 
   receipts(from: number, to: number): unknown[] {
-    const parts = this.#buckets.map(({ first, receipts }) =>
-      receipts.slice(Math.max(0, from - first), Math.max(0, to - first)),
-    );
+    const parts = this.#buckets.map((bucket) => bucket.receipts.slice(...bucket.range(from, to)));
     return ([] as unknown[]).concat(...parts);
   }
 
   /** A receipt may keep a broker's whole message alive, and a rewind has no use for it. */
   takeReceipts(from: number, to: number): unknown[] {
     const taken = this.receipts(from, to);
-    for (const { first, receipts } of this.#buckets)
-      receipts.fill(undefined, Math.max(0, from - first), Math.max(0, to - first));
+    for (const bucket of this.#buckets) bucket.receipts.fill(undefined, ...bucket.range(from, to));
     return taken;
   }
 

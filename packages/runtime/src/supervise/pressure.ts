@@ -85,7 +85,7 @@ export class Pressure {
     watch.poll();
     // Another worker may be asleep over a batch that is not to wait any longer.
     if (actor.settings.batch?.maxWaitMs)
-      for (const { thread } of actor.instances) thread.host?.follow(actor.id).catch(() => {});
+      for (const { thread } of actor.instances) thread.host?.wake(actor.id).catch(() => {});
   }
 
   /** A thread may have died between setting the flag and posting its notice. */

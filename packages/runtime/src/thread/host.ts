@@ -116,6 +116,10 @@ export class Host implements HostCalls {
     }
   }
 
+  async wake(actor: Id): Promise<void> {
+    this.#hosted.get(actor.generation)?.worker.wake();
+  }
+
   async follow(actor: Id): Promise<void> {
     const address = this.outbox.site.lookUp<MailboxAddress>(actor);
     if (address !== undefined) this.#hosted.get(actor.generation)?.worker.follow(address);
