@@ -1,10 +1,18 @@
 // What the runtime builds on. None of it is public but what index.ts exports.
 export { keepErrorClass } from "./codec/error-fields.js";
-export { codecFor, FixedCodec, type Schema, Struct, type StructField, structOf } from "./codec/fixed.js";
+export {
+  codecFor,
+  FixedCodec,
+  Kind as FieldKind,
+  read as readField,
+  type Schema,
+  Struct,
+  type StructField,
+  structOf,
+} from "./codec/fixed.js";
 export { CodecFormat, type Format, ValueFormat } from "./codec/format.js";
 export { RawRecord } from "./codec/raw.js";
 export { createShapeTable, ShapeTable } from "./codec/shape-table.js";
-export { setFieldKey, setNumberKey } from "./codec/sort-key.js";
 export { type Extension, type Hold, NEEDS_EXTENSION } from "./codec/tags.js";
 export { uncloneable } from "./codec/uncloneable.js";
 export * from "./index.js";
@@ -26,8 +34,9 @@ export { DONE, now, pace, slice } from "./park/slice.js";
 export { allowsNaps, NAP_MS, Spin, standBack } from "./park/spin.js";
 export { createSwitchboard, Switchboard, type SwitchboardHandle } from "./park/switchboard.js";
 export type { RingId } from "./ring/cursor.js";
+export { Gauge } from "./ring/gauge.js";
 export { Head, Miss } from "./ring/head.js";
-export { destroyRing, Gauge, openRing, type Quota } from "./ring/lifecycle.js";
+export { destroyRing, openRing, type Quota } from "./ring/lifecycle.js";
 export { costOf, payloadStart, payloadView, RecordWord, State, seatOf, stateOf } from "./ring/record.js";
 export { type Orphan, repair } from "./ring/repair.js";
 export { mark, publish, publishAll, settle, settleMany } from "./ring/settle.js";

@@ -2,7 +2,7 @@ import { channel } from "node:diagnostics_channel";
 import { EventEmitter } from "node:events";
 import { clearInterval, setInterval, setTimeout } from "node:timers";
 import { isMainThread } from "node:worker_threads";
-import { invalidOption, MAX_MS, RingstageError, show } from "#queue";
+import { invalidOption, MAX_MS, show } from "#queue";
 import { iterableSource } from "./connectors/iterable.js";
 import { BUNDLING } from "./contract/actor.js";
 import type { BufferPool } from "./contract/buffers.js";
@@ -16,6 +16,7 @@ import type { Stream, StreamOptions } from "./contract/stream.js";
 import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/system.js";
 import { systemSettings } from "./contract/system-settings.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
+import { draining } from "./settle/errors.js";
 import { CachedStream } from "./streams/stream.js";
 import { Census } from "./supervise/census.js";
 import { drain } from "./supervise/drain.js";
@@ -26,8 +27,6 @@ import { offload } from "./thread/offload.js";
 import { spawn } from "./thread/spawn.js";
 
 const LINGER_MS = 5;
-
-const draining = (): Error => new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
 
 /** Each new system is published here, for tools that must find them all. */
 const created = channel("ringstage:system");

@@ -22,10 +22,10 @@ interface Piece {
   readonly words: number;
 }
 
-function tooLarge(maxBytes: number, option: string): RingstageError {
+function tooLarge({ bytes, remedy }: SizeLimit): RingstageError {
   return new RingstageError(
     "ERR_TOO_LARGE",
-    `The message is larger than ${maxBytes} bytes once encoded; send it in parts, or raise ${option}`,
+    `The message is larger than ${bytes} bytes once encoded; ${remedy}`,
   );
 }
 
@@ -38,10 +38,10 @@ function put(view: View, at: number, source: Source, bytes: number): void {
   else view.bytes.ucs2Write(source, at * 4, bytes);
 }
 
-/** The most that a message may weigh, and the option that sets it. */
+/** The most that a message may weigh, and what to do about one that weighs more. */
 export interface SizeLimit {
   readonly bytes: number;
-  readonly option: string;
+  readonly remedy: string;
 }
 
 /** Words in private memory. It is a payload until the next `reset`. */
@@ -113,8 +113,7 @@ export class Writer implements Payload, Hold {
   }
 
   checkSize(more = 0): void {
-    if ((this.length + this.#cargoWords + more) * 4 > this.limit.bytes)
-      throw tooLarge(this.limit.bytes, this.limit.option);
+    if ((this.length + this.#cargoWords + more) * 4 > this.limit.bytes) throw tooLarge(this.limit);
   }
 
   /** Returns the place of that many words, which the caller fills in. It may replace `words`. */

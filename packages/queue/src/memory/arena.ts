@@ -44,8 +44,8 @@ export class Arena {
   /** For each pin, the cursor that set it last, which may go on reading without pinning again. */
   readonly pinnedBy: (object | undefined)[] = Array.from({ length: Pin.Count }, () => undefined);
   /** Mailboxes stop at these pages, so that there is always room to say what became of their messages. */
-  readonly chunkReserve: number;
-  readonly blobReserve: number;
+  readonly chunkLimit: number;
+  readonly blobLimit: number;
   readonly #rings: number;
 
   constructor(
@@ -62,8 +62,8 @@ export class Arena {
     this.blobs = new Pages(this.words, blobs, seat);
     this.envelope = handle.shape.envelope;
     this.self = seatAddress(seat);
-    this.chunkReserve = chunks.limit - (chunks.limit >> 4);
-    this.blobReserve = blobs.limit - (handle.shape.blobReserve >> (Size.BlobPageShift + 2));
+    this.chunkLimit = chunks.limit - (chunks.limit >> 4);
+    this.blobLimit = blobs.limit - (handle.shape.blobReserve >> (Size.BlobPageShift + 2));
     this.#rings = rings;
     this.shape = handle.shape;
     for (let seats = this.seats; seats <= seat; seats = this.seats) {

@@ -69,8 +69,7 @@ export class MpmcEnds implements Ends {
     const { arena, head } = this.#seat ?? this.#sit();
     const record = head.take(State.Settled);
     if (record <= 0) {
-      if (head.skipped) this.notFull.ring();
-      head.skipped = false;
+      if (head.hasSkipped()) this.notFull.ring();
       return record === Miss.Closed ? FINISHED : EMPTY;
     }
     const hasBlob = arena.words[record] < 0;

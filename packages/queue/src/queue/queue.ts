@@ -56,7 +56,10 @@ function closed(what: string): RingstageError {
 
 function formatOf({ codec, bytes }: Handle, custom: Codec<unknown> | undefined): Format {
   if ("shapes" in codec)
-    return new ValueFormat({ bytes, option: "options.bytes" }, new ShapeTable(codec.shapes));
+    return new ValueFormat(
+      { bytes, remedy: "send it in parts, or raise options.bytes" },
+      new ShapeTable(codec.shapes),
+    );
   if ("schema" in codec) return new CodecFormat(codecFor(codec.schema));
   if (custom?.byteLength === codec.byteLength) return new CodecFormat(custom);
   throw invalidOption(

@@ -15,8 +15,7 @@ export const enum Miss {
 
 /** A consumer's cursor: it rests on the oldest record that nobody has taken. */
 export class Head extends Cursor {
-  /** Whether `take` has skipped a void since the caller last cleared this. That makes room too. */
-  skipped = false;
+  #skipped = false;
 
   constructor(arena: Arena, ring: RingId, pin = Pin.Take) {
     super(arena, ring, RingWord.Head, pin);
@@ -69,8 +68,15 @@ export class Head extends Cursor {
       if (!won) continue;
       if (found === State.Ready) return record;
       settle(this.arena, record, VOID_TALLY);
-      this.skipped = true;
+      this.#skipped = true;
     }
+  }
+
+  /** True, once, after `take` has skipped a void. That makes room too. */
+  hasSkipped(): boolean {
+    const skipped = this.#skipped;
+    this.#skipped = false;
+    return skipped;
   }
 
   /** Every thread that reaches a Jump does all of this, so it does not matter if one of them dies. */

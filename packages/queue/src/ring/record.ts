@@ -10,6 +10,8 @@
  *
  *   0 --claim--> Claimed --publish--> Ready --take--> Held, Running or Dropping --settle--> Settled
  *                        --abandon--> Void --take--> Skipping -----------------settle--> Settled
+ *
+ * A bare queue takes straight from Ready to Settled, and a ring's sole consumer takes and settles with plain writes.
  */
 import type { Arena } from "../memory/arena.js";
 import { Size } from "../memory/layout.js";
@@ -33,7 +35,7 @@ export const enum State {
   Settled,
 }
 
-export const enum Header {
+const enum Header {
   StateMask = 0xf,
   SeatShift = 4,
   SeatMask = 0xff,

@@ -27,7 +27,7 @@ export class Staged implements Payload {
     // Only in the first eighth of the blobs.
     const blob = arena.blobs.allocate(
       blobPages(sizeFor(payload.length, arena.envelope)),
-      arena.blobReserve >> 3,
+      arena.blobLimit >> 3,
     );
     if (blob === 0) return undefined;
     try {

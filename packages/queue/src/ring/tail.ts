@@ -107,7 +107,7 @@ export class Tail extends Cursor {
     const span = spanOf(size, arena.envelope);
     const count = this.#roomFor(Math.min(wanted, Math.floor(MAX_RUN_WORDS / span)), costOf(size));
     if (count < MIN_RUN) return undefined;
-    const chunk = createChunk(arena, this, pagesFor(count * span), arena.chunkReserve);
+    const chunk = createChunk(arena, this, pagesFor(count * span), arena.chunkLimit);
     if (chunk === 0) return undefined;
     const first = chunk + ChunkWord.Records;
     const ready = withState(size, State.Ready, arena.seat);
@@ -194,7 +194,7 @@ export class Tail extends Cursor {
     const room = this.room(payload.length);
     if (room !== true) return room;
     const blob =
-      staged?.blob ?? blobs.allocate(blobPages(size), this.#privileged ? undefined : this.arena.blobReserve);
+      staged?.blob ?? blobs.allocate(blobPages(size), this.#privileged ? undefined : this.arena.blobLimit);
     if (blob === 0) return Miss.NoMemory;
     const record = this.#reserve(size);
     if (record < 0) {
@@ -238,7 +238,7 @@ export class Tail extends Cursor {
       arena,
       this,
       pagesAfter(arena, this.chunk, span),
-      this.#privileged ? undefined : arena.chunkReserve,
+      this.#privileged ? undefined : arena.chunkLimit,
     );
     if (chunk !== 0 && !this.#link(chunk)) arena.chunks.free(chunk >> Size.PageShift);
     return chunk !== 0;

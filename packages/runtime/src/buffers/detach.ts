@@ -8,7 +8,7 @@ class Packed {
   constructor(readonly data: unknown) {}
 }
 
-const UNLIMITED = { bytes: Infinity, option: "" };
+const UNLIMITED = { bytes: Infinity, remedy: "" };
 
 /**
  * A held record's message, fit to outlive the record: the bytes of its rented buffers are written into it.

@@ -2,7 +2,7 @@ import { setTimeout } from "node:timers";
 import { deferred, Head, Pair, type Payload, publish, type RingId, State, slice, type Trail } from "#queue";
 import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
-import { Asker, Envelope, extrasOf } from "../mailbox/envelope.js";
+import { Asker, Envelope, extrasOf, seatOfOrigin } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved, Tally } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
@@ -79,8 +79,7 @@ export abstract class Custodian implements Task {
       this.site.settle(record, Tally.Moved);
       taken++;
     }
-    if (taken > 0 || this.head.skipped) switchboard.raise(moved(this.ring.id));
-    this.head.skipped = false;
+    if (taken > 0 || this.head.hasSkipped()) switchboard.raise(moved(this.ring.id));
     if (!this.release()) return taken > 0 ? Poll.Worked : Poll.Empty;
     this.checkFlushes();
     return Poll.Worked;
@@ -152,7 +151,7 @@ export abstract class Custodian implements Task {
     this.#trailFor(lane, origin).add(lane.into.serial, claim);
     arena.add(this.ring.id, Tally.Returned, 1);
     publish(arena, claim);
-    lane.announce(claim);
+    lane.endSend(claim);
     arena.add(this.ring.id, Tally.Waiting, -1);
     return true;
   }
@@ -185,7 +184,7 @@ export abstract class Custodian implements Task {
     // Threads and lanes come and go, so each new pair clears out those that have nothing left to say.
     for (const [other, byOrigin] of this.#trails) {
       for (const [thread, trail] of byOrigin) {
-        const gone = other.retired || this.site.status.origin(thread & 0xff) !== thread;
+        const gone = other.retired || this.site.status.origin(seatOfOrigin(thread)) !== thread;
         if (gone && trail.isSettledUpTo(trail.mark())) byOrigin.delete(thread);
       }
       if (byOrigin.size === 0) this.#trails.delete(other);

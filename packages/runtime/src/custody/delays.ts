@@ -12,7 +12,7 @@ const BRIEF_MS = 1000;
 /** Its rank is the time when it is due. */
 interface Delayed extends Ward, Ranked {
   readonly number: number;
-  readonly destination: Place;
+  readonly place: Place;
   link?: Link<Delayed>;
 }
 
@@ -64,9 +64,9 @@ export class Delays extends Custodian {
       payload,
       stamp: due | 0,
       rank: due,
-      place: -1,
+      heapIndex: -1,
       number: this.#numbered++,
-      destination: place,
+      place,
     };
     if (!this.#byOrigin.has(origin)) this.#byOrigin.set(origin, new List());
     ward.link = this.#byOrigin.get(origin)?.push(ward);
@@ -113,7 +113,7 @@ export class Delays extends Custodian {
   }
 
   #enqueue(ward: Delayed): void {
-    const lane = this.route.laneAt(ward.destination);
+    const lane = this.route.laneAt(ward.place);
     if (!this.#due.has(lane)) this.#due.set(lane, new List());
     this.#due.get(lane)?.push(ward);
   }

@@ -73,7 +73,7 @@ export class Shelf {
   read(sender: Sender): [number, () => DeadLetter][] {
     const { site } = sender.outbox;
     const shapes = new ShapeTable(createShapeTable());
-    const values = new ValueFormat({ bytes: 0, option: "" }, shapes);
+    const values = new ValueFormat({ bytes: 0, remedy: "" }, shapes);
     const { entries } = parse(readFileSync(this.segment.path).subarray(FILE_HEADER_BYTES));
     let to: Addressee;
     for (const entry of entries) {

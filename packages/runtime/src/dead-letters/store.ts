@@ -87,7 +87,7 @@ export class LetterStore {
       this.#arrived[seat].letters++;
       this.#arrived[seat].bytes += pair.length * 4;
     } else {
-      this.#count(MAIN, 1, pair.length * 4);
+      this.#site.status.addLetters(MAIN, 1, pair.length * 4);
     }
     this.added++;
     letter.link = this.letters.push(letter);
@@ -113,7 +113,7 @@ export class LetterStore {
     letter.unsave?.();
     this.unsaved.delete(letter);
     this.#track(letter, -1);
-    this.#count(MAIN, -1, -letter.pair.length * 4);
+    this.#site.status.addLetters(MAIN, -1, -letter.pair.length * 4);
   }
 
   /** Writes the letters that are not yet on disk. */
@@ -129,14 +129,14 @@ export class LetterStore {
     }
     if (this.#diskFull === this.unsaved.size > 0) return;
     this.#diskFull = !this.#diskFull;
-    this.#count(MAIN, 0, this.#diskFull ? DISK_FULL_BYTES : -DISK_FULL_BYTES);
+    this.#site.status.addLetters(MAIN, 0, this.#diskFull ? DISK_FULL_BYTES : -DISK_FULL_BYTES);
   }
 
   /** A dead thread may have counted a letter that it never posted. Those still to arrive are counted anew. */
   reconcile(seat: number): void {
     const { status } = this.#site;
     const { letters, bytes } = this.#arrived[seat];
-    this.#count(
+    this.#site.status.addLetters(
       seat,
       letters - status.count(seat, SeatCount.Letters),
       bytes - status.count(seat, SeatCount.LetterBytes),
@@ -157,10 +157,5 @@ export class LetterStore {
   #track({ head, pair }: Letter, change: number): void {
     this.countTold(head.origin, head.to.id.generation, change);
     this.#bytes += change * pair.length * 4;
-  }
-
-  #count(seat: number, letters: number, bytes: number): void {
-    this.#site.status.add(seat, SeatCount.Letters, letters);
-    this.#site.status.add(seat, SeatCount.LetterBytes, bytes);
   }
 }

@@ -132,10 +132,13 @@ export class Site {
     this.bulletin = new Bulletin(handle.bulletin, this.arena);
     this.pool = new Pool(handle.pool, this.arena, this.status, this.switchboard);
     this.values = new ValueFormat(
-      { bytes: this.settings.maxMessageBytes, option: "maxMessageBytes" },
+      { bytes: this.settings.maxMessageBytes, remedy: "send it in parts, or raise maxMessageBytes" },
       shapes,
     );
-    this.notes = new ValueFormat({ bytes: MAX_NOTE_BYTES, option: "nothing: this limit is fixed" }, shapes);
+    this.notes = new ValueFormat(
+      { bytes: MAX_NOTE_BYTES, remedy: "make it smaller, as this limit is fixed" },
+      shapes,
+    );
     this.origin = this.status.origin(seat);
     this.log = lazyLogger(this.settings.log);
   }

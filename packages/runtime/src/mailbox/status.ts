@@ -171,6 +171,11 @@ export class Status {
     this.#counts[seat * SeatCount.Length + count] += amount;
   }
 
+  addLetters(seat: number, letters: number, bytes: number): void {
+    this.add(seat, SeatCount.Letters, letters);
+    this.add(seat, SeatCount.LetterBytes, bytes);
+  }
+
   total(count: SeatCount): number {
     let sum = 0;
     for (let i: number = count; i < this.#counts.length; i += SeatCount.Length) sum += this.#counts[i];

@@ -1,4 +1,4 @@
-/** What each seat counts for each ring. A thread writes only its own, and readers add them up. */
+/** What each seat counts for each ring. A thread writes only its own, except for `Down`, and readers add them up. */
 export const enum Tally {
   /** Claims that were given up; the ring counts these itself. */
   Void,
@@ -19,7 +19,7 @@ export const enum Tally {
   Through,
   /** Of an annex: the size of the delayed messages in custody. */
   HeldBytes,
-  /** Of an annex: 1 while the seat's worker restarts. The worker clears it, before it answers anyone. */
+  /** Of an annex: 1 while the seat's worker restarts. The supervisor sets it, and the worker clears it, before it answers anyone. */
   Down,
   /** Batches, by their trigger. */
   ByCount,

@@ -35,7 +35,7 @@ export class FairQueue<T extends Share> {
 
   /** A lane earns no credit while it is idle, and is forgiven no debt for having emptied. */
   wake(share: T): void {
-    if (share.place >= 0) return;
+    if (share.heapIndex >= 0) return;
     share.rank = Math.max(share.rank, this.#now);
     this.#awake.push(share);
   }

@@ -1,7 +1,7 @@
 export interface Ranked {
   rank: number;
   /** The heap's own note of where it is, or -1. */
-  place: number;
+  heapIndex: number;
 }
 
 /** A binary min-heap. Equal ranks come out in no particular order. */
@@ -9,27 +9,27 @@ export class Heap<T extends Ranked> {
   readonly items: T[] = [];
 
   push(item: T): void {
-    item.place = this.items.push(item) - 1;
+    item.heapIndex = this.items.push(item) - 1;
     this.#sift(item);
   }
 
   remove(item: T): void {
     const last = this.items.pop() as T;
     if (last !== item) {
-      last.place = item.place;
+      last.heapIndex = item.heapIndex;
       this.#sift(last);
     }
-    item.place = -1;
+    item.heapIndex = -1;
   }
 
   rerank(item: T, rank: number): void {
     item.rank = rank;
-    if (item.place >= 0) this.#sift(item);
+    if (item.heapIndex >= 0) this.#sift(item);
   }
 
   #sift(item: T): void {
     const { items } = this;
-    let at = item.place;
+    let at = item.heapIndex;
     for (;;) {
       let next = (at - 1) >> 1;
       if (at === 0 || items[next].rank <= item.rank) {
@@ -38,10 +38,10 @@ export class Heap<T extends Ranked> {
         if (next >= items.length || items[next].rank >= item.rank) break;
       }
       items[at] = items[next];
-      items[at].place = at;
+      items[at].heapIndex = at;
       at = next;
     }
     items[at] = item;
-    item.place = at;
+    item.heapIndex = at;
   }
 }

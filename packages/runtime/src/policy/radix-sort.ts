@@ -1,3 +1,5 @@
+import type { SortKeys } from "./sort-key.js";
+
 /** Below this many, clearing and summing a large table of digits costs more than another pass. */
 const MANY = 4096;
 const MAX_BITS = 11;
@@ -6,14 +8,8 @@ const MAX_BITS = 11;
 let spare = new WeakRef(new Int32Array(0));
 const starts = new Int32Array((1 << MAX_BITS) + 1);
 
-/** Two unsigned words for each index. */
-interface Keys {
-  readonly low: Int32Array;
-  readonly high: Int32Array;
-}
-
 /** Stably sorts the indexes in `order`, in place, by the keys that `fill` gives them. It must not sort meanwhile. */
-export function radixSort(order: Int32Array, fill: (keys: Keys) => void): void {
+export function radixSort(order: Int32Array, fill: (keys: SortKeys) => void): void {
   const { length } = order;
   let memory = spare.deref();
   if (memory === undefined || memory.length < length * 5) {

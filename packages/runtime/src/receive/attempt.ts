@@ -8,7 +8,7 @@ import type { Job } from "./job.js";
 import type { MessageReader } from "./reader.js";
 
 /** What an attempt needs of its worker. */
-export interface Handler extends Addressee {
+export interface AttemptOwner extends Addressee {
   readonly outbox: Outbox;
   readonly reader: MessageReader;
   /** The attempts on this thread whose signal has been asked for, by record. */
@@ -28,7 +28,7 @@ export class Attempt {
   #controller: AbortController | undefined = undefined;
 
   constructor(
-    readonly handler: Handler,
+    readonly worker: AttemptOwner,
     readonly job: Job,
     readonly attempt: number,
     /** Among all of its worker's attempts. */
@@ -39,7 +39,7 @@ export class Attempt {
     if (this.#controller === undefined) {
       this.#controller = new AbortController();
       if (this.abortedBy !== undefined) this.#controller.abort(this.abortedBy);
-      if (!this.over && this.job.batch === undefined) this.handler.listening.set(this.job.record, this);
+      if (!this.over && this.job.batch === undefined) this.worker.listening.set(this.job.record, this);
     }
     this.checkAsker();
     return this.#controller.signal;
@@ -47,7 +47,7 @@ export class Attempt {
 
   /** Looks at the envelope itself, since a notice may be about an earlier record at the same address. */
   checkAsker(): void {
-    const { words } = this.handler.outbox.site.arena;
+    const { words } = this.worker.outbox.site.arena;
     if (this.over || this.job.batch !== undefined) return;
     if (Atomics.load(words, this.job.record + Envelope.Ask) === Asker.Gone) this.#controller?.abort();
   }
@@ -59,7 +59,7 @@ export class Attempt {
 
   end(): void {
     this.over = true;
-    if (this.#controller !== undefined) this.handler.listening.delete(this.job.record);
+    if (this.#controller !== undefined) this.worker.listening.delete(this.job.record);
   }
 }
 
@@ -76,8 +76,8 @@ export class AttemptDelivery implements Delivery {
   }
 
   get id(): string {
-    const { job, handler } = this.#run;
-    return job.id ?? handler.outbox.outcomes.placeOf(job, handler);
+    const { job, worker } = this.#run;
+    return job.id ?? worker.outbox.outcomes.idByPosition(job, worker);
   }
 
   get signal(): AbortSignal {
@@ -88,16 +88,16 @@ export class AttemptDelivery implements Delivery {
 /** OpenTelemetry keeps no more links than this by default. */
 const MAX_CARRIERS = 128;
 
-export function tracedOf({ handler, job, attempt }: Attempt): Traced {
-  const { site, outcomes } = handler.outbox;
+export function tracedOf({ worker, job, attempt }: Attempt): Traced {
+  const { site, outcomes } = worker.outbox;
   const carriers: Carrier[] = [];
   for (let i = 0; i < job.size && carriers.length < MAX_CARRIERS; i++) {
     const trace = extrasOf(site, job.recordAt(i))?.trace;
     if (trace !== undefined) carriers.push(trace);
   }
   return {
-    actor: handler.name,
-    id: job.id ?? outcomes.placeOf(job, handler),
+    actor: worker.name,
+    id: job.id ?? outcomes.idByPosition(job, worker),
     attempt,
     batch: job.batch?.length,
     carriers,

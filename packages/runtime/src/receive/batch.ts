@@ -30,8 +30,8 @@ export class BatchView implements Batch<unknown> {
   idAt(index: number): string {
     const member = this.#memberAt(index);
     if (member === undefined) throw invalidOption(`A batch of ${this.length} has no index ${index}`);
-    const { handler } = this.#attempt;
-    return handler.outbox.outcomes.idOf(this.#members.at(member), handler);
+    const { worker } = this.#attempt;
+    return worker.outbox.outcomes.idOf(this.#members.at(member), worker);
   }
 
   *[Symbol.iterator](): Iterator<unknown> {
@@ -40,8 +40,8 @@ export class BatchView implements Batch<unknown> {
 
   sortedBy(name: PropertyKey): BatchView {
     const members = this.#members;
-    const { job, handler } = this.#attempt;
-    const { reader } = handler;
+    const { job, worker } = this.#attempt;
+    const { reader } = worker;
     const { arena, struct, schema } = reader;
     const field = struct?.field(String(name));
     if (schema !== undefined && field === undefined)
@@ -57,7 +57,7 @@ export class BatchView implements Batch<unknown> {
 
   bytes(into?: Uint8Array): Uint8Array {
     const { records, length } = this.#members;
-    const { arena, schema } = this.#attempt.handler.reader;
+    const { arena, schema } = this.#attempt.worker.reader;
     if (schema === undefined)
       throw invalidOption("Only records have bytes; spawn the actor with codec: struct({ ... })");
     const size = codecFor(schema).byteLength;
@@ -89,10 +89,10 @@ export class BatchView implements Batch<unknown> {
   }
 
   #message(member: number): unknown {
-    const { handler, job } = this.#attempt;
+    const { worker, job } = this.#attempt;
     // At its full length from the start, or reading in a sorted order would make it a dictionary.
     if (this.#read.length === 0) this.#read.length = this.length;
-    this.#read[member] ??= handler.reader.read(job, member);
+    this.#read[member] ??= worker.reader.read(job, member);
     return this.#read[member];
   }
 }

@@ -41,7 +41,13 @@ export class Intake {
     if (rings.length === this.#sources.size && rings.every(({ id }) => this.#sources.has(id))) return;
     const strides = FairQueue.strides(weights);
     const sources = rings.map((ring, i): Source => {
-      return { head: new Head(this.#site.arena, ring), stride: strides[i], rank: 0, place: -1, held: false };
+      return {
+        head: new Head(this.#site.arena, ring),
+        stride: strides[i],
+        rank: 0,
+        heapIndex: -1,
+        held: false,
+      };
     });
     this.#sources = new Map(sources.map((source) => [source.head.ring, source]));
     this.#fair = new FairQueue(sources);
@@ -88,7 +94,6 @@ export class Intake {
       left -= costOf(this.#site.arena.words[record]);
       into.push(record, head.count - 1);
     }
-    head.skipped = false;
     this.#site.switchboard.raise(moved(into.ring));
     this.#fair.charge(source, into.length - before);
     return left;
@@ -117,8 +122,7 @@ export class Intake {
 
   #takeFrom({ head }: Source, state: State.Held | State.Running): Job | undefined {
     const record = head.take(state);
-    if (record > 0 || head.skipped) this.#site.switchboard.raise(moved(head.ring));
-    head.skipped = false;
+    if (record > 0 || head.hasSkipped()) this.#site.switchboard.raise(moved(head.ring));
     if (record <= 0) return undefined;
     const { arena } = this.#site;
     this.#inBurst = hasFlag(arena, record, Flag.Burst);

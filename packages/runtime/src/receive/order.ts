@@ -1,16 +1,8 @@
 // The orders that `Batch.sortedBy` gives. Each sorts the indexes of a batch's members in place.
 
-import {
-  type Arena,
-  payloadStart,
-  payloadView,
-  RingstageError,
-  type StructField,
-  setFieldKey,
-  setNumberKey,
-  show,
-} from "#queue";
+import { type Arena, payloadStart, payloadView, RingstageError, type StructField, show } from "#queue";
 import { radixSort } from "../policy/radix-sort.js";
+import { setFieldKey, setNumberKey } from "../policy/sort-key.js";
 import type { Members } from "../settle/members.js";
 
 /** Reads the keys in the order that the records lie in memory, and decodes nothing. */

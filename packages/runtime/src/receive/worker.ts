@@ -18,7 +18,7 @@ import { membersOf } from "../settle/batch.js";
 import { handlerTimedOut } from "../settle/errors.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Verdict } from "../settle/outcomes.js";
-import { Attempt, AttemptDelivery, type Handler, tracedOf } from "./attempt.js";
+import { Attempt, AttemptDelivery, type AttemptOwner, tracedOf } from "./attempt.js";
 import { BatchView } from "./batch.js";
 import { Feed } from "./feed.js";
 import type { Job } from "./job.js";
@@ -38,7 +38,7 @@ export interface Handlers {
 }
 
 /** One instance of an actor: it takes messages, runs the handler on them, and reports how each went. */
-export class Worker implements Task, Owner, Handler {
+export class Worker implements Task, Owner, AttemptOwner {
   active = false;
   /** Until `begin`, the setup is the one handler in progress. */
   busy = 1;
@@ -117,7 +117,7 @@ export class Worker implements Task, Owner, Handler {
   }
 
   get empty(): boolean {
-    return this.busy === 0 && this.#feed.empty && !this.outbox.outcomes.isCongested(this.wake);
+    return this.busy === 0 && this.#feed.empty && !this.outbox.outcomes.endings.isCongested(this.wake);
   }
 
   follow(address: MailboxAddress): void {
@@ -142,7 +142,7 @@ export class Worker implements Task, Owner, Handler {
   /** Gives up every job. Handlers in progress are told, and whatever they go on to return is ignored. */
   surrender(): Orphan[] {
     const running = [...this.#pending].filter(({ over }) => !over);
-    const postponed = this.outbox.outcomes.surrender(this.id.slot);
+    const postponed = this.outbox.outcomes.endings.surrender(this.id.slot);
     this.#behavior = undefined;
     for (const attempt of running) {
       this.#timekeeper?.stop(attempt);
@@ -206,7 +206,7 @@ export class Worker implements Task, Owner, Handler {
       return false;
     if (status.get(this.id.slot, ActorWord.Halted) !== 0 || status.phase(this.id) >= Phase.Closed)
       return false;
-    return !this.outbox.outcomes.isCongested(this.wake);
+    return !this.outbox.outcomes.endings.isCongested(this.wake);
   }
 
   /** A job that is marked Running; null if one was taken and has to wait; undefined if there is nothing to do. */

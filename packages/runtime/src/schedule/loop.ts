@@ -1,4 +1,4 @@
-import { type Doorbell, NAP_MS, Spin, slice, standBack } from "#queue";
+import { DONE, type Doorbell, NAP_MS, Spin, slice, standBack } from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { MAIN } from "../mailbox/site.js";
 import { EVERYTHING } from "../mailbox/tally.js";
@@ -26,7 +26,6 @@ export interface Task {
 /** With more tasks than this, the idle ones are armed at once and not polled. */
 const MAX_POLLED = 8;
 const { nextTick } = process;
-const SETTLED = Promise.resolve();
 
 /** Polls a thread's tasks, gives way to the event loop every slice, and sleeps on one doorbell. */
 export class Loop {
@@ -98,7 +97,7 @@ export class Loop {
   /** A tick that is queued from a microtask runs after all the microtasks, however long their chain. */
   #schedule(): void {
     this.#scheduled = true;
-    SETTLED.then(this.#tick);
+    DONE.then(this.#tick);
   }
 
   readonly #tick = (): void => nextTick(this.#turn);

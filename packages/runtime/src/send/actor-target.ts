@@ -27,7 +27,7 @@ export class ActorTarget implements Target {
     const record = lane.offer(payload, route.outbox.tellMark);
     if (record > 0) return "ok";
     if (record !== Miss.Full) return record === SHED ? "dropped" : "closed";
-    return lane.retired || route.stale ? this.offer(sender, message) : [{ lane, place, payload }];
+    return lane.outdated ? this.offer(sender, message) : [{ lane, place, payload }];
   }
 
   retry(parts: readonly Part[]): boolean {

@@ -3,19 +3,24 @@ import { Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
-import { Waiting, type WaitingCall } from "./waiting.js";
+import { Waiting } from "./waiting.js";
 
 /** Waits in a lane until `attempt` is true. */
 export function waitAt(
   sender: Sender,
   lane: Lane,
-  bytes: WaitingCall["bytes"],
+  how: "in line" | "watching",
   attempt: () => boolean,
   signal?: AbortSignal,
 ): Promise<void> {
   const { promise, resolve, reject } = deferred<void>();
   if (signal?.aborted) return Promise.reject(signal.reason);
-  new Waiting(sender.outbox, sender.owner, { lanes: [lane], bytes, attempt, resolve, reject }, { signal });
+  new Waiting(
+    sender.outbox,
+    sender.owner,
+    { lanes: [lane], bytes: 0, watches: how === "watching", attempt, resolve, reject },
+    { signal },
+  );
   return promise;
 }
 
@@ -49,7 +54,7 @@ async function settled(sender: Sender, lane: Lane, signal: AbortSignal | undefin
     return true;
   };
   // Tells that are still waiting for room count too, and later ones do not.
-  if (!lane.clear()) await waitAt(sender, lane, 0, markHere, signal);
+  if (!lane.clear()) await waitAt(sender, lane, "in line", markHere, signal);
   const isSettled = (): boolean => lane.isSettledUpTo(mark);
-  if (!isSettled()) await waitAt(sender, lane, "flush", isSettled, signal);
+  if (!isSettled()) await waitAt(sender, lane, "watching", isSettled, signal);
 }

@@ -31,6 +31,8 @@ export const SHED = -100;
 
 /** After this many sends in a row, the receiver is told to expect more. */
 const BURST = 16;
+/** With this many ahead of it, a waiting call gains nothing by polling closely. */
+const BACKLOG = 16;
 /** From memory level orange, a lane that spills holds only this share of its quota. */
 const SQUEEZED = 1 / 8;
 
@@ -52,7 +54,7 @@ export class Lane implements Task {
   readonly tail: Tail;
   /** Sends that wait for room, in call order. No later send from this thread may pass them. */
   readonly line = new List<Waiting>();
-  readonly flushes = new List<Waiting>();
+  readonly watchers = new List<Waiting>();
   readonly #outbox: Outbox;
   readonly #arena: Arena;
   readonly #trail: Trail;
@@ -82,6 +84,11 @@ export class Lane implements Task {
     this.#spill = spill && { tail: new Tail(site.arena, spill), trail: trailOf(site, site.origin) };
   }
 
+  /** A `scale` has replaced it, or may have. */
+  get outdated(): boolean {
+    return this.retired || this.route.stale;
+  }
+
   /** The signals that can mean room. */
   get signals(): number[] {
     const more = this.#spill
@@ -106,7 +113,7 @@ export class Lane implements Task {
     if (this.line.size > 0 && (!this.clear() || this.retired)) return Miss.Full;
     const claim = this.claim(payload, postmark, overflows);
     if (claim > 0) publish(this.#arena, claim);
-    this.announce(claim);
+    this.endSend(claim);
     return claim;
   }
 
@@ -157,7 +164,7 @@ export class Lane implements Task {
     this.#trail.add(run.serial, run.first);
     this.#trail.add(run.serial, run.last);
     this.into = this.tail;
-    this.announce(run.first);
+    this.endSend(run.first);
     return run.count;
   }
 
@@ -180,7 +187,7 @@ export class Lane implements Task {
   }
 
   /** The last step of a send, once its claim is published or void. */
-  announce(claim: number): void {
+  endSend(claim: number): void {
     if (claim > 0) this.#outbox.site.switchboard.raise(filled(this.into.ring));
     else if (claim === SHED) this.#arena.add(this.ring.id, Tally.Shed, 1);
     if (this.tail.seemsAbove(this.#highWatermark)) this.#reportPressure();
@@ -197,7 +204,7 @@ export class Lane implements Task {
 
   /** Until all that has spilled is back in the lane, a message that went straight in would pass it. */
   #isSpilling(spill: Tail): boolean {
-    if (!spill.find()) return this.retired || this.route.stale;
+    if (!spill.find()) return this.outdated;
     return spill.count > this.#arena.get(MAIN, spill.ring, Tally.Through);
   }
 
@@ -223,7 +230,7 @@ export class Lane implements Task {
     }
     if (claim === Miss.NoMemory) throw outOfMemory();
     // A ring that a scale has closed refuses nothing: the send waits, and finds its new lane.
-    return claim === Miss.Closed && (this.retired || this.route.stale) ? Miss.Full : claim;
+    return claim === Miss.Closed && this.outdated ? Miss.Full : claim;
   }
 
   /** Lets through the waiting sends that can go now. True if none is left. */
@@ -234,14 +241,14 @@ export class Lane implements Task {
   }
 
   poll(): Poll {
-    const before = this.line.size + this.flushes.size;
+    const before = this.line.size + this.watchers.size;
     if (before === 0) return Poll.Parked;
     if (this.clear()) this.#rest?.reset();
-    while (this.flushes.first?.advance());
+    while (this.watchers.first?.advance());
     // Looking at the head slows the worker that is moving it.
-    if (this.tail.count - this.tail.head.count > BURST) this.#outbox.loop.caughtUp = true;
-    if (this.line.size + this.flushes.size < before) return Poll.Worked;
-    if (this.flushes.size > 0) return Poll.Empty;
+    if (this.tail.count - this.tail.head.count > BACKLOG) this.#outbox.loop.caughtUp = true;
+    if (this.line.size + this.watchers.size < before) return Poll.Worked;
+    if (this.watchers.size > 0) return Poll.Empty;
     this.#rest ??= new Rest(this.tail, this.#outbox.site.clock, () => this.#outbox.loop.wake(this));
     return this.#rest.take() ? Poll.Parked : Poll.Empty;
   }

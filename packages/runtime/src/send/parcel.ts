@@ -4,7 +4,7 @@ import { aligned, Copy, type Extension, ValueFormat, View } from "#queue";
 import type { Parcel } from "../contract/control.js";
 import { likeness } from "../settle/errors.js";
 
-const format = new ValueFormat({ bytes: 2 ** 30, option: "the part that is shared, in a SharedArrayBuffer" });
+const format = new ValueFormat({ bytes: 2 ** 30, remedy: "put the bulk of it in a SharedArrayBuffer" });
 
 /** Whether only postMessage can carry it. */
 function isAttachment(value: object): boolean {

@@ -57,7 +57,7 @@ export function offerAll(
   } finally {
     for (let i = 0; i < claims.length; i++) {
       if (!complete && claims[i] > 0) mark(arena, claims[i], State.Void);
-      if (complete || claims[i] !== SHED) parts[i].lane.announce(claims[i]);
+      if (complete || claims[i] !== SHED) parts[i].lane.endSend(claims[i]);
     }
   }
 }

@@ -1,6 +1,8 @@
 import type { Clock, Tail } from "#queue";
 
 const REST_MS = 1;
+/** No worker gets through this many in one rest, nor through that many that are heavy. */
+const LONG = { messages: 8192, heavyMessages: 1024, heavyBytes: 2 << 20 };
 /** A rest has paid if it ends with room for this many. If not, the worker is slow or another thread takes the room. */
 const WORTH = 16;
 const MAX_SKIPS = 1024;
@@ -48,8 +50,8 @@ export class Rest {
     return this.tail.count - this.tail.head.count;
   }
 
-  /** No worker gets through this much in one rest. */
   #isLong(): boolean {
-    return this.#queued >= (this.tail.bytes - this.tail.head.bytes >= 2 << 20 ? 1024 : 8192);
+    const heavy = this.tail.bytes - this.tail.head.bytes >= LONG.heavyBytes;
+    return this.#queued >= (heavy ? LONG.heavyMessages : LONG.messages);
   }
 }

@@ -132,7 +132,7 @@ export class Sink {
       .flatMap((route) => route.current.filter((lane) => !lane.clear() || !hasRoom(lane)));
     if (full.length === 0) return pace();
     await within(this.#sender.outbox.site.clock, wait, `room at ${target.name}`, (signal) =>
-      Promise.all(full.map((lane) => waitAt(this.#sender, lane, 0, () => hasRoom(lane), signal))),
+      Promise.all(full.map((lane) => waitAt(this.#sender, lane, "in line", () => hasRoom(lane), signal))),
     );
   }
 

@@ -78,7 +78,7 @@ class Fanout implements Target {
     // A bad message is refused whether or not anyone is listening.
     if (parts.length === 0) values.encode(message, sender);
     if (clear && offerAll(this.#outbox, parts, this.#outbox.tellMark) !== undefined) return "ok";
-    return parts.some(({ lane }) => lane.retired || lane.route.stale) ? this.offer(sender, message) : parts;
+    return parts.some(({ lane }) => lane.outdated) ? this.offer(sender, message) : parts;
   }
 
   retry(parts: readonly Part[]): boolean {

@@ -19,8 +19,10 @@ import type { Route } from "./route.js";
 
 export interface WaitingCall {
   readonly lanes: readonly Lane[];
-  /** The size of the copy that it holds. A flush holds none, and does not stand in the senders' line. */
-  readonly bytes: number | "flush";
+  /** The size of the copy that it holds. */
+  readonly bytes: number;
+  /** It only watches the lane, as a flush does, and holds up no send. */
+  readonly watches?: boolean;
   /** If it carries a message. Their payloads are copies. */
   readonly parts?: readonly Part[];
   /** True once it has succeeded. It may throw. */
@@ -44,7 +46,7 @@ export class Waiting extends Blocked {
 
   constructor(outbox: Outbox, owner: Owner | undefined, call: WaitingCall, wait?: Wait) {
     super(owner, outbox.current);
-    joinBacklog(call.bytes === "flush" ? 0 : call.bytes);
+    joinBacklog(call.bytes);
     for (const cargo of call.parts?.[0]?.payload.cargo ?? []) cargo.wait();
     this.#outbox = outbox;
     this.#call = call;
@@ -75,7 +77,7 @@ export class Waiting extends Blocked {
   /** Moves from a lane that a `scale` has retired. A call with no message has no new lane, and is let go. */
   follow(route: Route): void {
     const index = this.lanes.findIndex((lane) => lane.route === route && lane.retired);
-    if (index < 0 || this.#call.bytes === "flush") return;
+    if (index < 0 || this.#call.watches) return;
     const part = this.#call.parts?.find(({ lane }) => lane === this.lanes[index]);
     if (part === undefined) {
       if (this.leave()) this.#call.resolve();
@@ -120,7 +122,7 @@ export class Waiting extends Blocked {
     for (const cargo of this.#call.parts?.[0]?.payload.cargo ?? []) cargo.endWait();
     for (const { payload } of this.#call.parts ?? []) (payload as Copy | Staged).release();
     this.#patience?.end();
-    leaveBacklog(this.#call.bytes === "flush" ? 0 : this.#call.bytes);
+    leaveBacklog(this.#call.bytes);
     for (let i = 0; i < this.lanes.length; i++) {
       this.#leaveLane(i);
       // Whoever is next there was waiting for us, and no signal will say that we have gone.
@@ -141,13 +143,13 @@ export class Waiting extends Blocked {
   }
 
   #lineOf(lane: Lane): List<Waiting> {
-    return this.#call.bytes === "flush" ? lane.flushes : lane.line;
+    return this.#call.watches ? lane.watchers : lane.line;
   }
 
   /** A drain and a stop wait for these. The count falls only after the message is in the ring. */
   #count(lane: Lane, change: number): void {
     const { arena, status, seat } = this.#outbox.site;
-    if (this.#call.bytes === "flush") return;
+    if (this.#call.watches) return;
     status.add(seat, SeatCount.Waiting, change);
     if (arena.isCurrent(lane.ring)) arena.add(lane.ring.id, Tally.Waiting, change);
   }

@@ -48,3 +48,7 @@ export function likeness(thrown: unknown): Error {
     code: short(code),
   });
 }
+
+export function draining(): RingstageError {
+  return new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
+}

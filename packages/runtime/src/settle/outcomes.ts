@@ -1,15 +1,4 @@
-import { setTimeout } from "node:timers";
-import {
-  Copy,
-  type Extension,
-  mark,
-  Pair,
-  type Payload,
-  RingstageError,
-  State,
-  settleMany,
-  show,
-} from "#queue";
+import { type Extension, mark, Pair, type Payload, RingstageError, State, settleMany, show } from "#queue";
 import { detach } from "../buffers/detach.js";
 import { discardBuffers } from "../buffers/rented.js";
 import { PermanentError } from "../contract/actor.js";
@@ -28,9 +17,10 @@ import {
 } from "../mailbox/envelope.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import { MAIN, type Site } from "../mailbox/site.js";
-import { RingFact, SeatCount } from "../mailbox/status.js";
-import { filled, moved, Tally } from "../mailbox/tally.js";
+import { SeatCount } from "../mailbox/status.js";
+import { Tally } from "../mailbox/tally.js";
 import { membersOf } from "./batch.js";
+import { Endings } from "./endings.js";
 import { asError, dropped, likeness } from "./errors.js";
 import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
 import type { Members } from "./members.js";
@@ -45,46 +35,32 @@ export interface Replier extends Extension {
   readonly ownsBuffers: boolean;
 }
 
-interface Ending {
-  readonly held: Held;
-  readonly tally: Tally;
-  readonly seat: number;
-  readonly notice: Notice;
-  readonly payload: Payload;
-}
-
-const CONGESTED_RETRY_MS = 2;
-
-/** The only place where a message ends. It ends together with the notice that says so, or not at all. */
+/** Decides what becomes of each message that is in a lane. */
 export class Outcomes {
+  readonly endings: Endings;
   readonly #site: Site;
-  readonly #post: Post;
-  /** Endings whose notice found no room. Their records stay held meanwhile. */
-  #postponed: Ending[] = [];
-  #timer: NodeJS.Timeout | undefined;
-  #onRelief = new Set<() => void>();
 
   constructor(site: Site, post: Post) {
     this.#site = site;
-    this.#post = post;
+    this.endings = new Endings(site, post);
   }
 
   /** The same for a message whoever holds it, and kept by a replay. */
   idOf(held: Held, to: Addressee): string {
-    return extrasOf(this.#site, held.record)?.id ?? this.placeOf(held, to);
+    return extrasOf(this.#site, held.record)?.id ?? this.idByPosition(held, to);
   }
 
   /** The id of a message that brought none with it. */
-  placeOf(held: Held, to: Addressee): string {
+  idByPosition(held: Held, to: Addressee): string {
     return `${this.#site.handle.id}-${to.id.generation}-${held.ring}-${held.position}`;
   }
 
   /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
   done(held: Held, reply: unknown, replier: Replier): void {
     if (held.batch !== undefined) this.#doneWithFollowers(held.batch, replier);
-    if (!this.#hasAsker(held.record)) {
+    if (!this.endings.hasAsker(held.record)) {
       this.discard(held, reply, replier);
-      this.#settle(held, Tally.Done);
+      this.endings.settle(held, Tally.Done);
       return;
     }
     let payload: Payload;
@@ -129,13 +105,13 @@ export class Outcomes {
       held.batch
     )
       return false;
-    this.#settle(held, Tally.Failed);
+    this.endings.settle(held, Tally.Failed);
     return true;
   }
 
   drop(held: Held, name: string): void {
-    if (this.#hasAsker(held.record)) this.#reject(held, Tally.Dropped, dropped(name));
-    else this.#settle(held, Tally.Dropped);
+    if (this.endings.hasAsker(held.record)) this.#reject(held, Tally.Dropped, dropped(name));
+    else this.endings.settle(held, Tally.Dropped);
   }
 
   /** Counts a failed attempt, and applies the retry policy. */
@@ -195,7 +171,7 @@ export class Outcomes {
     extension: Extension,
     mayRefuse: boolean,
   ): Exclude<Verdict, "retry"> {
-    if (this.#hasAsker(held.record)) {
+    if (this.endings.hasAsker(held.record)) {
       this.#reject(held, Tally.Failed, failure.thrown, extension);
       return "ended";
     }
@@ -222,37 +198,14 @@ export class Outcomes {
       this.#encodeSafely<Error | undefined>(cause, head, extension),
     );
     // Count it first and look second: of two threads that race for the last place, at most one gets it.
-    status.add(seat, SeatCount.Letters, 1);
-    status.add(seat, SeatCount.LetterBytes, letter.length * 4);
+    status.addLetters(seat, 1, letter.length * 4);
     if (mayRefuse && this.#storeIsOverfull()) {
-      status.add(seat, SeatCount.Letters, -1);
-      status.add(seat, SeatCount.LetterBytes, -letter.length * 4);
+      status.addLetters(seat, -1, -letter.length * 4);
       const message = `The dead-letter store is full, so ${show(to.name)} keeps its failed message; replay or discard letters, then call resume()`;
       return { halt: new RingstageError("ERR_HALTED", message, { cause }) };
     }
-    this.#end(held, Tally.Dead, MAIN, Notice.Letter, letter);
+    this.endings.end(held, Tally.Dead, MAIN, Notice.Letter, letter);
     return "ended";
-  }
-
-  /** Whether some inbox is full. Workers start nothing meanwhile, and `relieved` runs when they may. */
-  isCongested(relieved: () => void): boolean {
-    if (this.#postponed.length === 0) return false;
-    this.#onRelief.add(relieved);
-    return true;
-  }
-
-  /** Gives up the postponed endings of an actor, whose records then have to end some other way. */
-  surrender(slot: number): Held[] {
-    const isOurs = ({ held }: Ending): boolean => this.#site.status.fact(held.ring, RingFact.Owner) === slot;
-    const given = this.#postponed.filter(isOurs);
-    this.#postponed = this.#postponed.filter((ending) => !isOurs(ending));
-    for (const { notice, payload } of given) {
-      for (const cargo of payload.cargo ?? []) cargo.discard();
-      if (notice !== Notice.Letter) continue;
-      this.#site.status.add(this.#site.seat, SeatCount.Letters, -1);
-      this.#site.status.add(this.#site.seat, SeatCount.LetterBytes, -payload.length * 4);
-    }
-    return given.map(({ held: { ring, record, position } }) => ({ ring, record, position }));
   }
 
   #storeIsOverfull(): boolean {
@@ -263,12 +216,6 @@ export class Outcomes {
       overflow === "halt" &&
       (letters > max || (letters > 1 && status.total(SeatCount.LetterBytes) > maxBytes))
     );
-  }
-
-  #hasAsker(record: number): boolean {
-    const { arena, status } = this.#site;
-    const origin = arena.words[record + Envelope.Origin];
-    return arena.words[record + Envelope.Ask] > 0 && status.origin(seatOfOrigin(origin)) === origin;
   }
 
   #reject(held: Held, tally: Tally, thrown: unknown, extension?: Extension): void {
@@ -290,7 +237,7 @@ export class Outcomes {
   }
 
   #answer(held: Held, tally: Tally, notice: Notice, payload: Payload): void {
-    this.#end(
+    this.endings.end(
       held,
       tally,
       seatOfOrigin(this.#site.arena.words[held.record + Envelope.Origin]),
@@ -298,51 +245,4 @@ export class Outcomes {
       payload,
     );
   }
-
-  #end(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): void {
-    if (this.#tryEnd(held, tally, seat, notice, payload)) return;
-    for (const cargo of payload.cargo ?? []) cargo.wait();
-    this.#postponed.push({ held, tally, seat, notice, payload: new Copy(payload) });
-    this.#timer ??= setTimeout(this.#retry, CONGESTED_RETRY_MS);
-  }
-
-  #tryEnd(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): boolean {
-    const { arena, switchboard } = this.#site;
-    const { record } = held;
-    const claim = this.#post.claim(
-      seat,
-      notice,
-      arena.words[record + Envelope.Ask],
-      payload,
-      arena.words[record + Envelope.Flags] & Flag.Burst,
-    );
-    if (claim < 0) return false;
-    // A reply is for one thread. Should that die, the next in its seat must not take it for its own.
-    if (notice !== Notice.Letter)
-      arena.words[claim + Envelope.Origin] = arena.words[record + Envelope.Origin];
-    this.#site.settle(record, tally, claim);
-    switchboard.raise(filled(seat));
-    switchboard.raise(moved(held.ring));
-    return true;
-  }
-
-  #settle(held: Held, tally: Tally): void {
-    this.#site.settle(held.record, tally);
-    this.#site.switchboard.raise(moved(held.ring));
-  }
-
-  readonly #retry = (): void => {
-    this.#postponed = this.#postponed.filter(({ held, tally, seat, notice, payload }) => {
-      if (notice === Notice.Letter || this.#hasAsker(held.record))
-        return !this.#tryEnd(held, tally, seat, notice, payload);
-      for (const cargo of payload.cargo ?? []) cargo.discard();
-      this.#settle(held, tally);
-      return false;
-    });
-    this.#timer = this.#postponed.length > 0 ? setTimeout(this.#retry, CONGESTED_RETRY_MS) : undefined;
-    if (this.#timer !== undefined) return;
-    const relieved = this.#onRelief;
-    this.#onRelief = new Set();
-    for (const resume of relieved) resume();
-  };
 }

@@ -4,6 +4,8 @@ import type { Id, Parcel } from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
 import type { ActorSettings } from "../contract/settings.js";
 import type { Custodian } from "../custody/custodian.js";
+import type { Delays } from "../custody/delays.js";
+import type { Spill } from "../custody/spill.js";
 import { allRings, type MailboxAddress } from "../mailbox/address.js";
 import { RestartLimit } from "../policy/restart-limit.js";
 import type { Route } from "../send/route.js";
@@ -37,8 +39,9 @@ export class Supervised implements Addressee {
   readonly name: string;
   readonly schema: ActorSettings["schema"];
   readonly instances: Instance[] = [];
-  /** Its delays, then each lane's spill. */
-  custodians: Custodian[] = [];
+  /** Undefined once it has stopped. */
+  delays: Delays | undefined;
+  spills: Spill[] = [];
   /** The end of its last `scale`, and of the last worker that one removed. */
   scaled: Promise<void> | undefined;
   dismissals: Promise<void> | undefined;
@@ -76,10 +79,15 @@ export class Supervised implements Addressee {
     return allRings(this.address);
   }
 
+  get custodians(): Custodian[] {
+    return this.delays === undefined ? this.spills : [this.delays, ...this.spills];
+  }
+
   closeCustodians(rings: readonly RingId[]): void {
     const closing = new Set(rings.map(({ id }) => id));
     for (const custodian of this.custodians) if (closing.has(custodian.ring.id)) custodian.close();
-    this.custodians = this.custodians.filter(({ ring }) => !closing.has(ring.id));
+    this.spills = this.spills.filter(({ ring }) => !closing.has(ring.id));
+    if (closing.has(this.address.annex.id)) this.delays = undefined;
   }
 
   /** It and all its descendants. */

@@ -48,7 +48,7 @@ export class MemoryGuard {
     const name = MEMORY_LEVELS[level];
     const rising = level > site.status.memory;
     site.status.memory = level;
-    this.#supervisor.announce("memory", name);
+    this.#supervisor.emit("memory", name);
     for (const { host } of threads) host?.noteMemory(name).catch(() => {});
     if (rising && level >= ORANGE)
       site.log().warn({ usedBytes, limitBytes: site.settings.memory.limitBytes }, `memory is ${name}`);

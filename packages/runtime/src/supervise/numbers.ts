@@ -15,15 +15,16 @@ export class Numbers {
     this.#next = first;
   }
 
-  take(count: number): number[] {
-    if (count > this.limit - this.#next + this.#freed.size) {
+  take(): number {
+    if (this.#next === this.limit && this.#freed.size === 0) {
       throw new RingstageError(
         "ERR_OVERLOADED",
         "The system has no room for more actors, lanes or topics; stop some, lower lanes.max, or raise maxSharedBytes",
       );
     }
-    const reuse = (): boolean => this.#freed.size > RESTING || this.#next === this.limit;
-    return Array.from({ length: count }, () => (reuse() ? (this.#freed.shift() as number) : this.#next++));
+    return this.#freed.size > RESTING || this.#next === this.limit
+      ? (this.#freed.shift() as number)
+      : this.#next++;
   }
 
   give(number: number): void {

@@ -78,10 +78,10 @@ export class Pressure {
     if (actor === undefined || !actor.route.underPressure || this.#watches.has(actor)) return;
     const watch = new Watch(supervisor, actor, () => {
       this.#watches.delete(actor);
-      supervisor.announce("pressure", actor.name, false);
+      supervisor.emit("pressure", actor.name, false);
     });
     this.#watches.set(actor, watch);
-    supervisor.announce("pressure", actor.name, true);
+    supervisor.emit("pressure", actor.name, true);
     watch.poll();
     // Another worker may be asleep over a batch that is not to wait any longer.
     if (actor.settings.batch?.maxWaitMs)

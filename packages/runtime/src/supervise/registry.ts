@@ -63,7 +63,7 @@ export class Registry {
   }
 
   newId(): Id {
-    return { slot: this.#slots.take(1)[0], generation: ++this.#generation };
+    return { slot: this.#slots.take(), generation: ++this.#generation };
   }
 
   post(id: Id, address: MailboxAddress | TopicAddress): void {
@@ -162,7 +162,7 @@ export class Registry {
     const opened: RingId[] = [];
     try {
       return build((quota, partition) => {
-        const [number] = this.#rings.take(1);
+        const number = this.#rings.take();
         const ring = openRing(this.#site.arena, number, quota);
         if (ring === undefined) {
           this.#rings.give(number);

@@ -29,7 +29,7 @@ export async function restart(
     status.set(actor.id.slot, ActorWord.Restarts, status.get(actor.id.slot, ActorWord.Restarts) + 1);
     if (cause !== undefined) {
       log().warn({ actor: actor.name, worker: instance.index, error: summary(cause) }, "restarting");
-      supervisor.announce("restart", actor.name, cause);
+      supervisor.emit("restart", actor.name, cause);
       await new Promise<void>((resolve) =>
         clock.soon(backoffMs(RESTART_BACKOFF, actor.restartLimit.recent, clock.random()), resolve),
       );
@@ -74,7 +74,7 @@ export function halt(supervisor: Supervisor, actor: Supervised, cause: Error): v
   status.set(actor.id.slot, ActorWord.Halted, 1);
   supervisor.halted.add(actor);
   log().error({ actor: actor.name, error: summary(cause) }, "halted");
-  supervisor.announce("halt", actor.name, cause);
+  supervisor.emit("halt", actor.name, cause);
   for (const { host } of supervisor.threads) host?.rejectAsks().catch(() => {});
 }
 

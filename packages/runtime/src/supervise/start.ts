@@ -7,6 +7,7 @@ import type { DataDir } from "../disk/data-dir.js";
 import type { Layout } from "../mailbox/address.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Lane } from "../send/lane.js";
+import { draining } from "../settle/errors.js";
 import { Instance, Supervised } from "./actor.js";
 import { beginStopping, stop } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
@@ -69,7 +70,7 @@ export function watchLayout(
     for (const { ring, spill } of lanes) {
       if (spill === undefined) continue;
       const lane = new Lane(actor.route, { ring, spill: undefined }, partition, "wait");
-      actor.custodians.push(new Spill(lane, actor.addressee, spill, letters, dataDir as DataDir));
+      actor.spills.push(new Spill(lane, actor.addressee, spill, letters, dataDir as DataDir));
     }
   }
 }
@@ -84,8 +85,7 @@ function register(
   if (from !== undefined && (parent === undefined || parent.actor.route.phase >= Phase.Closed)) {
     throw new RingstageError("ERR_CLOSED", "An actor that has stopped cannot spawn children");
   }
-  if (from === undefined && site.status.draining)
-    throw new RingstageError("ERR_CLOSED", "The system is draining; create a new one");
+  if (from === undefined && site.status.draining) throw draining();
   if (args.ports.length > 0 && settings.workers > 1) {
     throw new RingstageError(
       "ERR_INVALID_OPTION",
@@ -110,7 +110,7 @@ function register(
   }
   supervisor.watchdog.watch(actor);
   addInstances(supervisor, actor, chosen);
-  actor.custodians.push(new Delays(actor.route, actor.addressee, address.annex, supervisor.letters));
+  actor.delays = new Delays(actor.route, actor.addressee, address.annex, supervisor.letters);
   watchLayout(supervisor, actor, address.layout);
   return actor;
 }

@@ -1,5 +1,4 @@
 import type { Stats } from "../contract/ref.js";
-import type { Delays } from "../custody/delays.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
@@ -49,7 +48,7 @@ export async function evictHopeless(
   deadline: number,
 ): Promise<void> {
   for (const actor of actors) {
-    (actor.custodians[0] as Delays | undefined)?.expire(deadline, reasonNow(supervisor));
+    actor.delays?.expire(deadline, reasonNow(supervisor));
     if (!supervisor.halted.has(actor)) continue;
     relieve(supervisor, actor);
     await evict(supervisor, actor);

@@ -95,10 +95,10 @@ export class Supervisor implements SupervisorCalls {
     const routeNamed = (name: string): Route | undefined => this.registry.actors.get(name)?.route;
     this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, (letter) => {
       this.streams.noteLetter(letter);
-      if (events.listenerCount("deadLetter") > 0) this.announce("deadLetter", letter.read());
+      if (events.listenerCount("deadLetter") > 0) this.emit("deadLetter", letter.read());
     });
     this.streams = new Streams(this.letters, (name, underPressure) =>
-      this.announce("pressure", name, underPressure),
+      this.emit("pressure", name, underPressure),
     );
     this.watchdog = new Watchdog(this.site);
     this.offloads = new Offloads(platform.makeJobPool(this.site), settings.offload);
@@ -158,8 +158,8 @@ export class Supervisor implements SupervisorCalls {
   async undelivered(id: Id, origin: number): Promise<number> {
     const actor = this.registry.find(id);
     // In turn, since a delayed message may go on to spill.
-    await actor?.custodians[0].flushed(origin);
-    await Promise.all(actor?.custodians.slice(1).map((custodian) => custodian.flushed(origin)) ?? []);
+    await actor?.delays?.flushed(origin);
+    await Promise.all(actor?.spills.map((spill) => spill.flushed(origin)) ?? []);
     return this.letters.undelivered(id, origin);
   }
 
@@ -175,7 +175,7 @@ export class Supervisor implements SupervisorCalls {
   }
 
   /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
-  announce<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
+  emit<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
     queueMicrotask(() => (this.#events as EventEmitter).emit(event, ...args));
   }
 
@@ -191,7 +191,7 @@ export class Supervisor implements SupervisorCalls {
     this.halted.delete(actor);
     this.pressure.forget(actor);
     if (this.site.status.draining) this.drained.set(actor.name, stats);
-    if (actor.spawned) this.announce("stop", actor.name);
+    if (actor.spawned) this.emit("stop", actor.name);
   }
 
   #receive({ notice, subject, origin, view, start, length }: Received): void {

@@ -3,7 +3,7 @@ import type { Clock, Timer } from "#queue";
 import { Heap, type Ranked } from "../policy/heap.js";
 
 class VirtualTimer implements Timer, Ranked {
-  place = -1;
+  heapIndex = -1;
   closed = false;
   /** Something is waiting for it, so a drain may skip ahead to it. */
   awaited = true;
@@ -22,7 +22,7 @@ class VirtualTimer implements Timer, Ranked {
 
   close(): void {
     this.closed = true;
-    if (this.place >= 0) this.heap.remove(this);
+    if (this.heapIndex >= 0) this.heap.remove(this);
   }
 }
 

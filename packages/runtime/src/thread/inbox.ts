@@ -7,6 +7,10 @@ import { type Loop, Poll, type Task } from "../schedule/loop.js";
 import type { Asks } from "../send/asks.js";
 
 const RUN = 256;
+/** Running dry after fewer answers than this means that we are on the heels of the thread that writes them. */
+const CLOSE_BEHIND = 16;
+/** An answer of more words is slow to decode. A shorter one is not worth a look at the clock. */
+const LONG_ANSWER = 256;
 
 /** A notice other than an answer. Its payload is good only during the call. */
 export interface Received {
@@ -59,13 +63,12 @@ export class Inbox implements Task {
     while (count < RUN && !(count > 0 && slice.spent)) {
       const record = this.#head.next();
       if (record <= 0) {
-        if (inBurst && count < 16) this.#loop.caughtUp = true;
+        if (inBurst && count < CLOSE_BEHIND) this.#loop.caughtUp = true;
         break;
       }
       const flags = arena.words[record + Envelope.Flags];
       inBurst = (flags & Flag.Burst) !== 0;
-      // Long answers are slow to decode, and short ones are not worth a look at the clock.
-      if (arena.words[record + RecordWord.Length] > 256) slice.step();
+      if (arena.words[record + RecordWord.Length] > LONG_ANSWER) slice.step();
       this.#handle(record);
       if ((flags & Flag.Laden) === 0) this.#head.settle(record, Tally.Done);
       else this.#site.settle(record, Tally.Done);

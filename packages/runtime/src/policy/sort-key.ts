@@ -1,4 +1,4 @@
-import { Kind, read, type StructField } from "./fixed.js";
+import { FieldKind as Kind, readField, type StructField } from "#queue";
 
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
@@ -25,7 +25,7 @@ export function setFieldKey(
     const unsigned = kind === Kind.U32 || kind >= Kind.U64;
     keys.low[index] = unsigned
       ? data.getInt32(at + offset, true)
-      : (read(kind, data, at + offset) as number) ^ SIGN;
+      : (readField(kind, data, at + offset) as number) ^ SIGN;
     keys.high[index] =
       kind < Kind.U64 ? 0 : data.getInt32(at + offset + 4, true) ^ (kind === Kind.I64 ? SIGN : 0);
   }
