@@ -316,3 +316,52 @@ describe("fixed codecs", () => {
     expect(() => createQueue({ codec: i32 }).tryPush(1.5)).toThrow(coded("ERR_INVALID_MESSAGE"));
   });
 });
+
+describe("no part of a message is walked again and again", () => {
+  test("in a chain of errors that each have a field which cannot be copied", () => {
+    let reads = 0;
+    let error = new Error("first", {
+      cause: {
+        get probe() {
+          return ++reads && 1;
+        },
+      },
+    });
+    for (let i = 0; i < 16; i++)
+      error = Object.defineProperty(
+        Object.assign(new Error("next"), { context: { last: error, retry() {} } }),
+        "cause",
+        { value: error },
+      );
+    let copied = copy(error);
+    for (let i = 0; i < 16; i++) copied = copied.cause;
+    expect([copied.cause, reads <= 17]).toEqual([{ probe: 1 }, true]);
+  });
+
+  test("among instances of a class with a tag, which point at their parent", () => {
+    let reads = 0;
+    class Leaf {
+      get [Symbol.toStringTag]() {
+        return "Leaf";
+      }
+    }
+    const parent = {
+      get probe() {
+        return ++reads && 1;
+      },
+    };
+    parent.leaves = Array.from({ length: 100 }, () => Object.assign(new Leaf(), { parent }));
+    expect([copy(parent).leaves.length, reads]).toEqual([100, 2]);
+  });
+});
+
+test("an error's `errors` is left out if it cannot be copied, among many objects too", () => {
+  const shared = { n: 1 };
+  const errors = Array.from({ length: 50 }, () =>
+    Object.assign(new Error("bad"), { errors: { shared, check() {} }, shared }),
+  );
+  const copies = copy(errors);
+  expect(copies.map((error) => ["errors" in error, error.shared === copies[0].shared])).toEqual(
+    errors.map(() => [false, true]),
+  );
+});

@@ -6,7 +6,7 @@ import { KeyTrie } from "./key-trie.js";
 import { Seen } from "./seen.js";
 import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
 import { type Extension, Item, NEEDS_EXTENSION, Tag, VIEW_TYPES } from "./tags.js";
-import { assertOrdinary, IN_ARGS_ONLY, uncloneable } from "./uncloneable.js";
+import { assertOrdinary, IN_ARGS_ONLY, isKnownOrdinary, uncloneable } from "./uncloneable.js";
 import { type SizeLimit, Writer } from "./writer.js";
 
 /** Well within the stack of the thread that decodes. */
@@ -16,12 +16,21 @@ const { isProxy } = types;
 const { hasOwnProperty: hasOwn } = Object.prototype;
 const TYPED_ARRAY = Object.getPrototypeOf(Uint8Array.prototype);
 
+/** What one message has shown so far, so that nothing slow is done twice. */
+interface Lessons {
+  /** Prototypes whose instances are plain data. */
+  readonly ordinary: Set<object>;
+  /** Values of errors' fields that could not be copied. */
+  readonly unfit: Set<unknown>;
+}
+
 /** Turns a value into words, by the rules of structuredClone. */
 export class Encoder {
   readonly #out: Writer;
   readonly #seen = new Seen();
   readonly #trie: KeyTrie;
   #extension: Extension | undefined;
+  #lessons: Lessons | undefined;
   #repeats = false;
   #busy = false;
 
@@ -56,6 +65,7 @@ export class Encoder {
         : uncloneable("A value that threw when read", undefined, error);
     } finally {
       this.#seen.truncate(0);
+      this.#lessons = undefined;
       this.#busy = false;
     }
   }
@@ -100,7 +110,18 @@ export class Encoder {
     if (!plain && this.#special(value, depth)) return;
     this.#record(value as Record<string, unknown>, depth);
     // After our own walk, which refuses ports: Node 20 crashes if structuredClone meets a closed one.
-    if (!plain) assertOrdinary(value, prototype);
+    if (!plain && !isKnownOrdinary(prototype)) this.#vet(value, prototype);
+  }
+
+  #vet(value: object, prototype: object): void {
+    const { ordinary } = this.#learnt;
+    if (!ordinary.has(prototype)) assertOrdinary(value, prototype);
+    ordinary.add(prototype);
+  }
+
+  get #learnt(): Lessons {
+    this.#lessons ??= { ordinary: new Set(), unfit: new Set() };
+    return this.#lessons;
   }
 
   #record(value: Record<string, unknown>, depth: number): void {
@@ -224,15 +245,19 @@ export class Encoder {
     for (const [key, enumerable] of errorFields(error)) {
       const { at } = out;
       const { count } = this.#seen;
+      let field: unknown;
       try {
+        field = Reflect.get(error, key);
+        if (key !== "cause" && this.#lessons?.unfit.has(field)) continue;
         out.word(enumerable ? Tag.True : Tag.False);
         out.string(key);
-        this.#value(Reflect.get(error, key), depth);
+        this.#value(field, depth);
         out.words[countAt]++;
       } catch (problem) {
         // structuredClone leaves out an error's other fields, so one that holds a socket must not fail the send.
-        if (key === "cause" || key === "errors" || (problem as RingstageError)?.code === "ERR_TOO_LARGE")
-          throw problem;
+        if (key === "cause" || (problem as RingstageError)?.code === "ERR_TOO_LARGE") throw problem;
+        // If a getter threw, there is no value to blame.
+        if (field !== undefined) this.#learnt.unfit.add(field);
         out.truncate(at);
         this.#seen.truncate(count);
       }

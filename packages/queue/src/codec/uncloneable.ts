@@ -14,12 +14,15 @@ export const IN_ARGS_ONLY = "pass it in an actor's args or a Worker's workerData
 /** Prototypes whose instances structuredClone turns into plain objects. */
 const ordinary = new WeakSet<object>();
 
+export function isKnownOrdinary(prototype: object): boolean {
+  return ordinary.has(prototype);
+}
+
 /**
  * Throws unless the object is an instance of an ordinary class. Only V8 and Node know which classes have
  * native state, so the first instance of each is shown to structuredClone.
  */
 export function assertOrdinary(value: object, prototype: object): void {
-  if (ordinary.has(prototype)) return;
   const what = `An instance of ${prototype.constructor?.name || Reflect.get(prototype, Symbol.toStringTag) || "an unnamed class"}`;
   let clone: object;
   try {
@@ -29,6 +32,6 @@ export function assertOrdinary(value: object, prototype: object): void {
   }
   // The clone of a plain object has a prototype that has none. A Blob's or a KeyObject's is its class.
   if (Object.getPrototypeOf(Object.getPrototypeOf(clone)) !== null) throw uncloneable(what, IN_ARGS_ONLY);
-  // A built-in prototype has a tag, and an impostor must not vouch for the real thing.
+  // A built-in prototype has a tag, and an impostor must not vouch for the real thing in later messages.
   if (!(Symbol.toStringTag in prototype)) ordinary.add(prototype);
 }
