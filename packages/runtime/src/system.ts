@@ -2,7 +2,7 @@ import { channel } from "node:diagnostics_channel";
 import { EventEmitter } from "node:events";
 import { clearInterval, setInterval, setTimeout } from "node:timers";
 import { isMainThread } from "node:worker_threads";
-import { invalidOption, MAX_MS, show } from "#queue";
+import { invalidOption, MAX_MS, type Payload, show } from "#queue";
 import { iterableSource } from "./connectors/iterable.js";
 import { BUNDLING } from "./contract/actor.js";
 import type { BufferPool } from "./contract/buffers.js";
@@ -66,12 +66,11 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   }
 
   stream<M, Receipt>(source: Source<M, Receipt> | AsyncIterable<M>, options: StreamOptions = {}): Stream<M> {
-    const iterable = Symbol.asyncIterator in Object(source);
-    if (this.#supervisor.site.status.draining) throw draining();
-    return this.#supervisor.streams.create(
-      iterable ? iterableSource(source as AsyncIterable<M>) : (source as Source<M>),
-      options,
-    );
+    const { site, sender, streams } = this.#supervisor;
+    if (site.status.draining) throw draining();
+    if (!(Symbol.asyncIterator in Object(source))) return streams.create(source as Source<M>, options);
+    const encode = (value: unknown): Payload => site.values.encode(value, sender);
+    return streams.create(iterableSource(source as AsyncIterable<M>, encode), options);
   }
 
   stats(): SystemStats {

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
+import { mkdtempSync, readFileSync, rmSync } from "node:fs";
 import { tmpdir } from "node:os";
-import { join } from "node:path";
+import { dirname, join } from "node:path";
 import { Readable } from "node:stream";
 import { f64, PermanentError } from "ringstage";
 import { memorySource } from "ringstage/memory";
@@ -471,4 +471,66 @@ test("wrong sources, options and subscribers are refused", async () => {
   await stream.subscribe(ref);
   for (const wrong of [ref, system.topic(), await spawn({ mailbox: { overflow: "drop-oldest" } })])
     await expect(stream.subscribe(wrong)).rejects.toEqual(invalid);
+});
+
+test.each([true, false])(
+  "a handover to a later subscriber skips no message (source takes back: %s)",
+  async (takesBack) => {
+    const { system, spawn, gate, letters } = stage();
+    const old = await spawn({ receive: gated, mailbox: { messages: 4 } });
+    const { source, calls } = counting(100, takesBack ? {} : { release: undefined });
+    const stream = system.stream(source, { backoff });
+    const subscription = await stream.subscribe(old);
+    await stream.start();
+    await expect.poll(() => stream.stats().pulled).toBe(100);
+    await stream.subscribe(await spawn({ receive: record }), { from: "latest" });
+    await subscription.unsubscribe();
+    gate.open();
+    await stream.finished;
+    const seen = await seenBy(old);
+    const kept = takesBack ? calls.released : (await letters()).map(({ message }) => message);
+    expect([calls.acked, [...seen, ...kept]]).toEqual([seen, range(100)]);
+  },
+);
+
+test("an iterable may reuse the memory of its values", async () => {
+  const { system, spawn } = stage();
+  async function* refilling() {
+    const buffer = Buffer.alloc(1);
+    for (const n of range(50)) yield buffer.fill(n);
+  }
+  const ref = await spawn({ receive: record });
+  await (await run(system, refilling(), [ref])).finished;
+  expect(await seenBy(ref)).toEqual(range(50).map((n) => Buffer.of(n)));
+});
+
+test("timers run while a long mix of receipts goes back to a source that answers at once", async () => {
+  const { system, spawn, gate } = stage();
+  const receive = async (n, { gates }) => {
+    if (n === 0) await gates[0].pass();
+    if (n % 2 === 1) throw new Error("odd");
+  };
+  const ref = await spawn({ receive, concurrency: 4 });
+  let callsBeforeTimer = Infinity;
+  const { source, calls } = counting(4000, (plain) => ({
+    ack(receipts) {
+      if (calls.acked.length === 0) setTimeout(() => (callsBeforeTimer = calls.acked.length));
+      plain.ack(receipts);
+    },
+  }));
+  const stream = await run(system, source, [ref]);
+  await expect.poll(() => system.deadLetters.size, { timeout: 30_000 }).toBe(2000);
+  gate.open();
+  await stream.finished;
+  expect(callsBeforeTimer).toBeLessThan(2000);
+});
+
+test("the log does not quote a message that could not be parsed", async () => {
+  const destination = join(mkdtempSync(join(tmpdir(), "ringstage-log-")), "log");
+  onTestFinished(() => rmSync(dirname(destination), { recursive: true }));
+  const { system, spawn } = stage({ log: { destination } });
+  const items = [[{ error: new SyntaxError('"secret" is not valid JSON'), raw: "secret", receipt: 0 }]];
+  await (await run(system, { pull: () => items.pop() ?? null }, [await spawn()])).finished;
+  const log = readFileSync(destination, "utf8");
+  expect([log.includes("undecodable"), log.includes("secret")]).toEqual([true, false]);
 });

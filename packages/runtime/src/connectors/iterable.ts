@@ -1,14 +1,17 @@
 import { Readable } from "node:stream";
-import { RingstageError } from "#queue";
+import { Copy, type Payload, RingstageError } from "#queue";
 import { PermanentError } from "../contract/actor.js";
 import type { Source, SourceContext, SourceItem } from "../contract/source.js";
 import { asError } from "../settle/errors.js";
 import { ReadAhead } from "./read-ahead.js";
 
 /** An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops. */
-export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefined> {
-  const ahead = new ReadAhead<SourceItem<M, undefined>>();
-  let iterator: AsyncIterator<M>;
+export function iterableSource(
+  iterable: AsyncIterable<unknown>,
+  encode: (value: unknown) => Payload,
+): Source<unknown, undefined> {
+  const ahead = new ReadAhead<SourceItem<unknown, undefined>>();
+  let iterator: AsyncIterator<unknown>;
   let context: SourceContext;
   let [ended, closed] = [false, false];
 
@@ -17,12 +20,22 @@ export function iterableSource<M>(iterable: AsyncIterable<M>): Source<M, undefin
       new RingstageError("ERR_CLOSED", "The iterable gave a value after its stream had stopped"),
     );
 
+  /** An iterator may reuse its value's memory for the next. */
+  function copyOf(value: unknown): unknown {
+    try {
+      return new Copy(encode(value));
+    } catch {
+      // It fails again in the stream, which makes a dead letter of it.
+      return value;
+    }
+  }
+
   async function read(count: number, signal: AbortSignal): Promise<boolean> {
     for (let left = count; left > 0 && !ended && !signal.aborted; left--) {
       const { done, value } = await iterator.next();
       if (done) ended = true;
       else if (closed) tooLate();
-      else ahead.put({ message: value, receipt: undefined });
+      else ahead.put({ message: copyOf(value), receipt: undefined });
     }
     return !ended;
   }

@@ -1,4 +1,4 @@
-import { type Clock, List, type Timer } from "#queue";
+import { type Clock, List, slice, type Timer } from "#queue";
 import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";
 
@@ -109,17 +109,21 @@ export class Acknowledger {
       // In turn, so that neither starves the other.
       if (sends) await this.#send(this.#takeAlike());
       if (this.#extendTo !== undefined && !this.#closed) await this.#extend(this.#extendTo);
+      if (slice.step()) await slice.next;
     }
     this.#busy = false;
   }
 
   /** Merges what has queued up behind the first, so that a slow source is given more at a time. */
   #takeAlike(): Return {
-    const [first, ...rest] = this.#queue;
+    const first = this.#queue.first as Return;
     // Newer receipts would be abandoned with it, after too few tries.
     if (this.#retrier.failing) return first;
-    const unlike = rest.findIndex(({ how }) => how !== first.how);
-    const alike = unlike < 0 ? rest : rest.slice(0, unlike);
+    const alike: Return[] = [];
+    for (const entry of this.#queue) {
+      if (entry.how !== first.how) break;
+      if (entry !== first) alike.push(entry);
+    }
     for (const _ of alike) this.#queue.shift();
     const merged = this.#queue.first as Return;
     merged.receipts = first.receipts.concat(...alike.map(({ receipts }) => receipts));

@@ -90,16 +90,14 @@ export class Agent {
 
   /** The stream has stopped without waiting for this pull. */
   async #disown(items: readonly SourceItem<unknown, unknown>[]): Promise<void> {
-    const { source, site, name, office } = this.channel;
+    const { source, name } = this.channel;
     if (items.length === 0) return;
     if (source.release !== undefined)
       await source.release(
         items.map(({ receipt }) => receipt),
         () => 0,
       );
-    else
-      for (const item of items)
-        this.channel.bury(0, site.values.encode(bodyOf(item), office.sender), name, "stopped");
+    else for (const item of items) this.channel.bury(0, this.channel.encode(bodyOf(item)), name, "stopped");
   }
 
   #size(): number {
@@ -152,16 +150,15 @@ export class Agent {
   /** Returns the words that it took. */
   #add(item: SourceItem<unknown, unknown>, now: number): number {
     const { channel } = this;
-    const { values } = channel.site;
     const token = channel.cache.next;
     let { error } = item;
     let payload: Payload;
     try {
-      payload = values.encode(bodyOf(item), channel.office.sender);
+      payload = channel.encode(bodyOf(item));
     } catch (thrown) {
       // Its letter cannot hold it, so the broker must go on doing so.
       error = asError(thrown);
-      payload = values.encode(undefined);
+      payload = channel.encode(undefined);
       channel.unsafe.add(token);
     }
     channel.cache.add(error === undefined ? payload : undefined, item.receipt, now);

@@ -1,4 +1,4 @@
-import { Pair, type Payload } from "#queue";
+import { Copy, Pair, type Payload } from "#queue";
 import type { Source } from "../contract/source.js";
 import type { StreamStats } from "../contract/stream.js";
 import type { StreamSettings } from "../contract/stream-settings.js";
@@ -45,6 +45,11 @@ export class Channel {
   get unacked(): number {
     const { acked, handedBack, abandoned } = this.counts;
     return this.cache.next - 1 - acked - handedBack - abandoned;
+  }
+
+  /** A source of our own may have encoded it already. */
+  encode(message: unknown): Payload {
+    return message instanceof Copy ? message : this.site.values.encode(message, this.office.sender);
   }
 
   backoffMs(failures: number): number {

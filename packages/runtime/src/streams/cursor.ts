@@ -30,7 +30,7 @@ export class Cursor implements Task {
   constructor(
     readonly channel: Channel,
     readonly route: Route,
-    from: number,
+    readonly from: number,
     readonly moved: () => void,
   ) {
     const { key, lanes, schema } = route.address as MailboxAddress;

@@ -41,6 +41,7 @@ export class CachedStream implements Stream<unknown> {
   #deadline = Infinity;
   /** The source has no more to give. */
   #ended = false;
+  #buriedRest = false;
 
   constructor(
     name: string,
@@ -206,12 +207,23 @@ export class CachedStream implements Stream<unknown> {
     const slowest = Math.min(...[...this.#cursors].map(({ handled }) => handled));
     if (slowest !== Infinity) acknowledger.advance(slowest);
     const gone = [...this.#cursors].filter((cursor) => cursor.gone && this.#cursors.delete(cursor));
+    if (gone.length > 0) this.#disownSkipped(gone[0].route.name);
     if (gone.length > 0) this.#moved();
     else cache.pass(Math.min(slowest, acknowledger.upTo));
     if (this.#ended && acknowledger.handled === cache.next) CachedStream.stopBy(this, Infinity);
     if (this.#gauge.pressed) this.#gauge.sample();
     this.#agent.wake();
   };
+
+  /** The subscribers that remain may all have started after messages that one which has gone never handled. */
+  #disownSkipped(name: string): void {
+    const channel = this.#channel;
+    const covered = Math.min(...[...this.#cursors].map(({ from }) => from));
+    if (covered === Infinity || this.#buriedRest) return;
+    const { handled } = this.#acknowledger;
+    if (channel.source.release === undefined) this.#bury(handled, covered, name);
+    else for (let token = handled; token < covered; token++) channel.unsafe.add(token);
+  }
 
   async #stop(): Promise<StreamStats> {
     const channel = this.#channel;
@@ -256,16 +268,18 @@ export class CachedStream implements Stream<unknown> {
 
   /** The source cannot take back what no mailbox has accepted. */
   #buryRest(): void {
+    const { next } = this.#channel.cache;
+    this.#buriedRest = true;
+    if (this.#cursors.size === 0) this.#bury(this.#acknowledger.handled, next, this.name);
+    for (const { route, sent } of [...this.#cursors]) this.#bury(sent, next, route.name);
+  }
+
+  #bury(from: number, to: number, name: string): void {
     const channel = this.#channel;
     const reason = channel.site.status.draining ? "shutdown" : "stopped";
-    const owed = [...this.#cursors].map(({ route, sent }) => ({ name: route.name, sent }));
-    for (const { name, sent } of owed.length > 0
-      ? owed
-      : [{ name: this.name, sent: this.#acknowledger.handled }]) {
-      for (let token = sent; token < channel.cache.next; token++) {
-        const cached = channel.cache.messageAt(token);
-        if (cached !== undefined) channel.bury(token, cached.payload, name, reason);
-      }
+    for (let token = from; token < to; token++) {
+      const cached = channel.cache.messageAt(token);
+      if (cached !== undefined) channel.bury(token, cached.payload, name, reason);
     }
   }
 }
