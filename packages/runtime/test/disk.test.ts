@@ -15,7 +15,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { createSystem, struct } from "ringstage";
 import { describe, expect, onTestFinished, test } from "vitest";
-import { coded, gated, range, seenBy, stage } from "./stage.js";
+import { coded, gated, range, record, seenBy, stage } from "./stage.js";
 
 const spill = { messages: 10, overflow: "spill" };
 const fail = () => Promise.reject(new Error("no"));
@@ -252,4 +252,55 @@ describe("dataDir", () => {
     expect((await once(system, "halt"))[1].message).toContain("dead-letter store is full");
     expect([system.deadLetters.size, ref.stats().inFlight]).toEqual([1, 1]);
   });
+});
+
+test.each(["the same", "a later"])(
+  "what a stop leaves of a spilling lane is replayed in order, by %s system",
+  async (which) => {
+    const dataDir = folder();
+    const first = stage({ dataDir });
+    const ref = await first.spawn({ name: "a", receive: gated, mailbox: spill });
+    for (const n of range(3000)) await ref.tell({ n });
+    await first.gate.arrived();
+    await expect.poll(() => diskBytes(dataDir)).toBeGreaterThan(0);
+    for (let n = 3000; n < 3100; n++) ref.tryTell({ n });
+    await ref.stop({ timeoutMs: 0 });
+    if (which === "a later") await first.system.drain();
+    const { system, spawn } = which === "a later" ? stage({ dataDir }) : first;
+    const again = await spawn({ name: "a", receive: record });
+    await system.deadLetters.replay();
+    expect(await seenBy(again)).toEqual(range(3100).map((n) => ({ n })));
+  },
+);
+
+async function leaveLetters(dataDir, messages) {
+  const { system, spawn } = stage({ dataDir });
+  const ref = await spawn({ name: "a", thread: "main", receive: fail });
+  for (const message of messages) await ref.tell(message);
+  await system.drain();
+  return system;
+}
+
+test("a discard does not wait behind a replay from disk that is stuck", async () => {
+  const dataDir = folder();
+  await leaveLetters(dataDir, range(100));
+  const { system, spawn, gate } = stage({ dataDir });
+  const ref = await spawn({ name: "a", receive: gated, mailbox: { messages: 4 } });
+  const replayed = system.deadLetters.replay();
+  await gate.arrived();
+  expect(await system.deadLetters.discard(({ message }) => message >= 50)).toBe(50);
+  gate.open();
+  expect([await replayed, await seenBy(ref), segments(dataDir)]).toEqual([50, range(50), []]);
+});
+
+test("a drained system leaves the folder alone once another has opened it", async () => {
+  const dataDir = folder();
+  const first = await leaveLetters(dataDir, ["A", "B"]);
+  const second = stage({ dataDir }).system;
+  await second.deadLetters.discard();
+  await second.drain();
+  // Its file has the name that the first system's had.
+  await leaveLetters(dataDir, ["C", "D"]);
+  await first.deadLetters.discard();
+  expect((await stage({ dataDir }).letters()).map(({ message }) => message)).toEqual(["C", "D"]);
 });

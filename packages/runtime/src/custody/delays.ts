@@ -1,13 +1,10 @@
-import { Copy, compact, type Link, List, slice, type Timer } from "#queue";
+import { compact, type Link, List, slice, type Timer } from "#queue";
 import { Envelope, type Extras, extrasOf } from "../mailbox/envelope.js";
 import { Tally } from "../mailbox/tally.js";
 import { Heap, type Ranked } from "../policy/heap.js";
 import type { Lane } from "../send/lane.js";
 import type { Place } from "../send/route.js";
 import { Custodian, type StrandReason, type Ward } from "./custodian.js";
-
-/** A message that is due this soon may keep a slab of its neighbours alive. */
-const BRIEF_MS = 1000;
 
 /** Its rank is the time when it is due. */
 interface Delayed extends Ward, Ranked {
@@ -57,8 +54,7 @@ export class Delays extends Custodian {
     const extras = extrasOf(this.site, record) as Required<Extras>;
     const { due, place } = extras;
     const origin = arena.words[record + Envelope.Origin];
-    const message = this.payloadOf(record, extras);
-    const payload = due - this.site.clock.recent < BRIEF_MS ? new Copy(message) : compact(message);
+    const payload = compact(this.payloadOf(record, extras));
     const ward: Delayed = {
       origin,
       payload,

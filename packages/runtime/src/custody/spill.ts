@@ -3,7 +3,7 @@ import type { LetterOffice } from "../dead-letters/office.js";
 import { Shelf, SPILLED_PREFIX } from "../dead-letters/shelf.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Entry } from "../disk/segment.js";
-import { Spool } from "../disk/spool.js";
+import { type Leftovers, Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
 import { ageOf, Envelope } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
@@ -31,6 +31,7 @@ export class Spill extends Custodian {
   #spool: Spool | undefined;
   #kept = 0;
   #released = 0;
+  #sealed: Promise<Leftovers | undefined> | undefined;
   #stranded: Promise<void> | undefined;
   /** For each thread that has spilled here, `#kept` after its latest message. */
   readonly #origins = new Map<number, number>();
@@ -43,7 +44,13 @@ export class Spill extends Custodian {
   }
 
   protected get hasRoom(): boolean {
-    return this.#stranded === undefined && this.#spool?.hasRoom !== false;
+    return this.#sealed === undefined && this.#spool?.hasRoom !== false;
+  }
+
+  /** It takes and puts back nothing more. */
+  seal(): Promise<Leftovers | undefined> {
+    this.#sealed ??= Promise.resolve(this.#spool?.close());
+    return this.#sealed;
   }
 
   strand(reason: StrandReason): Promise<void> {
@@ -78,7 +85,7 @@ export class Spill extends Custodian {
 
   protected release(): boolean {
     const { arena, switchboard } = this.site;
-    const spool = this.#stranded === undefined ? this.#spool : undefined;
+    const spool = this.#sealed === undefined ? this.#spool : undefined;
     const before = this.#released;
     for (
       let entry = spool?.front;
@@ -91,7 +98,7 @@ export class Spill extends Custodian {
     }
     spool?.write();
     const through = arena.get(MAIN, this.ring.id, Tally.Through);
-    if (this.#released === this.#kept && this.#stranded === undefined && through !== this.head.count) {
+    if (this.#released === this.#kept && this.#sealed === undefined && through !== this.head.count) {
       // Senders may go straight to the lane again, and an ask may have been waiting for that.
       arena.set(MAIN, this.ring.id, Tally.Through, this.head.count);
       this.#origins.clear();
@@ -115,10 +122,16 @@ export class Spill extends Custodian {
   /** What is on disk stays there, and becomes dead letters where it lies. */
   async #strand(reason: StrandReason): Promise<void> {
     const { archive, store } = this.office;
-    const { segments = [], read = 0, unwritten = [] } = (await this.#spool?.close()) ?? {};
+    const { segments = [], read = 0, unwritten = [] } = (await this.seal()) ?? {};
     for (const [i, segment] of segments.entries()) {
       const shelf = new Shelf(segment, reason);
       shelf.size = segment.count;
+      shelf.after = store.added;
+      try {
+        segment.moveToEnd();
+      } catch (error) {
+        this.#report(error as Error);
+      }
       if (i === 0 && read > 0) archive?.remove(shelf, 0, read);
       archive?.shelve(shelf);
       this.countStranded(shelf.size);

@@ -5,6 +5,7 @@ import { summary } from "../log/logger.js";
 import type { Sender } from "../send/sender.js";
 import type { Kept } from "./letter.js";
 import { Shelf } from "./shelf.js";
+import type { Letter } from "./store.js";
 
 /** The dead letters in `dataDir`: copies of those in memory, and those that are on disk alone. */
 export class Archive {
@@ -35,6 +36,8 @@ export class Archive {
 
   shelve(shelf: Shelf): void {
     this.#shelves.push(shelf);
+    // Later letters go in a later file.
+    this.#copies = undefined;
   }
 
   /** Writes a copy of a letter, and returns what removes it. It throws if the disk is full. */
@@ -52,8 +55,9 @@ export class Archive {
   }
 
   remove(shelf: Shelf, from: number, to: number): void {
+    shelf.strike(from, to);
     try {
-      this.#dir.locked(() => shelf.remove(from, to));
+      this.#dir.locked(() => shelf.noteStruck(from, to));
     } catch (error) {
       this.#sender.outbox.site
         .log()
@@ -61,22 +65,44 @@ export class Archive {
     }
   }
 
-  /** Reads one file at a time. Only one caller at a time may remove what it gives. */
-  *letters(): Iterable<Kept> {
+  /** Its letters and those in memory, oldest first. It reads one file at a time. */
+  *among(inMemory: readonly Letter[]): Iterable<Kept> {
     this.#shelves = this.#shelves.filter(({ size }) => size > 0);
+    let next = 0;
     for (const shelf of [...this.#shelves]) {
-      for (const [number, read] of shelf.size > 0 ? shelf.read(this.#sender) : []) {
-        const kept = {
-          present: true,
-          origin: 0,
-          read,
-          remove: (): void => {
-            kept.present = false;
-            this.remove(shelf, number, number + 1);
-          },
-        };
-        yield kept;
-      }
+      while (inMemory[next]?.number < shelf.after) yield inMemory[next++];
+      for (const [number, read] of shelf.size > 0 ? shelf.read(this.#sender) : [])
+        yield new Shelved(this, shelf, number, read);
     }
+    yield* inMemory.slice(next);
+  }
+}
+
+/** Each reader has its own of these, so what they must agree on is the shelf's. */
+class Shelved implements Kept {
+  readonly origin = 0;
+
+  constructor(
+    readonly archive: Archive,
+    readonly shelf: Shelf,
+    readonly number: number,
+    readonly read: Kept["read"],
+  ) {}
+
+  get present(): boolean {
+    return this.shelf.has(this.number);
+  }
+
+  get inHand(): boolean {
+    return this.shelf.inHand.has(this.number);
+  }
+
+  set inHand(inHand: boolean) {
+    if (inHand) this.shelf.inHand.add(this.number);
+    else this.shelf.inHand.delete(this.number);
+  }
+
+  remove(): void {
+    this.archive.remove(this.shelf, this.number, this.number + 1);
   }
 }

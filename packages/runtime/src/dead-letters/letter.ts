@@ -21,6 +21,8 @@ export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLette
 export interface Kept {
   /** False once it has been removed. */
   readonly present: boolean;
+  /** A replay or a discard is at work on it. */
+  inHand: boolean;
   /** The thread whose flush covers it, or 0. */
   readonly origin: number;
   read(): DeadLetter;

@@ -43,9 +43,6 @@ export class LetterOffice {
   /** What users see. */
   readonly deadLetters: DeadLetters;
   readonly #posted: Gauge;
-  /** Letters that a replay or discard has in hand, and the archive's one turn. */
-  readonly #leaving = new Set<Kept>();
-  #archiveTurn: Promise<unknown> = Promise.resolve();
   #replayed: Replayed[] = [];
   /** The actors that have had a line in the log since `#windowStart`, and how many letters had none. */
   readonly #logged = new Set<string>();
@@ -91,7 +88,8 @@ export class LetterOffice {
       id,
       reason,
       attempts,
-      error: summary(error),
+      // A parser's error quotes what it could not parse.
+      error: reason === "undecodable" ? error && { type: error.name } : summary(error),
       unlogged: this.#unlogged,
       evicted: this.store.evicted,
     };
@@ -137,12 +135,15 @@ export class LetterOffice {
 
   async *#read(): AsyncIterator<DeadLetter> {
     await this.collect();
-    for (const letters of [this.archive?.letters() ?? [], [...this.store.letters]]) {
-      for (const letter of letters) {
-        if (slice.step()) await slice.next;
-        if (letter.present) yield letter.read();
-      }
+    for (const letter of this.#letters()) {
+      if (slice.step()) await slice.next;
+      if (letter.present) yield letter.read();
     }
+  }
+
+  #letters(): Iterable<Kept> {
+    const inMemory = [...this.store.letters];
+    return this.archive?.among(inMemory) ?? inMemory;
   }
 
   /** Works on the letters that are here now, so one that fails again is not replayed twice. */
@@ -150,22 +151,18 @@ export class LetterOffice {
     if (match !== undefined && typeof match !== "function")
       throw invalidOption(`match must be a function, not ${show(match)}`);
     await this.collect();
-    const inMemory = [...this.store.letters];
     let count = 0;
-    const work = async (letters: Iterable<Kept>): Promise<void> => {
-      for (const letter of letters) {
-        if (slice.step()) await slice.next;
-        if (!letter.present || this.#leaving.has(letter) || (match !== undefined && !match(letter.read())))
-          continue;
-        this.#leaving.add(letter);
-        await Promise.resolve(act(letter)).finally(() => this.#leaving.delete(letter));
-        if (!letter.present) count++;
+    for (const letter of this.#letters()) {
+      if (slice.step()) await slice.next;
+      if (!letter.present || letter.inHand || (match !== undefined && !match(letter.read()))) continue;
+      letter.inHand = true;
+      try {
+        await act(letter);
+      } finally {
+        letter.inHand = false;
       }
-    };
-    const turn = this.#archiveTurn.then(() => work(this.archive?.letters() ?? []));
-    this.#archiveTurn = turn.catch(() => {});
-    await turn;
-    await work(inMemory);
+      if (!letter.present) count++;
+    }
     this.store.save();
     this.#prune();
     return count;

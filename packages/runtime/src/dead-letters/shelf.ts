@@ -27,7 +27,12 @@ export class Shelf {
   size = 0;
   /** The process that spilled these died, and may have handled any number from the start of the file. */
   mayHaveRun = false;
-  #removed: Range[] = [];
+  /** How many of this process's letters are older than these. */
+  after = 0;
+  /** The numbers of those that a replay or a discard is at work on. */
+  readonly inHand = new Set<number>();
+  /** 1 at the number of each that has been removed. */
+  #removed = new Uint8Array(0);
 
   constructor(
     readonly segment: Segment,
@@ -53,11 +58,9 @@ export class Shelf {
       writeFileSync(`${segment.path}.cut-at-${good}`, data.subarray(good), { mode: 0o600 });
       segment.truncate(good);
     }
-    this.#removed = entries
-      .filter(({ kind }) => kind === Kind.Removed)
-      .flatMap((entry) => jsonOf<Range[]>(entry));
-    this.size =
-      entries.filter(isMessage).length - this.#removed.reduce((sum, [from, to]) => sum + to - from, 0);
+    this.size = entries.filter(isMessage).length;
+    for (const entry of entries.filter(({ kind }) => kind === Kind.Removed))
+      for (const [from, to] of jsonOf<Range[]>(entry)) this.strike(from, to);
     if (this.size === 0) segment.delete();
     const actor = entries.find(({ kind }) => kind === Kind.Actor);
     return {
@@ -101,22 +104,28 @@ export class Shelf {
         format.decode(view, kind === Kind.Letter ? start : start + SPILLED_PREFIX, sender),
       );
     };
-    const letters = entries
+    return entries
       .filter(isMessage)
-      .map((entry, number): [number, () => DeadLetter] | undefined => [
-        number,
-        () => letterOf(entry, number),
-      ]);
-    for (const [from, end] of this.#removed) letters.fill(undefined, from, end);
-    return letters.filter((letter) => letter !== undefined);
+      .flatMap((entry, number) => (this.has(number) ? [[number, () => letterOf(entry, number)]] : []));
   }
 
-  /** If the note cannot be written it throws, and a later process will find these letters again. */
-  remove(from: number, to = from + 1): void {
-    const last = this.#removed.at(-1);
-    if (last?.[1] === from) last[1] = to;
-    else this.#removed.push([from, to]);
-    this.size -= to - from;
+  has(number: number): boolean {
+    return this.#removed[number] !== 1;
+  }
+
+  /** Removes letters as far as this process is concerned. A file may name one twice. */
+  strike(from: number, to: number): void {
+    if (to > this.#removed.length) {
+      const removed = new Uint8Array(to * 2);
+      removed.set(this.#removed);
+      this.#removed = removed;
+    }
+    for (let number = from; number < to; number++) if (this.has(number)) this.size--;
+    this.#removed.fill(1, from, to);
+  }
+
+  /** Tells later processes of a `strike`. If it throws, they will find those letters again. */
+  noteStruck(from: number, to: number): void {
     if (this.size === 0) this.segment.delete();
     else this.segment.appendSync(new Block().json(Kind.Removed, [[from, to]]));
   }

@@ -15,12 +15,15 @@ const DISK_FULL_BYTES = 2 ** 50;
 /** It stays encoded, so that its size is known and each reader gets a copy of its own. */
 export class Letter implements Kept {
   link: Link<Letter> | undefined;
+  inHand = false;
   unsave: (() => void) | undefined;
 
   constructor(
     readonly store: LetterStore,
     readonly head: LetterHead,
     readonly pair: Copy,
+    /** How many came before it. */
+    readonly number: number,
   ) {}
 
   get present(): boolean {
@@ -81,7 +84,7 @@ export class LetterStore {
       pair.start + Pair.split(pair.view, pair.start, pair.length),
       this.sender,
     ) as LetterHead;
-    const letter = new Letter(this, head, pair);
+    const letter = new Letter(this, head, pair, this.added++);
     const seat = seatOfOrigin(poster);
     if (status.origin(seat) === poster) {
       this.#arrived[seat].letters++;
@@ -89,7 +92,6 @@ export class LetterStore {
     } else {
       this.#site.status.addLetters(MAIN, 1, pair.length * 4);
     }
-    this.added++;
     letter.link = this.letters.push(letter);
     this.#track(letter, 1);
     if (this.archive !== undefined) this.unsaved.add(letter);

@@ -1,4 +1,13 @@
-import { appendFileSync, chmodSync, mkdirSync, readdirSync, rmSync, statSync, truncateSync } from "node:fs";
+import {
+  appendFileSync,
+  chmodSync,
+  mkdirSync,
+  readdirSync,
+  renameSync,
+  rmSync,
+  statSync,
+  truncateSync,
+} from "node:fs";
 import { appendFile } from "node:fs/promises";
 import { join } from "node:path";
 import { RingstageError, type ShapeTable } from "#queue";
@@ -15,6 +24,8 @@ export class DataDir {
   readonly found: Segment[];
   #unlock: (() => void) | undefined;
   #last: number;
+  /** When the folder last changed, as of our giving up its lock. */
+  #leftAt = 0;
 
   constructor(
     readonly folder: string,
@@ -34,22 +45,39 @@ export class DataDir {
   }
 
   close(): void {
-    this.#unlock?.();
+    if (this.#unlock === undefined) return;
+    this.#unlock();
     this.#unlock = undefined;
+    this.#leftAt = this.#changedAt;
   }
 
   /** Letters can be discarded after a drain, when the lock has to be taken again. */
   locked(work: () => void): void {
-    const unlock = this.#unlock === undefined ? lock(this.folder) : undefined;
+    if (this.#unlock !== undefined) {
+      work();
+      return;
+    }
+    // Its lock file has come or gone, and our files' names may now be those of its files.
+    if (this.#changedAt !== this.#leftAt)
+      throw new Error("Another system has opened dataDir since this one was drained");
+    this.#unlock = lock(this.folder);
     try {
       work();
     } finally {
-      unlock?.();
+      this.close();
     }
   }
 
   create(actor?: object): Segment {
-    return new Segment(this, join(this.folder, `${String(++this.#last).padStart(12, "0")}.seg`), 0, actor);
+    return new Segment(this, this.nextPath(), 0, actor);
+  }
+
+  nextPath(): string {
+    return join(this.folder, `${String(++this.#last).padStart(12, "0")}.seg`);
+  }
+
+  get #changedAt(): number {
+    return statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
   }
 }
 
@@ -62,7 +90,7 @@ export class Segment {
 
   constructor(
     readonly dir: DataDir,
-    readonly path: string,
+    public path: string,
     bytes: number,
     readonly actor?: object,
   ) {
@@ -83,6 +111,13 @@ export class Segment {
       finish(error);
     }
     finish();
+  }
+
+  /** A later process reads the files in the order of their names. */
+  moveToEnd(): void {
+    const path = this.dir.nextPath();
+    renameSync(this.path, path);
+    this.path = path;
   }
 
   truncate(bytes: number): void {

@@ -52,17 +52,32 @@ export async function reclaim(supervisor: Supervisor, instance: Instance): Promi
   });
 }
 
-/** Dead-letters what has been taken back from the actor's workers, then what is in its mailbox now. */
+/** Dead-letters all that the actor has now. Each lane's mail goes oldest first, which is how a replay will send it. */
 export async function evict(supervisor: Supervisor, actor: Supervised): Promise<void> {
-  const { arena, switchboard } = supervisor.site;
-  await Promise.all(actor.custodians.map((custodian) => custodian.strand(reasonNow(supervisor))));
+  const { arena } = supervisor.site;
+  const { delays, spills } = actor;
+  await Promise.all([delays?.strand(reasonNow(supervisor)), ...spills.map((spill) => spill.seal())]);
   const orphans = actor.instances.flatMap((instance) => (instance.lent ? [] : instance.orphans.splice(0)));
   for (const orphan of regroup(
     arena,
     orphans.sort((a, b) => a.position - b.position),
   ))
     end(supervisor, actor, orphan);
-  for (const ring of actor.rings) {
+  const spillRings = new Set(spills.map(({ ring }) => ring.id));
+  await empty(supervisor, actor, (ring) => !spillRings.has(ring));
+  if (spills.length === 0) return;
+  await supervisor.letters.collect();
+  await Promise.all(spills.map((spill) => spill.strand(reasonNow(supervisor))));
+  await empty(supervisor, actor, (ring) => spillRings.has(ring));
+}
+
+async function empty(
+  supervisor: Supervisor,
+  actor: Supervised,
+  which: (ring: number) => boolean,
+): Promise<void> {
+  const { arena, switchboard } = supervisor.site;
+  for (const ring of actor.rings.filter(({ id }) => which(id))) {
     const head = new Head(arena, ring);
     // Senders may keep refilling it, and the caller has a deadline to watch.
     for (let left = Math.max(actor.settings.mailbox.messages, 65_536); left > 0; left--) {
