@@ -80,8 +80,8 @@ writeFileSync(docs("benchmarks.md"), `${page.join("\n\n")}\n`);
 
 const raced = GOALS.filter(({ peers }) => peers !== undefined);
 const panels = runs.map((run, i) => ({
-  title: `${nodes[i]}: times as fast as the best peer. Red is a loss`,
-  par: 1,
+  title: `${nodes[i]}: times as fast as the best peer, on a logarithmic scale. Red is a loss`,
+  ratios: true,
   bars: raced.map((goal) => ({ label: goal.work, value: scoreOf(goal, run).value })),
 }));
 writeFileSync(docs("benchmarks.svg"), barChart(panels, 230));

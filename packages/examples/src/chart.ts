@@ -1,7 +1,7 @@
 export interface Panel {
   readonly title: string;
-  /** A bar that is shorter than this is red. */
-  readonly par?: number;
+  /** The values are ratios. Their bars go right from 1, or left and red, on a logarithmic scale. */
+  readonly ratios?: boolean;
   readonly bars: readonly { readonly label: string; readonly value: number }[];
 }
 
@@ -11,26 +11,30 @@ function text(x: number, y: number, words: string, style = ""): string {
   return `<text x="${x}" y="${y + 15}"${style}>${words.replace(/[<&]/g, (sign) => `&#${sign.charCodeAt(0)};`)}</text>`;
 }
 
-/** Panels of horizontal bars, each on a linear scale of its own, as SVG. */
+/** Panels of horizontal bars, as SVG. Each has a scale of its own, except that those of ratios share one. */
 export function barChart(panels: readonly Panel[], labels = 130): string {
+  const lengthsOf = ({ bars, ratios }: Panel): number[] =>
+    bars.map(({ value }) => (ratios ? Math.log(value) : value));
   const shapes: string[] = [];
   let y = 8;
-  for (const { title, bars, par = 0 } of panels) {
-    const scale = LONGEST / Math.max(...bars.map(({ value }) => value));
-    shapes.push(text(8, y, title, ' font-weight="bold"'));
-    for (const { label, value } of bars) {
+  for (const panel of panels) {
+    const alike = (panel.ratios ? panels.filter(({ ratios }) => ratios) : [panel]).flatMap(lengthsOf);
+    const least = Math.min(0, ...alike);
+    const scale = LONGEST / (Math.max(0, ...alike) - least);
+    const origin = labels + Math.round(-least * scale);
+    shapes.push(text(8, y, panel.title, ' font-weight="bold"'));
+    for (const [i, length] of lengthsOf(panel).entries()) {
       y += ROW;
-      const width = Math.max(1, Math.round(value * scale));
+      const { label, value } = panel.bars[i];
+      const width = Math.max(1, Math.round(Math.abs(length) * scale));
+      const x = length < 0 ? origin - width : origin;
+      const figure = panel.ratios
+        ? `${Number(value.toPrecision(3))}x`
+        : Math.round(value).toLocaleString("en");
       shapes.push(
         text(8, y, label),
-        `<rect x="${labels}" y="${y + 3}" width="${width}" height="${ROW - 6}" fill="${value < par ? "#c93c3c" : "#3b6ea5"}"/>`,
-      );
-      shapes.push(
-        text(
-          labels + width + 6,
-          y,
-          value.toLocaleString("en", { maximumFractionDigits: value < 100 && par > 0 ? 2 : 0 }),
-        ),
+        `<rect x="${x}" y="${y + 3}" width="${width}" height="${ROW - 6}" fill="${length < 0 ? "#c93c3c" : "#3b6ea5"}"/>`,
+        text(x + width + 6, y, figure),
       );
     }
     y += ROW + 10;

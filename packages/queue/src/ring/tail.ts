@@ -171,8 +171,10 @@ export class Tail extends Cursor {
       // A plain read will do: a header that is not 0 has its final size, and the CAS checks one that is.
       let header = words[at];
       if (header === 0) {
-        if (!this.#fits(cost) && this.#isFull(cost)) return Miss.Full;
-        if (!this.#fits(cost)) continue;
+        if (!this.#fits(cost)) {
+          if (this.#isFull(cost)) return Miss.Full;
+          continue;
+        }
         if (at + span > words[this.chunk + ChunkWord.End]) {
           if (!this.#extend(span)) return Miss.NoMemory;
           continue;
