@@ -355,6 +355,10 @@ describe("no part of a message is walked again and again", () => {
   });
 });
 
+test("a look-alike does not vouch for a built-in class", () => {
+  expect(() => copy([Object.create(WeakMap.prototype), new WeakMap()])).toThrow(coded("ERR_UNCLONEABLE"));
+});
+
 test("an error's `errors` is left out if it cannot be copied, among many objects too", () => {
   const shared = { n: 1 };
   const errors = Array.from({ length: 50 }, () =>

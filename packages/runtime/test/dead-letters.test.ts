@@ -119,3 +119,13 @@ test("there is room for a letter even when mail has taken all the shared memory"
   await expect(ref.flush()).rejects.toEqual(coded("ERR_UNDELIVERED"));
   expect(await system.deadLetters.discard(({ error }) => error.message === "no")).toBe(2);
 });
+
+test("a stop files the message that halted its actor before those behind it", async () => {
+  const { system, spawn, letters } = stage({ deadLetters: { max: 1 } });
+  const ref = await spawn({ receive: () => Promise.reject(new Error("no")) });
+  const halted = new Promise((resolve) => system.once("halt", resolve));
+  for (const n of range(100)) await ref.tell(n);
+  await halted;
+  await ref.stop();
+  expect((await letters()).map(({ message }) => message)).toEqual(range(100));
+});

@@ -13,6 +13,7 @@ import {
 } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
+import { Readable } from "node:stream";
 import { createSystem, struct } from "ringstage";
 import { describe, expect, onTestFinished, test } from "vitest";
 import { coded, gated, range, record, seenBy, stage } from "./stage.js";
@@ -293,7 +294,7 @@ test("a discard does not wait behind a replay from disk that is stuck", async ()
   expect([await replayed, await seenBy(ref), segments(dataDir)]).toEqual([50, range(50), []]);
 });
 
-test("a drained system leaves the folder alone once another has opened it", async () => {
+test("a drained system leaves the folder alone once another has changed it", async () => {
   const dataDir = folder();
   const first = await leaveLetters(dataDir, ["A", "B"]);
   const second = stage({ dataDir }).system;
@@ -303,4 +304,46 @@ test("a drained system leaves the folder alone once another has opened it", asyn
   await leaveLetters(dataDir, ["C", "D"]);
   await first.deadLetters.discard();
   expect((await stage({ dataDir }).letters()).map(({ message }) => message)).toEqual(["C", "D"]);
+});
+
+test("a drained system still owns its letters when a file of the user's joins the folder", async () => {
+  const dataDir = folder();
+  const first = await leaveLetters(dataDir, ["A", "B"]);
+  writeFileSync(join(dataDir, "export.json"), "[]");
+  expect([await first.deadLetters.discard(), segments(dataDir)]).toEqual([2, []]);
+});
+
+test("a drained system neither reads nor writes a later system's files", async () => {
+  const dataDir = folder();
+  await leaveLetters(dataDir, ["A"]);
+  const { system, spawn } = stage({ dataDir });
+  let answer = (_items) => {};
+  const stream = system.stream({ pull: () => new Promise((resolve) => (answer = resolve)) });
+  await stream.subscribe(await spawn({ thread: "main" }));
+  await stream.start();
+  await system.drain({ timeoutMs: 0 });
+  const later = stage({ dataDir });
+  await later.system.deadLetters.discard();
+  await later.system.drain();
+  await leaveLetters(dataDir, ["B"]);
+  await leaveLetters(dataDir, ["C"]);
+  const buried = once(system, "deadLetter");
+  answer([{ message: "late" }]);
+  await buried;
+  const messages = async ({ deadLetters }) =>
+    (await Readable.from(deadLetters).toArray()).map(({ message }) => message);
+  expect([await messages(system), await messages(stage({ dataDir }).system)]).toEqual([["late"], ["B", "C"]]);
+});
+
+test("a stop during a keyed scale leaves one key's letters in order", async () => {
+  const { spawn, gate, letters } = stage({ dataDir: folder() });
+  const ref = await spawn({ receive: gated, key: "k", mailbox: spill });
+  for (const n of range(100)) await ref.tell({ k: 1, n });
+  await gate.arrived();
+  const scaled = ref.scale(2).catch(() => {});
+  await expect.poll(() => ref.stats().workers).toBe(2);
+  for (let n = 100; n < 130; n++) await ref.tell({ k: 1, n });
+  await ref.stop({ timeoutMs: 0 });
+  await scaled;
+  expect(numbers(await letters())).toEqual(range(130));
 });

@@ -504,6 +504,27 @@ test("an iterable may reuse the memory of its values", async () => {
   expect(await seenBy(ref)).toEqual(range(50).map((n) => Buffer.of(n)));
 });
 
+test("a reused value that cannot be copied is a dead letter, and timers run while an iterable is read", async () => {
+  const { system, spawn, letters } = stage();
+  let [given, mostInOneTurn, givenBefore] = [0, 0, 0];
+  const ticking = setInterval(() => {
+    mostInOneTurn = Math.max(mostInOneTurn, given - givenBefore);
+    givenBefore = given;
+  });
+  onTestFinished(() => clearInterval(ticking));
+  async function* refilling() {
+    const value = { n: 0, rows: range(2000).map((id) => ({ id })) };
+    while (given < 600) yield Object.assign(value, { n: given++ === 5 ? () => {} : given - 1 });
+  }
+  const ref = await spawn({ receive: ({ n }, { state }) => void state.seen.push(n) });
+  await (await run(system, refilling(), [ref])).finished;
+  expect(await seenBy(ref)).toEqual(range(600).filter((n) => n !== 5));
+  expect([(await letters()).map(({ reason }) => reason), mostInOneTurn < 200]).toEqual([
+    ["undecodable"],
+    true,
+  ]);
+});
+
 test("timers run while a long mix of receipts goes back to a source that answers at once", async () => {
   const { system, spawn, gate } = stage();
   const receive = async (n, { gates }) => {

@@ -115,8 +115,12 @@ export class Encoder {
 
   #vet(value: object, prototype: object): void {
     const { ordinary } = this.#learnt;
-    if (!ordinary.has(prototype)) assertOrdinary(value, prototype);
-    ordinary.add(prototype);
+    if (ordinary.has(prototype)) return;
+    assertOrdinary(value, prototype);
+    // An impostor must not vouch for a built-in class, even within one message.
+    const { constructor: type } = prototype;
+    if (Symbol.toStringTag in prototype && Reflect.get(globalThis, type?.name) !== type)
+      ordinary.add(prototype);
   }
 
   get #learnt(): Lessons {

@@ -1,5 +1,5 @@
 import { Readable } from "node:stream";
-import { Copy, type Payload, RingstageError } from "#queue";
+import { Copy, type Payload, RingstageError, slice } from "#queue";
 import { PermanentError } from "../contract/actor.js";
 import type { Source, SourceContext, SourceItem } from "../contract/source.js";
 import { asError } from "../settle/errors.js";
@@ -21,12 +21,11 @@ export function iterableSource(
     );
 
   /** An iterator may reuse its value's memory for the next. */
-  function copyOf(value: unknown): unknown {
+  function itemOf(value: unknown): SourceItem<unknown, undefined> {
     try {
-      return new Copy(encode(value));
-    } catch {
-      // It fails again in the stream, which makes a dead letter of it.
-      return value;
+      return { message: new Copy(encode(value)), receipt: undefined };
+    } catch (thrown) {
+      return { error: asError(thrown), raw: undefined, receipt: undefined };
     }
   }
 
@@ -35,7 +34,8 @@ export function iterableSource(
       const { done, value } = await iterator.next();
       if (done) ended = true;
       else if (closed) tooLate();
-      else ahead.put({ message: copyOf(value), receipt: undefined });
+      else ahead.put(itemOf(value));
+      if (slice.step()) await slice.next;
     }
     return !ended;
   }

@@ -31,7 +31,7 @@ export class Archive {
   }
 
   get size(): number {
-    return this.#shelves.reduce((sum, { size }) => sum + size, 0);
+    return this.#dir.lost ? 0 : this.#shelves.reduce((sum, { size }) => sum + size, 0);
   }
 
   shelve(shelf: Shelf): void {
@@ -48,7 +48,7 @@ export class Archive {
         ? last
         : new Shelf(this.#dir.create());
     const number = shelf.segment.count;
-    shelf.segment.appendSync(new Block().message(Kind.Letter, letter));
+    this.#dir.locked(() => shelf.segment.appendSync(new Block().message(Kind.Letter, letter)));
     shelf.size++;
     this.#copies = shelf;
     return () => this.remove(shelf, number, number + 1);
@@ -71,7 +71,7 @@ export class Archive {
     let next = 0;
     for (const shelf of [...this.#shelves]) {
       while (inMemory[next]?.number < shelf.after) yield inMemory[next++];
-      for (const [number, read] of shelf.size > 0 ? shelf.read(this.#sender) : [])
+      for (const [number, read] of shelf.size > 0 && !this.#dir.lost ? shelf.read(this.#sender) : [])
         yield new Shelved(this, shelf, number, read);
     }
     yield* inMemory.slice(next);

@@ -1,6 +1,7 @@
 import {
   appendFileSync,
   chmodSync,
+  existsSync,
   mkdirSync,
   readdirSync,
   renameSync,
@@ -24,8 +25,8 @@ export class DataDir {
   readonly found: Segment[];
   #unlock: (() => void) | undefined;
   #last: number;
-  /** When the folder last changed, as of our giving up its lock. */
-  #leftAt = 0;
+  /** How we left the folder, when we last gave up its lock. */
+  #left = { at: 0, segments: 0 };
 
   constructor(
     readonly folder: string,
@@ -35,9 +36,7 @@ export class DataDir {
     mkdirSync(folder, { recursive: true });
     chmodSync(folder, 0o700);
     this.#unlock = lock(folder);
-    const names = readdirSync(folder)
-      .filter((name) => /^\d{12}\.seg$/.test(name))
-      .sort();
+    const names = this.#names();
     this.#last = Number.parseInt(names.at(-1) ?? "0", 10);
     this.found = names.map(
       (name) => new Segment(this, join(folder, name), statSync(join(folder, name)).size),
@@ -48,21 +47,25 @@ export class DataDir {
     if (this.#unlock === undefined) return;
     this.#unlock();
     this.#unlock = undefined;
-    this.#leftAt = this.#changedAt;
+    this.#left = { at: changedAt(this.folder), segments: this.#names().length };
   }
 
-  /** Letters can be discarded after a drain, when the lock has to be taken again. */
-  locked(work: () => void): void {
-    if (this.#unlock !== undefined) {
-      work();
-      return;
-    }
-    // Its lock file has come or gone, and our files' names may now be those of its files.
-    if (this.#changedAt !== this.#leftAt)
-      throw new Error("Another system has opened dataDir since this one was drained");
+  /** Another system has changed the files since we were drained, so their names may no longer mean ours. */
+  get lost(): boolean {
+    const { at, segments } = this.#left;
+    // Taking the lock changes the folder.
+    if (this.#unlock !== undefined || changedAt(this.folder) === at) return false;
+    const names = this.#names();
+    return names.length !== segments || names.some((name) => changedAt(join(this.folder, name)) > at);
+  }
+
+  /** Letters can come and go after a drain, when the lock has to be taken again. */
+  locked<T>(work: () => T): T {
+    if (this.#unlock !== undefined) return work();
+    if (this.lost) throw new Error("Another system has changed dataDir since this one was drained");
     this.#unlock = lock(this.folder);
     try {
-      work();
+      return work();
     } finally {
       this.close();
     }
@@ -76,9 +79,14 @@ export class DataDir {
     return join(this.folder, `${String(++this.#last).padStart(12, "0")}.seg`);
   }
 
-  get #changedAt(): number {
-    return statSync(this.folder, { throwIfNoEntry: false })?.mtimeMs ?? 0;
+  #names(): string[] {
+    const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
+    return names.filter((name) => /^\d{12}\.seg$/.test(name)).sort();
   }
+}
+
+function changedAt(path: string): number {
+  return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
 }
 
 /** One file. A write that fails is cut off again, so that later records stay readable. */

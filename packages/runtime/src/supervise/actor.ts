@@ -52,8 +52,8 @@ export class Supervised implements Addressee {
   spawned = false;
   /** When it must have stopped by; undefined until a stop begins. */
   deadline: number | undefined;
-  /** It halted while stopping, and its workers are giving up their messages for good. */
-  relieved = false;
+  /** Set if it halted while stopping, and its workers are giving up their messages for good: how long to wait for that. */
+  relievedBy: number | undefined;
   /** Set once its mailbox is being closed and emptied. */
   cut: Promise<void> | undefined;
 
@@ -69,6 +69,10 @@ export class Supervised implements Addressee {
     this.name = route.name;
     this.schema = settings.schema;
     this.restartLimit = new RestartLimit(settings.restart);
+  }
+
+  get relieved(): boolean {
+    return this.relievedBy !== undefined;
   }
 
   get addressee(): Addressee {

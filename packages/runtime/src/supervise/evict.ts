@@ -1,5 +1,5 @@
 // Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
-import { Head, mark, now, type Orphan, RingstageError, State, show, slice } from "#queue";
+import { Head, mark, now, type Orphan, type RingId, RingstageError, State, show, slice } from "#queue";
 import type { StrandReason } from "../custody/custodian.js";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { moved } from "../mailbox/tally.js";
@@ -13,17 +13,20 @@ import type { Supervisor } from "./supervisor.js";
 const ANSWER_MS = 500;
 const SHARED_ANSWER_MS = 5000;
 
-/** Lets a halted actor's handlers finish, then takes back what its workers hold. */
-export function relieve(supervisor: Supervisor, actor: Supervised): void {
-  if (actor.relieved) return;
-  actor.relieved = true;
-  for (const instance of actor.instances) {
-    instance.thread.host?.idle(actor.id).then(
+/**
+ * Lets a halted actor's handlers finish, then takes back what its workers hold. False while that is worth waiting for:
+ * it is older than the mailbox, but a handler may itself be waiting for room there.
+ */
+export function relieve(supervisor: Supervisor, actor: Supervised): boolean {
+  if (actor.relievedBy === undefined) {
+    actor.relievedBy = now() + ANSWER_MS;
+    const surrenders = actor.instances.map((instance) =>
       // There is no hurry: if the thread is blocked for good, the deadline deals with it.
-      () => surrender(supervisor, instance),
-      () => {},
+      instance.thread.host?.idle(actor.id).then(() => surrender(supervisor, instance)),
     );
+    Promise.allSettled(surrenders).then(() => (actor.relievedBy = 0));
   }
+  return now() >= actor.relievedBy;
 }
 
 async function surrender({ site }: Supervisor, instance: Instance): Promise<void> {
@@ -63,21 +66,26 @@ export async function evict(supervisor: Supervisor, actor: Supervised): Promise<
     orphans.sort((a, b) => a.position - b.position),
   ))
     end(supervisor, actor, orphan);
-  const spillRings = new Set(spills.map(({ ring }) => ring.id));
-  await empty(supervisor, actor, (ring) => !spillRings.has(ring));
-  if (spills.length === 0) return;
-  await supervisor.letters.collect();
-  await Promise.all(spills.map((spill) => spill.strand(reasonNow(supervisor))));
-  await empty(supervisor, actor, (ring) => spillRings.has(ring));
+  const { previous, layout, annex } = actor.address;
+  for (const lanes of [previous?.partitions.flat() ?? [], layout.partitions.flat()]) {
+    await empty(
+      supervisor,
+      actor,
+      lanes.map(({ ring }) => ring),
+    );
+    const spillRings = lanes.flatMap(({ spill }) => spill ?? []);
+    if (spillRings.length === 0) continue;
+    const ids = new Set(spillRings.map(({ id }) => id));
+    await supervisor.letters.collect();
+    await Promise.all(spills.map((spill) => ids.has(spill.ring.id) && spill.strand(reasonNow(supervisor))));
+    await empty(supervisor, actor, spillRings);
+  }
+  await empty(supervisor, actor, [annex]);
 }
 
-async function empty(
-  supervisor: Supervisor,
-  actor: Supervised,
-  which: (ring: number) => boolean,
-): Promise<void> {
+async function empty(supervisor: Supervisor, actor: Supervised, rings: readonly RingId[]): Promise<void> {
   const { arena, switchboard } = supervisor.site;
-  for (const ring of actor.rings.filter(({ id }) => which(id))) {
+  for (const ring of rings) {
     const head = new Head(arena, ring);
     // Senders may keep refilling it, and the caller has a deadline to watch.
     for (let left = Math.max(actor.settings.mailbox.messages, 65_536); left > 0; left--) {

@@ -49,9 +49,7 @@ export async function evictHopeless(
 ): Promise<void> {
   for (const actor of actors) {
     actor.delays?.expire(deadline, reasonNow(supervisor));
-    if (!supervisor.halted.has(actor)) continue;
-    relieve(supervisor, actor);
-    await evict(supervisor, actor);
+    if (supervisor.halted.has(actor) && relieve(supervisor, actor)) await evict(supervisor, actor);
   }
 }
 
