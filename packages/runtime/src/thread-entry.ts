@@ -9,12 +9,13 @@ import { Host } from "./thread/host.js";
 import { connect, serve } from "./thread/link.js";
 import { importFile } from "./thread/load.js";
 
-const { handle, seat, toSupervisor, fromSupervisor } = workerData as ThreadData;
+async function begin({ handle, seat, toSupervisor, fromSupervisor }: ThreadData): Promise<void> {
+  const { tracing } = handle.settings;
+  if (tracing?.setup !== undefined) await importFile(tracing.setup);
+  const tracer = tracing && (await importFile<{ default: Tracer }>(tracing.url)).default;
+  const { calls } = connect<SupervisorCalls>(toSupervisor);
+  serve(fromSupervisor, new Host(new Site(handle, seat, { tracer }), calls));
+}
 
-const { tracing } = handle.settings;
-if (tracing?.setup !== undefined) await importFile(tracing.setup);
-const tracer = tracing && (await importFile<{ default: Tracer }>(tracing.url)).default;
-serve(
-  fromSupervisor,
-  new Host(new Site(handle, seat, { tracer }), connect<SupervisorCalls>(toSupervisor).calls),
-);
+// No top-level await: Node 20 and 22 abort the process if a thread is terminated as it enters a module that has one.
+begin(workerData);

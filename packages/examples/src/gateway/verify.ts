@@ -9,9 +9,7 @@ export function verify(
 ): { batches: number; points: number; coalesced: number } {
   const seen = counts.map((count) => new Uint8Array(count));
   const totals = { batches: 0, points: 0, coalesced: 0 };
-  const expected = counts.map(
-    (count, source) => new Int32Array(readings(source, 0, Math.max(count, 128)).buffer),
-  );
+  const expected = counts.map((count, source) => viewOf(readings(source, 0, count)));
   for (const { number, records } of readBatches(folder)) {
     if (number !== totals.batches++)
       throw new Error(`Batch ${number} stands where ${totals.batches - 1} should`);
@@ -32,7 +30,7 @@ export function verify(
       for (let byte = 0; byte < POINT_BYTES; byte += 4) {
         if (
           byte !== At.Count &&
-          data.getInt32(at + byte, true) !== expected[source][(seq * POINT_BYTES + byte) >> 2]
+          data.getInt32(at + byte, true) !== expected[source].getInt32(seq * POINT_BYTES + byte, true)
         )
           throw fault("has changed");
       }

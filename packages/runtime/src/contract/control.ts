@@ -89,6 +89,6 @@ export interface HostCalls {
   surrender(actor: Id): Promise<Orphan[] | undefined>;
   /** Runs the `stop` hook and forgets the worker. */
   finish(actor: Id): Promise<void>;
-  /** Resolves when the thread's console output has reached the main thread, and its spans their exporter. */
-  flushOutput(): Promise<void>;
+  /** Resolves when no actor's file is loading, the thread's console output has reached the main thread, and its spans their exporter. */
+  prepareToEnd(): Promise<void>;
 }

@@ -61,7 +61,7 @@ export async function retire(
   const asked = now();
   if (thread.host !== undefined)
     await awaitUnless(
-      thread.host.flushOutput().catch(() => {}),
+      thread.host.prepareToEnd().catch(() => {}),
       () => now() - asked > HOOK_GRACE_MS,
     );
   await thread.kill({ cause: new Error("The thread was retired") });

@@ -19,7 +19,7 @@ import type { DeadlockVerdict } from "../send/sweeper.js";
 import { Outcomes } from "../settle/outcomes.js";
 import { WorkerContext } from "./context.js";
 import { Inbox, type Received } from "./inbox.js";
-import { loadSetup } from "./load.js";
+import { isLoadingActor, loadSetup } from "./load.js";
 
 interface Hosted {
   readonly worker: Worker;
@@ -159,7 +159,9 @@ export class Host implements HostCalls {
     }
   }
 
-  async flushOutput(): Promise<void> {
+  async prepareToEnd(): Promise<void> {
+    // The thread is about to be terminated, which is not safe as it enters a file with a top-level await.
+    await until(() => !isLoadingActor());
     const behind = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
     await Promise.all(behind.map((stream) => new Promise((resolve) => stream.write("", resolve))));
     await this.outbox.site.tracer?.flush();
