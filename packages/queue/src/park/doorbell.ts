@@ -1,3 +1,5 @@
+import { noteWake } from "./spin.js";
+
 const ASLEEP = 1;
 
 /**
@@ -27,6 +29,7 @@ export class Doorbell {
   #wake(seen: number): void {
     if (Atomics.compareExchange(this.#words, this.#index, seen, seen + 1) === seen) {
       Atomics.notify(this.#words, this.#index);
+      noteWake();
     }
   }
 

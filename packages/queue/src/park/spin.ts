@@ -1,9 +1,18 @@
 import { performance } from "node:perf_hooks";
 
 const SPIN_MS = 0.05;
+/** A thread that we have just woken may take this long to run. Should we give up sooner, each would always find the other asleep. */
+const WAKING_MS = 0.25;
 const STAND_BACK_MS = 0.004;
 const POLLS_PER_CLOCK_READ = 16;
 const MAX_MISSES = 8;
+
+let woke = false;
+
+/** This thread has just woken another. */
+export function noteWake(): void {
+  woke = true;
+}
 
 /**
  * Decides whether to poll again or to park. Spinning wins when the other thread is running, and steals
@@ -19,11 +28,15 @@ export class Spin {
   again(): boolean {
     if (this.#skips > 0) {
       this.#skips--;
+      woke = false;
       return false;
     }
     if (++this.#polls % POLLS_PER_CLOCK_READ !== 0) return true;
     const now = performance.now();
-    if (this.#polls === POLLS_PER_CLOCK_READ) this.#until = now + SPIN_MS;
+    if (this.#polls === POLLS_PER_CLOCK_READ) {
+      this.#until = now + (woke ? WAKING_MS : SPIN_MS);
+      woke = false;
+    }
     if (now < this.#until) return true;
     this.#polls = 0;
     this.#misses = Math.min(this.#misses + 1, MAX_MISSES);
