@@ -5,7 +5,7 @@
  *
  * An entry is complete before one CAS lists it, so a thread that dies while adding only wastes its bytes.
  */
-import { View } from "../memory/view.js";
+import { reserve, View } from "../memory/view.js";
 import { Shape } from "./shape.js";
 
 const MAX_SHAPES = 8192;
@@ -15,7 +15,7 @@ const MAX_ENTRY_BYTES = 1 << 20;
 export const NO_SHAPE = -1;
 
 export function createShapeTable(): SharedArrayBuffer {
-  return new SharedArrayBuffer(ENTRIES + MAX_ENTRY_BYTES);
+  return reserve(ENTRIES + MAX_ENTRY_BYTES);
 }
 
 export class ShapeTable {

@@ -1,7 +1,7 @@
 import type { Arena } from "./arena.js";
 import { Copy } from "./copy.js";
 import { Size } from "./layout.js";
-import { type Payload, Stretch } from "./view.js";
+import { type Payload, reserve, Stretch, wordsIn } from "./view.js";
 
 const enum Slot {
   Version = 0,
@@ -11,7 +11,7 @@ const enum Slot {
 }
 
 export function createBulletin(slots: number): SharedArrayBuffer {
-  return new SharedArrayBuffer(slots * Slot.Length * 4);
+  return reserve(slots * Slot.Length * 4);
 }
 
 /** Payloads that the arena's maker posts and any thread reads. Neither ever waits for the other. */
@@ -20,7 +20,7 @@ export class Bulletin {
   readonly #arena: Arena;
 
   constructor(buffer: SharedArrayBuffer, arena: Arena) {
-    this.#slots = new Int32Array(buffer);
+    this.#slots = wordsIn(buffer);
     this.#arena = arena;
   }
 

@@ -1,6 +1,7 @@
 /**
  * Shared address space, of which only the touched pages count. A buffer that may grow is mapped without a claim on
  * memory; an ordinary one is charged in full at each fork, and `child_process` then fails on a small machine.
+ * It also goes back to the system when it is collected, where malloc would zero it, and keep it.
  */
 export function reserve(bytes: number): SharedArrayBuffer {
   return new SharedArrayBuffer(bytes, { maxByteLength: bytes });

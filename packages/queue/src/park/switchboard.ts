@@ -7,6 +7,7 @@
  * Arming follows the doorbell's rule one level up: set the bit, then look for work once more.
  * Bits are set from the finest level to the coarsest and cleared the other way, so none is overlooked.
  */
+import { reserve, wordsIn } from "../memory/view.js";
 import { Doorbell } from "./doorbell.js";
 
 export interface SwitchboardHandle {
@@ -32,7 +33,7 @@ function measure(seats: number, signals: number): { ready: number; perSeat: numb
 
 export function createSwitchboard(seats: number, signals: number): SwitchboardHandle {
   const { perSeat, perSignal } = measure(seats, signals);
-  return { buffer: new SharedArrayBuffer((seats * perSeat + signals * perSignal) * 4), seats, signals };
+  return { buffer: reserve((seats * perSeat + signals * perSignal) * 4), seats, signals };
 }
 
 export class Switchboard {
@@ -47,7 +48,7 @@ export class Switchboard {
 
   constructor({ buffer, seats, signals }: SwitchboardHandle, seat: number) {
     const { ready, perSeat, perSignal } = measure(seats, signals);
-    this.#words = new Int32Array(buffer);
+    this.#words = wordsIn(buffer);
     this.#seat = seat;
     this.#self = seat * perSeat;
     this.#ready = ready;

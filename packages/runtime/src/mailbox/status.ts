@@ -1,5 +1,5 @@
 // Small facts that the supervisor, or one thread, writes and that every thread reads.
-import { Doorbell, type RingId } from "#queue";
+import { Doorbell, type RingId, reserve, wordsIn } from "#queue";
 import type { Id } from "../contract/control.js";
 
 export const enum Phase {
@@ -65,7 +65,7 @@ export interface StatusHandle {
 
 export function createStatus(seats: number, slots: number): StatusHandle {
   return {
-    words: new SharedArrayBuffer((SystemWord.Length + slots * (ActorWord.Length + RingFact.Length)) * 4),
+    words: reserve((SystemWord.Length + slots * (ActorWord.Length + RingFact.Length)) * 4),
     counts: new SharedArrayBuffer(seats * SeatCount.Length * 8),
     slots,
   };
@@ -79,7 +79,7 @@ export class Status {
   readonly #rings: number;
 
   constructor(handle: StatusHandle) {
-    this.#words = new Int32Array(handle.words);
+    this.#words = wordsIn(handle.words);
     this.#counts = new Float64Array(handle.counts);
     this.#rings = SystemWord.Length + handle.slots * ActorWord.Length;
     this.watchdog = new Doorbell(this.#words, SystemWord.Watchdog);
