@@ -1,7 +1,7 @@
 import type { SourceItem } from "../contract/source.js";
 import { asError } from "../settle/errors.js";
 
-/** Decodes a broker's message. One that will not decode keeps `raw`, its body, for its dead letter. */
+/** Decodes a source's message. One that will not decode keeps `raw`, its body, for its dead letter. */
 export function itemOf<Native, M, Receipt>(
   native: Native,
   receipt: Receipt,

@@ -3,6 +3,7 @@ import { Copy, type Payload, RingstageError, slice } from "#queue";
 import { PermanentError } from "../contract/actor.js";
 import type { Source, SourceContext, SourceItem } from "../contract/source.js";
 import { asError } from "../settle/errors.js";
+import { itemOf } from "./decode.js";
 import { ReadAhead } from "./read-ahead.js";
 
 /** An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops. */
@@ -21,20 +22,14 @@ export function iterableSource(
     );
 
   /** An iterator may reuse its value's memory for the next. */
-  function itemOf(value: unknown): SourceItem<unknown, undefined> {
-    try {
-      return { message: new Copy(encode(value)), receipt: undefined };
-    } catch (thrown) {
-      return { error: asError(thrown), raw: undefined, receipt: undefined };
-    }
-  }
+  const copyOf = (value: unknown): Copy => new Copy(encode(value));
 
   async function read(count: number, signal: AbortSignal): Promise<boolean> {
     for (let left = count; left > 0 && !ended && !signal.aborted; left--) {
       const { done, value } = await iterator.next();
       if (done) ended = true;
       else if (closed) tooLate();
-      else ahead.put(itemOf(value));
+      else ahead.put(itemOf(value, undefined, copyOf, () => undefined));
       if (slice.step()) await slice.next;
     }
     return !ended;

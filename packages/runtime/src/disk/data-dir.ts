@@ -60,12 +60,15 @@ export class DataDir {
   }
 
   /** Letters can come and go after a drain, when the lock has to be taken again. */
-  locked<T>(work: () => T): T {
-    if (this.#unlock !== undefined) return work();
+  locked(work: () => void): void {
+    if (this.#unlock !== undefined) {
+      work();
+      return;
+    }
     if (this.lost) throw new Error("Another system has changed dataDir since this one was drained");
     this.#unlock = lock(this.folder);
     try {
-      return work();
+      work();
     } finally {
       this.close();
     }

@@ -207,9 +207,10 @@ export class CachedStream implements Stream<unknown> {
     const slowest = Math.min(...[...this.#cursors].map(({ handled }) => handled));
     if (slowest !== Infinity) acknowledger.advance(slowest);
     const gone = [...this.#cursors].filter((cursor) => cursor.gone && this.#cursors.delete(cursor));
-    if (gone.length > 0) this.#disownSkipped(gone[0].route.name);
-    if (gone.length > 0) this.#moved();
-    else cache.pass(Math.min(slowest, acknowledger.upTo));
+    if (gone.length > 0) {
+      this.#disownSkipped(gone[0].route.name);
+      this.#moved();
+    } else cache.pass(Math.min(slowest, acknowledger.upTo));
     if (this.#ended && acknowledger.handled === cache.next) CachedStream.stopBy(this, Infinity);
     if (this.#gauge.pressed) this.#gauge.sample();
     this.#agent.wake();
