@@ -22,7 +22,17 @@ export { Copy, compact } from "./memory/copy.js";
 export { randomId } from "./memory/id.js";
 export { Pin, Size } from "./memory/layout.js";
 export { Pages } from "./memory/pages.js";
-export { aligned, type Cargo, Pair, type Payload, reserve, Stretch, View, wordsIn } from "./memory/view.js";
+export {
+  aligned,
+  type Cargo,
+  Pair,
+  type Payload,
+  reserve,
+  reserving,
+  Stretch,
+  View,
+  wordsIn,
+} from "./memory/view.js";
 export * from "./options.js";
 export { checkBacklog, joinBacklog, leaveBacklog } from "./park/backlog.js";
 export { type Clock, realClock, sleep, type Timer } from "./park/clock.js";

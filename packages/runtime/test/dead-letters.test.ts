@@ -110,14 +110,17 @@ test("a flush never resolves for a message that keeps failing and being replayed
 });
 
 test("there is room for a letter even when mail has taken all the shared memory", async () => {
-  const { spawn, gate, system } = stage({ maxSharedBytes: 16 << 20 });
+  const { spawn, gate, system } = stage({ maxSharedBytes: 16 << 20, maxMessageBytes: 1 << 20 });
   const receive = (_, { gates }) =>
     gates[0].pass().then(() => Promise.reject(new Error("no", { cause: () => {} })));
   const ref = await spawn({ receive, mailbox: { bytes: 1 << 30 } });
-  for (const _ of range(2)) await ref.tell(Buffer.alloc(3.9 * 2 ** 20));
+  const fill = async () => {
+    for (const _ of range(16)) await ref.tell(Buffer.alloc(1_000_000));
+  };
+  await expect(fill()).rejects.toEqual(coded("ERR_OVERLOADED"));
   gate.open();
   await expect(ref.flush()).rejects.toEqual(coded("ERR_UNDELIVERED"));
-  expect(await system.deadLetters.discard(({ error }) => error.message === "no")).toBe(2);
+  expect(await system.deadLetters.discard(({ error }) => error.message === "no")).toBe(ref.stats().accepted);
 });
 
 test("a stop files the message that halted its actor before those behind it", async () => {

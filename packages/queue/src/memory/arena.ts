@@ -24,6 +24,9 @@ export function createArena(shape: ArenaShape): ArenaHandle {
   return handle;
 }
 
+/** A blob of this many pages, which is 1 MiB, is a long one. */
+const LONG_BLOB = 256;
+
 export function seatAddress(seat: number): number {
   return HeaderWord.Length + seat * SeatWord.Length;
 }
@@ -83,6 +86,12 @@ export class Arena {
   /** False once the ring's id, and with it its tallies, belongs to a later ring. */
   isCurrent({ id, generation }: { id: number; generation: number }): boolean {
     return Atomics.load(this.words, this.ringAddress(id) + RingWord.Generation) === generation;
+  }
+
+  /** Long blobs keep out of the first eighth while they can, so that no short one is left standing among them. */
+  allocateBlob(pages: number, limit?: number): number {
+    const long = pages >= LONG_BLOB ? this.blobs.allocate(pages, limit, this.blobLimit >> 3) : 0;
+    return long || this.blobs.allocate(pages, limit);
   }
 
   nextSerial(): number {

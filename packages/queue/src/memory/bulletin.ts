@@ -29,6 +29,11 @@ export class Bulletin {
     return this.#slots[slot * Slot.Length + Slot.Version];
   }
 
+  /** The version, read so that a later `read` gives that post or a newer one. */
+  versionBeforeRead(slot: number): number {
+    return Atomics.load(this.#slots, slot * Slot.Length + Slot.Version);
+  }
+
   /** Replaces or removes a slot's payload. False if memory is spent. */
   post(slot: number, payload: Payload | undefined): boolean {
     const { chunks, words, view } = this.#arena;
@@ -48,7 +53,8 @@ export class Bulletin {
 
   read(slot: number): Copy | undefined {
     const { words } = this.#arena;
-    const version = (): number => Atomics.load(this.#slots, slot * Slot.Length + Slot.Version);
+    // Adding 0 is a write, which the copy's plain reads cannot be moved past. On ARM64 they can pass a load.
+    const version = (): number => Atomics.add(this.#slots, slot * Slot.Length + Slot.Version, 0);
     for (;;) {
       const before = version();
       const entry = Atomics.load(this.#slots, slot * Slot.Length + Slot.Page) << Size.PageShift;

@@ -16,6 +16,9 @@ export interface Region {
   readonly limit: number;
 }
 
+/** A search starts from the bottom again once it has won a page for every 8 that it would pass, or this many. */
+const MAX_WON = 4096;
+
 /**
  * A lock-free allocator of page runs. The table always names whoever answers for a page,
  * so a thread that dies half-way leaks nothing: `reclaim` frees what still carries its seat.
@@ -27,9 +30,9 @@ export class Pages {
   readonly #mine: number;
   /** Returns the page to search on from if some thread may still read the run, else 0. */
   readonly #inUse: (start: number, count: number) => number;
-  #next: number;
-  /** Pages won since the search last wrapped. A poor lap means that the region is too tight. */
-  #won = 0;
+  /** For each power of two of a run's length: where the last search ended, and the pages won since the bottom. */
+  readonly #next = new Int32Array(32);
+  readonly #won = new Int32Array(32);
 
   constructor(
     words: Int32Array,
@@ -42,36 +45,42 @@ export class Pages {
     this.#region = region;
     this.#mine = Owner.Seat + seat;
     this.#inUse = inUse;
-    this.#next = region.first;
   }
 
-  /** Next fit. Returns the first page of a run that this seat now owns, or 0 if there is none. */
-  allocate(count: number, limit = this.#region.limit): number {
-    const { first, top: topWord } = this.#region;
-    let start = this.#next;
-    let wrapped = false;
-    for (;;) {
-      const top = Atomics.load(this.#words, topWord);
-      const end = start + count;
-      if (end <= Math.min(top, limit)) {
-        const resume = this.#claim(start, count);
-        if (resume === 0) {
-          this.#next = end;
-          this.#won += count;
-          return start;
-        }
-        start = resume;
-      } else if (end <= limit && (wrapped || this.#won * 8 < top - first)) {
-        const raised = Math.min(limit, Math.max(end, top + ((top - first) >> 3)));
-        Atomics.compareExchange(this.#words, topWord, top, raised);
-      } else if (wrapped) {
-        return 0;
-      } else {
-        wrapped = true;
-        start = first;
-        this.#won = 0;
-      }
+  /**
+   * Returns the first page of a run from `floor` up that this seat now owns, or 0 if there is none. It is nearly first
+   * fit, which packs long-lived runs at the bottom. Next fit would strew them about, until no long run was left.
+   */
+  allocate(count: number, limit = this.#region.limit, floor = this.#region.first): number {
+    const size = Math.clz32(count);
+    const passed = this.#next[size] - floor;
+    const resumes = this.#won[size] < Math.min(passed >> 3, MAX_WON);
+    let start = resumes ? this.#search(count, this.#next[size], limit) : 0;
+    if (start === 0) {
+      start = this.#search(count, floor, limit);
+      this.#won[size] = 0;
     }
+    this.#next[size] = start + count;
+    this.#won[size] += count;
+    return start;
+  }
+
+  #search(count: number, from: number, limit: number): number {
+    const { first, top: topWord } = this.#region;
+    let { top } = this;
+    for (let start = from; start + count <= limit; ) {
+      // The top rises first, since repair looks no further for a dead thread's runs.
+      if (start + count > top) {
+        const raised = Math.min(limit, Math.max(start + count, top + ((top - first) >> 3)));
+        Atomics.compareExchange(this.#words, topWord, top, raised);
+        top = this.top;
+        continue;
+      }
+      const resume = this.#claim(start, count);
+      if (resume === 0) return start;
+      start = resume;
+    }
+    return 0;
   }
 
   #claim(start: number, count: number): number {
@@ -135,7 +144,7 @@ export class Pages {
     return this.#runs(Owner.Seat + seat);
   }
 
-  /** The first page that has never been used. */
+  /** No page from this one up has been used. */
   get top(): number {
     return Atomics.load(this.#words, this.#region.top);
   }

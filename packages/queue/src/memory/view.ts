@@ -1,3 +1,5 @@
+import { RingstageError } from "../errors.js";
+
 /**
  * Shared address space, of which only the touched pages count. A buffer that may grow is mapped without a claim on
  * memory; an ordinary one is charged in full at each fork, and `child_process` then fails on a small machine.
@@ -5,6 +7,17 @@
  */
 export function reserve(bytes: number): SharedArrayBuffer {
   return new SharedArrayBuffer(bytes, { maxByteLength: bytes });
+}
+
+/** Runs `make`, which reserves memory. `option` is the setting that decides how much. */
+export function reserving<T>(option: string, make: () => T): T {
+  try {
+    return make();
+  } catch (cause) {
+    if (!(cause instanceof RangeError)) throw cause;
+    const problem = `The process has too little address space for ${option}; lower it, or raise ulimit -v`;
+    throw new RingstageError("ERR_OVERLOADED", problem, { cause });
+  }
 }
 
 /** Every view of a reserved buffer needs a length, or it is twenty times slower. */

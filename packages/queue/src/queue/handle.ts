@@ -4,6 +4,7 @@ import { createShapeTable } from "../codec/shape-table.js";
 import { Arena, type ArenaHandle, createArena } from "../memory/arena.js";
 import { randomId } from "../memory/id.js";
 import { Pin, Size } from "../memory/layout.js";
+import { reserving } from "../memory/view.js";
 import { fields, integer, invalidOption, oneOf, type Rule, rule } from "../options.js";
 import type { RingId } from "../ring/cursor.js";
 import { openRing, type Quota } from "../ring/lifecycle.js";
@@ -71,8 +72,9 @@ export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle
     bytes,
     control: new SharedArrayBuffer(ControlWord.Length * 4),
     codec: describe(codec),
-    ring:
+    ring: reserving(`options.bytes of ${bytes}`, () =>
       kind === "spsc" ? { spsc: createSpsc(quota, codec ? wordsOf(codec) : 0, origin) } : mpmc(quota, origin),
+    ),
   };
 }
 

@@ -24,11 +24,8 @@ export class Staged implements Payload {
   /** Undefined if it is small, or if it would take room that accepted messages may need. */
   static of(arena: Arena, payload: Payload): Staged | undefined {
     if (payload.length * 4 < LONG_BYTES) return undefined;
-    // Only in the first eighth of the blobs.
-    const blob = arena.blobs.allocate(
-      blobPages(sizeFor(payload.length, arena.envelope)),
-      arena.blobLimit >> 3,
-    );
+    // Only in the first quarter of the blobs.
+    const blob = arena.allocateBlob(blobPages(sizeFor(payload.length, arena.envelope)), arena.blobLimit >> 2);
     if (blob === 0) return undefined;
     try {
       payload.copyTo(arena.blobView, blob << Size.BlobPageShift);

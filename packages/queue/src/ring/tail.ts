@@ -40,11 +40,12 @@ export class Tail extends Cursor {
   /** It posts outcomes, and so may use the memory that is kept back from mailboxes. */
   readonly #privileged: boolean;
 
-  constructor(arena: Arena, ring: RingId, pin = Pin.Push) {
+  /** With `unbounded`, its claims ignore the ring's quota. */
+  constructor(arena: Arena, ring: RingId, pin = Pin.Push, unbounded = false) {
     super(arena, ring, RingWord.Tail, pin);
     this.head = new Head(arena, ring, Pin.Visit);
-    this.#maxCount = arena.floats[(this.descriptor + RingWord.MaxCount) >> 1];
-    this.#maxBytes = arena.words[this.descriptor + RingWord.MaxBytes];
+    this.#maxCount = unbounded ? Infinity : arena.floats[(this.descriptor + RingWord.MaxCount) >> 1];
+    this.#maxBytes = unbounded ? Infinity : arena.words[this.descriptor + RingWord.MaxBytes];
     this.#privileged = pin === Pin.Post;
   }
 
@@ -196,7 +197,8 @@ export class Tail extends Cursor {
     const room = this.room(payload.length);
     if (room !== true) return room;
     const blob =
-      staged?.blob ?? blobs.allocate(blobPages(size), this.#privileged ? undefined : this.arena.blobLimit);
+      staged?.blob ??
+      this.arena.allocateBlob(blobPages(size), this.#privileged ? undefined : this.arena.blobLimit);
     if (blob === 0) return Miss.NoMemory;
     const record = this.#reserve(size);
     if (record < 0) {

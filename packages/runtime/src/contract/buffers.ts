@@ -24,7 +24,7 @@ export interface RentedBuffer extends Disposable {
 
 /** Options of `rent`. */
 export interface RentOptions extends Wait {
-  /** Zero the buffer first, so that nothing of an earlier use can be read. By default, as `buffers.wipe` says. */
+  /** Zero the buffer first, so that nothing of an earlier use can be read. True unless `buffers.wipe` is false. */
   wipe?: boolean;
 }
 

@@ -85,7 +85,7 @@ export interface SystemOptions {
   maxThreads?: number;
   /** Default 64 MiB. */
   maxMessageBytes?: number;
-  /** Address space for all mailboxes; only what is used is resident. Default 2 GiB, or the machine's memory if less. */
+  /** The address space that the system reserves, of which about half is for mail. Only what is used is resident. Default 2 GiB. */
   maxSharedBytes?: number;
   /** A folder for spilled messages and dead letters. Without it nothing touches the disk. */
   dataDir?: string;
@@ -101,9 +101,9 @@ export interface SystemOptions {
   };
   /** The pool behind `system.buffers` and `ctx.buffers`. */
   buffers?: {
-    /** The budget. Default 256 MiB; at most 2,047 MiB. Only what is used is resident. */
+    /** The budget. Default 256 MiB, or an eighth of `maxSharedBytes` if less; at most 2,047 MiB. Only what is used is resident. */
     maxBytes?: number;
-    /** Zero each buffer as it is rented. Default false. */
+    /** Zero each buffer as it is rented. Default true. */
     wipe?: boolean;
   };
   memory?: MemoryOptions;

@@ -11,6 +11,8 @@ import { type Filled, fill, flag, limitsRule, MIB, share } from "./rules.js";
 import type { Tracing } from "./tracing.js";
 
 export const MAX_THREADS = 255;
+/** The share of `maxSharedBytes` that is the buffer pool's. A larger pool adds the difference. */
+export const POOL_SHARE: number = 1 / 8;
 const STRICT_RED = 0.7;
 
 export interface SystemSettings {
@@ -50,7 +52,7 @@ const systemRule = fields({
   },
   maxThreads: integer(1, MAX_THREADS),
   maxMessageBytes: integer(1, 512 * MIB),
-  maxSharedBytes: integer(16 * MIB, 3072 * MIB),
+  maxSharedBytes: integer(16 * MIB, 6144 * MIB),
   dataDir: rule("the path of a folder", (path) => typeof path === "string" && path !== ""),
   maxDiskBytes: integer(1),
   deadLetters: fields({ max: integer(1), maxBytes: integer(1), overflow: oneOf("halt", "drop-oldest") }),
@@ -70,7 +72,7 @@ const systemRule = fields({
 
 export function systemSettings(options: SystemOptions): SystemSettings {
   systemRule(options, "options");
-  const { maxThreads = 64, maxSharedBytes = Math.min(2048 * MIB, totalmem()) } = options;
+  const { maxThreads = 64, maxSharedBytes = 2048 * MIB } = options;
   const roomForOne = Math.floor(maxSharedBytes / 4);
   const { maxMessageBytes = Math.min(64 * MIB, roomForOne) } = options;
   if (maxMessageBytes > roomForOne) {
@@ -93,7 +95,7 @@ export function systemSettings(options: SystemOptions): SystemSettings {
       options.deadLetters,
     ),
     buffers: fill<SystemSettings["buffers"]>(
-      { maxBytes: 256 * MIB * quotaScale, wipe: false },
+      { maxBytes: Math.floor(Math.min(256 * MIB, maxSharedBytes * POOL_SHARE) * quotaScale), wipe: true },
       options.buffers,
     ),
     memory,

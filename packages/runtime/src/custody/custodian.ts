@@ -4,7 +4,7 @@ import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Asker, Envelope, extrasOf, seatOfOrigin } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
-import { filled, moved, Tally } from "../mailbox/tally.js";
+import { filled, moved, RingCount, Tally } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
 import { type Lane, trailOf } from "../send/lane.js";
@@ -149,7 +149,7 @@ export abstract class Custodian implements Task {
     if (claim < 0) return false;
     arena.words[claim + Envelope.Stamp] = stamp;
     this.#trailFor(lane, origin).add(lane.into.serial, claim);
-    arena.add(this.ring.id, Tally.Returned, 1);
+    this.site.ringCounts.add(this.ring.id, RingCount.Returned, 1);
     publish(arena, claim);
     lane.endSend(claim);
     arena.add(this.ring.id, Tally.Waiting, -1);
@@ -158,7 +158,7 @@ export abstract class Custodian implements Task {
 
   protected bury({ origin, payload }: Ward, reason: StrandReason): void {
     const { to, site } = this;
-    const id = `${site.handle.id}-${to.id.generation}-${this.ring.id}-held-${site.arena.total(this.ring.id, Tally.Stranded)}`;
+    const id = `${site.handle.id}-${to.id.generation}-${this.ring.id}-held-${site.ringCounts.get(this.ring.id, RingCount.Stranded)}`;
     const head: LetterHead = {
       id,
       to,
@@ -174,7 +174,7 @@ export abstract class Custodian implements Task {
   }
 
   protected countStranded(count: number): void {
-    this.site.arena.add(this.ring.id, Tally.Stranded, count);
+    this.site.ringCounts.add(this.ring.id, RingCount.Stranded, count);
     this.site.arena.add(this.ring.id, Tally.Waiting, -count);
   }
 

@@ -1,6 +1,6 @@
 import { compact, type Link, List, slice, type Timer } from "#queue";
 import { Envelope, type Extras, extrasOf } from "../mailbox/envelope.js";
-import { Tally } from "../mailbox/tally.js";
+import { RingCount } from "../mailbox/tally.js";
 import { Heap, type Ranked } from "../policy/heap.js";
 import type { Lane } from "../send/lane.js";
 import type { Place } from "../send/route.js";
@@ -68,7 +68,7 @@ export class Delays extends Custodian {
     ward.link = this.#byOrigin.get(origin)?.push(ward);
     this.#pending.push(ward);
     this.#latest = Math.max(this.#latest, due);
-    arena.add(this.ring.id, Tally.HeldBytes, payload.length * 4);
+    this.site.ringCounts.add(this.ring.id, RingCount.HeldBytes, payload.length * 4);
   }
 
   protected release(): boolean {
@@ -123,7 +123,7 @@ export class Delays extends Custodian {
     const list = this.#byOrigin.get(origin) as List<Delayed>;
     list.remove(link as Link<Delayed>);
     if (list.size === 0) this.#byOrigin.delete(origin);
-    this.site.arena.add(this.ring.id, Tally.HeldBytes, -payload.length * 4);
+    this.site.ringCounts.add(this.ring.id, RingCount.HeldBytes, -payload.length * 4);
   }
 
   #setTimer(): void {

@@ -6,8 +6,7 @@ import type { Entry } from "../disk/segment.js";
 import { type Leftovers, Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
 import { ageOf, Envelope } from "../mailbox/envelope.js";
-import { MAIN } from "../mailbox/site.js";
-import { moved, Tally } from "../mailbox/tally.js";
+import { moved, RingCount } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
 import type { Addressee } from "../settle/letter.js";
 import { Custodian, type StrandReason, type Ward } from "./custodian.js";
@@ -84,7 +83,7 @@ export class Spill extends Custodian {
   }
 
   protected release(): boolean {
-    const { arena, switchboard } = this.site;
+    const { ringCounts, switchboard } = this.site;
     const spool = this.#sealed === undefined ? this.#spool : undefined;
     const before = this.#released;
     for (
@@ -97,10 +96,10 @@ export class Spill extends Custodian {
       if (slice.spent) break;
     }
     spool?.write();
-    const through = arena.get(MAIN, this.ring.id, Tally.Through);
+    const through = ringCounts.get(this.ring.id, RingCount.Through);
     if (this.#released === this.#kept && this.#sealed === undefined && through !== this.head.count) {
       // Senders may go straight to the lane again, and an ask may have been waiting for that.
-      arena.set(MAIN, this.ring.id, Tally.Through, this.head.count);
+      ringCounts.set(this.ring.id, RingCount.Through, this.head.count);
       this.#origins.clear();
       switchboard.raise(moved(this.ring.id));
     }

@@ -20,6 +20,7 @@ export interface Layout {
 export interface Past {
   readonly claimed: number;
   readonly tallies: number[];
+  readonly counts: number[];
   readonly doneByLane: Map<string, number>;
 }
 

@@ -4,7 +4,7 @@ import { allRings, type Layout, type MailboxAddress, type Past, ringsOf } from "
 import { ageOf } from "./envelope.js";
 import { LaneNames } from "./lane-names.js";
 import type { Site } from "./site.js";
-import { Tally } from "./tally.js";
+import { RingCount, Tally } from "./tally.js";
 
 const ENDINGS = [Tally.Void, Tally.Done, Tally.Failed, Tally.Dead, Tally.Dropped, Tally.Moved];
 
@@ -32,6 +32,13 @@ export class Meter {
     );
   }
 
+  count(count: RingCount): number {
+    return this.rings.reduce(
+      (sum, ring) => sum + this.site.ringCounts.get(ring.id, count),
+      this.past?.counts[count] ?? 0,
+    );
+  }
+
   /** Records that have ended. Read it before `claimed`: if the two are equal, there was a moment with none left. */
   get ended(): number {
     return ENDINGS.reduce((sum, tally) => sum + this.total(tally), 0);
@@ -47,7 +54,7 @@ export class Meter {
 
   /** Messages that the supervisor holds, on disk or until they are due. */
   get inCustody(): number {
-    const left = this.total(Tally.Returned) + this.total(Tally.Stranded);
+    const left = this.count(RingCount.Returned) + this.count(RingCount.Stranded);
     return this.total(Tally.Moved) - left;
   }
 
@@ -85,8 +92,8 @@ export function readStats(
   const { site } = meter;
   // In the reverse of a message's path, so that no difference comes out negative.
   const [voids, done, failed, dead, dropped, moved] = ENDINGS.map((tally) => meter.total(tally));
-  const [shed, returned, stranded] = [Tally.Shed, Tally.Returned, Tally.Stranded].map((tally) =>
-    meter.total(tally),
+  const [shed, returned, stranded] = [RingCount.Shed, RingCount.Returned, RingCount.Stranded].map((count) =>
+    meter.count(count),
   );
   const { taken, claimed } = meter;
   const lanes = new Map(
@@ -109,16 +116,16 @@ export function readStats(
     dropped: dropped + shed,
     queued: claimed - taken + Math.max(0, moved - returned - stranded),
     inFlight: taken - voids - done - failed - dead - dropped - moved,
-    refused: meter.total(Tally.Refused),
+    refused: meter.count(RingCount.Refused),
     spilled: moved - (address === undefined ? 0 : site.arena.total(address.annex.id, Tally.Moved)),
     oldestMs: meter.oldestMs,
     lanes: Object.fromEntries(lanes),
     batches: {
-      count: meter.total(Tally.ByCount),
-      bytes: meter.total(Tally.ByBytes),
-      time: meter.total(Tally.ByTime),
-      pressure: meter.total(Tally.ByPressure),
-      drain: meter.total(Tally.ByDrain),
+      count: meter.count(RingCount.ByCount),
+      bytes: meter.count(RingCount.ByBytes),
+      time: meter.count(RingCount.ByTime),
+      pressure: meter.count(RingCount.ByPressure),
+      drain: meter.count(RingCount.ByDrain),
     },
   };
 }

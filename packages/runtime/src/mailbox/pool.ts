@@ -41,6 +41,11 @@ export interface PoolHandle {
   readonly leases: SharedArrayBuffer;
 }
 
+/** The address space that `createPool` takes, at most. */
+export function poolBytes(maxBytes: number): number {
+  return Math.ceil(maxBytes / PAGE_BYTES + 1) * (PAGE_BYTES + LEASES * 8 + 8);
+}
+
 export function createPool(maxBytes: number): PoolHandle {
   const pages = Math.floor(maxBytes / PAGE_BYTES);
   // Pages count from 1.

@@ -1,25 +1,15 @@
 import type { Logger } from "pino";
 import {
   Arena,
-  type ArenaHandle,
   Bulletin,
   type Clock,
   CodecFormat,
   codecFor,
-  createArena,
-  createBulletin,
-  createShapeTable,
-  createSwitchboard,
   type Format,
-  openRing,
-  type RingId,
-  randomId,
   realClock,
   type Schema,
   ShapeTable,
-  Size,
   Switchboard,
-  type SwitchboardHandle,
   settle,
   ValueFormat,
 } from "#queue";
@@ -27,64 +17,16 @@ import type { Id } from "../contract/control.js";
 import type { SystemSettings } from "../contract/system-settings.js";
 import type { Tracer } from "../contract/tracing.js";
 import { lazyLogger } from "../log/logger.js";
-import { ENVELOPE_WORDS, Flag, hasFlag } from "./envelope.js";
-import { createPool, Pool, type PoolHandle } from "./pool.js";
-import { createStatus, Status, type StatusHandle } from "./status.js";
-import { FREED, moved, Tally } from "./tally.js";
-import { createTimings, Timings } from "./timings.js";
+import { Flag, hasFlag } from "./envelope.js";
+import { Pool } from "./pool.js";
+import { RingCounts } from "./ring-counts.js";
+import { Status } from "./status.js";
+import { maxNoteBytes, type SystemHandle } from "./system-handle.js";
+import { FREED, type Tally } from "./tally.js";
+import { Timings } from "./timings.js";
 
 /** The supervisor's seat. */
 export const MAIN = 0;
-
-const BYTES_PER_RING = 16 * 1024;
-const MAX_NOTE_BYTES = 8 * 1024 * 1024;
-
-/** All the memory that a system's threads share. */
-export interface SystemHandle {
-  readonly id: string;
-  readonly settings: SystemSettings;
-  readonly arena: ArenaHandle;
-  readonly switchboard: SwitchboardHandle;
-  readonly status: StatusHandle;
-  readonly bulletin: SharedArrayBuffer;
-  readonly shapes: SharedArrayBuffer;
-  readonly pool: PoolHandle;
-  readonly timings: SharedArrayBuffer;
-  /** Each seat's inbox is the ring with the seat's number. */
-  readonly inboxes: RingId[];
-}
-
-export function createSystemHandle(settings: SystemSettings): SystemHandle {
-  const seats = settings.maxThreads + 1;
-  const rings = seats + Math.floor(settings.maxSharedBytes / BYTES_PER_RING);
-  const chunkBytes = Math.min(Math.floor(settings.maxSharedBytes / 2), Size.MaxChunkBytes);
-  // A dead letter is posted before its message is freed, so there must always be room for the largest.
-  const blobReserve = settings.maxMessageBytes + MAX_NOTE_BYTES + 65_536;
-  const blobBytes = Math.min(settings.maxSharedBytes - chunkBytes + blobReserve, Size.MaxBlobBytes);
-  const arena = createArena({
-    seats,
-    rings,
-    envelope: ENVELOPE_WORDS,
-    tallies: Tally.Length,
-    chunkBytes,
-    blobBytes,
-    blobReserve,
-  });
-  const maker = new Arena(arena, MAIN);
-  const unread = { messages: Infinity, bytes: chunkBytes >> 3 };
-  return {
-    id: randomId(),
-    settings,
-    arena,
-    switchboard: createSwitchboard(seats, moved(rings)),
-    status: createStatus(seats, rings),
-    bulletin: createBulletin(rings),
-    shapes: createShapeTable(),
-    timings: createTimings(rings),
-    pool: createPool(settings.buffers.maxBytes),
-    inboxes: Array.from({ length: seats }, (_, seat) => openRing(maker, seat, unread) as RingId),
-  };
-}
 
 export interface SiteOptions {
   readonly clock?: Clock;
@@ -108,6 +50,7 @@ export class Site {
   /** For the runtime's own data, which often travels beside a message and is not held to its limit. */
   readonly notes: Format;
   readonly timings: Timings;
+  readonly ringCounts: RingCounts;
   readonly clock: Clock;
   readonly tracer: Tracer | undefined;
   readonly inline: boolean;
@@ -127,6 +70,7 @@ export class Site {
     this.settings = handle.settings;
     this.arena = arena;
     this.timings = new Timings(handle.timings);
+    this.ringCounts = new RingCounts(handle.ringCounts);
     this.switchboard = new Switchboard(handle.switchboard, seat);
     this.status = new Status(handle.status);
     this.bulletin = new Bulletin(handle.bulletin, this.arena);
@@ -136,7 +80,7 @@ export class Site {
       shapes,
     );
     this.notes = new ValueFormat(
-      { bytes: MAX_NOTE_BYTES, remedy: "make it smaller, as this limit is fixed" },
+      { bytes: maxNoteBytes(this.settings), remedy: "make it smaller, as this limit is fixed" },
       shapes,
     );
     this.origin = this.status.origin(seat);

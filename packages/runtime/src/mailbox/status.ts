@@ -33,6 +33,10 @@ export const enum SeatCount {
   /** Dead letters that it has posted. The supervisor takes off those that leave the store from its own. */
   Letters,
   LetterBytes,
+  /** Of the handler that is first to overrun: when the thread is to be killed, or 0; its record; and its actor's slot. */
+  KillAt,
+  KillRecord,
+  KillSlot,
   Length = 16,
 }
 
@@ -169,6 +173,10 @@ export class Status {
 
   add(seat: number, count: SeatCount, amount: number): void {
     this.#counts[seat * SeatCount.Length + count] += amount;
+  }
+
+  setCount(seat: number, count: SeatCount, value: number): void {
+    this.#counts[seat * SeatCount.Length + count] = value;
   }
 
   addLetters(seat: number, letters: number, bytes: number): void {

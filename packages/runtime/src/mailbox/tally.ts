@@ -1,4 +1,7 @@
-/** What each seat counts for each ring. A thread writes only its own, except for `Down`, and readers add them up. */
+/**
+ * What each seat counts for each ring. A thread writes only its own, except for `Down`, and readers add them up.
+ * Each takes 65 MiB of a default system's address space, so a count that is seldom written is a `RingCount`.
+ */
 export const enum Tally {
   /** Claims that were given up; the ring counts these itself. */
   Void,
@@ -6,30 +9,35 @@ export const enum Tally {
   Failed,
   Dead,
   Dropped,
+  /** Of a side ring: taken into custody. */
+  Moved,
+  /** Sends that wait for room now, and messages in the supervisor's custody. */
+  Waiting,
+  /** Of an annex: 1 while the seat's worker restarts. The supervisor sets it, and the worker clears it, before it answers anyone. */
+  Down,
+  Length,
+}
+
+/** What all threads count together for each ring, with atomic writes. */
+export const enum RingCount {
   /** Accepted and dropped without entering the ring. */
   Shed,
   Refused,
-  /** Sends that wait for room now, and messages in the supervisor's custody. */
-  Waiting,
-  /** Of a side ring: taken into custody; and from there, put in a lane, or dead-lettered. */
-  Moved,
+  /** Of a side ring: taken from custody and put in a lane, or dead-lettered. */
   Returned,
   Stranded,
   /** Of a spill ring: all its records before this position are back in their lane. */
   Through,
   /** Of an annex: the size of the delayed messages in custody. */
   HeldBytes,
-  /** Of an annex: 1 while the seat's worker restarts. The supervisor sets it, and the worker clears it, before it answers anyone. */
-  Down,
+  /** Of a spare lane: how many of its done messages had an earlier value. */
+  DoneBefore,
   /** Batches, by their trigger. */
   ByCount,
   ByBytes,
   ByTime,
   ByPressure,
   ByDrain,
-  /** When the longest-running handler's thread is to be killed, or 0; and that handler's record. */
-  KillAt,
-  KillFor,
   Length,
 }
 

@@ -3,7 +3,7 @@ import type { Trigger } from "../contract/behavior.js";
 import type { ActorSettings, BatchSettings } from "../contract/settings.js";
 import { Asker, ageOf, Envelope, Flag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
-import { Tally } from "../mailbox/tally.js";
+import { RingCount } from "../mailbox/tally.js";
 import { membersOf } from "../settle/batch.js";
 import type { Held } from "../settle/letter.js";
 import { Members } from "../settle/members.js";
@@ -11,12 +11,12 @@ import type { Outcomes } from "../settle/outcomes.js";
 import type { Intake } from "./intake.js";
 import { Job } from "./job.js";
 
-const TALLIES: Record<Trigger, Tally> = {
-  count: Tally.ByCount,
-  bytes: Tally.ByBytes,
-  time: Tally.ByTime,
-  pressure: Tally.ByPressure,
-  drain: Tally.ByDrain,
+const COUNTS: Record<Trigger, RingCount> = {
+  count: RingCount.ByCount,
+  bytes: RingCount.ByBytes,
+  time: RingCount.ByTime,
+  pressure: RingCount.ByPressure,
+  drain: RingCount.ByDrain,
 };
 
 /** A batch that is still gathering. */
@@ -155,7 +155,7 @@ export class Batcher {
     const leader = new Job(ring, records[0], members.positions[0]);
     leader.batch = members;
     leader.trigger = trigger;
-    arena.add(ring, TALLIES[trigger], 1);
+    this.site.ringCounts.add(ring, COUNTS[trigger], 1);
     return leader;
   }
 }

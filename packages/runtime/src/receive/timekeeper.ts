@@ -1,27 +1,40 @@
 import type { Site } from "../mailbox/site.js";
-import { Tally } from "../mailbox/tally.js";
+import { SeatCount } from "../mailbox/status.js";
+import type { Heap, Ranked } from "../policy/heap.js";
 import type { Attempt } from "./attempt.js";
 
 /** Enforces `handlerTimeoutMs`. A handler that never yields is beyond its reach, so it tells the supervisor too. */
-export class Timekeeper {
+export class Timekeeper implements Ranked {
+  /** When its oldest attempt's thread is to be killed. */
+  rank = 0;
+  heapIndex = -1;
+  #record = 0;
+
+  /** `running` has the thread's timekeepers that have an attempt in progress. */
   constructor(
     readonly site: Site,
-    readonly ring: number,
+    readonly running: Heap<Timekeeper>,
+    readonly slot: number,
     readonly timeoutMs: number,
     readonly killAfterMs: number,
     readonly timedOut: () => Error,
   ) {}
 
-  /** Shows the supervisor the attempt that has run longest, if there is one. */
+  /** Notes the worker's oldest attempt, if there is one, and shows the supervisor the thread's earliest deadline. */
   show(oldest: Attempt | undefined): void {
-    const { arena, seat } = this.site;
-    arena.set(seat, this.ring, Tally.KillFor, oldest?.job.record ?? 0);
-    arena.set(
-      seat,
-      this.ring,
-      Tally.KillAt,
-      oldest ? oldest.startedAt + this.timeoutMs + this.killAfterMs : 0,
-    );
+    const { status, seat } = this.site;
+    if (this.heapIndex >= 0) this.running.remove(this);
+    if (oldest !== undefined) {
+      this.rank = oldest.startedAt + this.timeoutMs + this.killAfterMs;
+      this.#record = oldest.job.record;
+      this.running.push(this);
+    }
+    const [first] = this.running.items;
+    if (first !== undefined) {
+      status.setCount(seat, SeatCount.KillRecord, first.#record);
+      status.setCount(seat, SeatCount.KillSlot, first.slot);
+    }
+    status.setCount(seat, SeatCount.KillAt, first?.rank ?? 0);
   }
 
   /** For an attempt that has returned a promise. */

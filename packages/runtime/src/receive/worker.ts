@@ -9,6 +9,7 @@ import { Asker, Envelope, Flag, failuresOf, hasFlag, tokenOf } from "../mailbox/
 import type { Site } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { backoffMs } from "../policy/backoff.js";
+import type { Heap } from "../policy/heap.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import type { Outbox } from "../send/outbox.js";
 import { groupOf, type Owner } from "../send/owner.js";
@@ -73,6 +74,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     address: MailboxAddress,
     readonly listening: Map<number, Attempt>,
     quarantine: Quarantine,
+    timekeepers: Heap<Timekeeper>,
   ) {
     const { site } = outbox;
     const { settings, name } = spec;
@@ -94,7 +96,8 @@ export class Worker implements Task, Owner, AttemptOwner {
       const timedOut = (): Error => handlerTimedOut(name, handlerTimeoutMs);
       this.#timekeeper = new Timekeeper(
         site,
-        address.annex.id,
+        timekeepers,
+        spec.id.slot,
         handlerTimeoutMs,
         settings.killAfterMs,
         timedOut,

@@ -1,7 +1,7 @@
 import { duration, Miss, RingstageError } from "#queue";
 import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
-import { Tally } from "../mailbox/tally.js";
+import { RingCount, Tally } from "../mailbox/tally.js";
 import { ActorTarget } from "./actor-target.js";
 import type { Part } from "./parts.js";
 import type { Route } from "./route.js";
@@ -21,13 +21,14 @@ export class DelayedTarget extends ActorTarget {
 
   override offer(sender: Sender, message: unknown): "ok" | "closed" | Part[] {
     const { route } = this;
-    const { arena, clock } = route.outbox.site;
+    const { arena, clock, ringCounts } = route.outbox.site;
     duration(this.delayMs, "options.delayMs");
     if (!route.admits(sender.owner)) return "closed";
     const lane = route.annex;
-    const held = (tally: Tally): number => arena.get(MAIN, lane.ring.id, tally);
-    if (held(Tally.Waiting) >= MAX_DELAYED || held(Tally.HeldBytes) >= MAX_DELAYED_BYTES) {
-      const problem = `${this.name} has ${held(Tally.Waiting)} delayed messages (${held(Tally.HeldBytes)} bytes) already; keep longer schedules in a database`;
+    const held = arena.get(MAIN, lane.ring.id, Tally.Waiting);
+    const bytes = ringCounts.get(lane.ring.id, RingCount.HeldBytes);
+    if (held >= MAX_DELAYED || bytes >= MAX_DELAYED_BYTES) {
+      const problem = `${this.name} has ${held} delayed messages (${bytes} bytes) already; keep longer schedules in a database`;
       throw new RingstageError("ERR_OVERLOADED", problem);
     }
     const place = route.placeOf(message);

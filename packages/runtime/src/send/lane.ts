@@ -16,9 +16,9 @@ import { ORANGE } from "../contract/memory.js";
 import type { Overflow } from "../contract/options.js";
 import type { LaneRings, MailboxAddress } from "../mailbox/address.js";
 import { Asker, ENVELOPE_WORDS, Envelope, Flag, flagsFor, type Postmark } from "../mailbox/envelope.js";
-import { MAIN, type Site } from "../mailbox/site.js";
+import type { Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
-import { filled, moved, Tally } from "../mailbox/tally.js";
+import { filled, moved, RingCount } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import { outOfMemory } from "../settle/errors.js";
 import type { Outbox } from "./outbox.js";
@@ -189,7 +189,7 @@ export class Lane implements Task {
   /** The last step of a send, once its claim is published or void. */
   endSend(claim: number): void {
     if (claim > 0) this.#outbox.site.switchboard.raise(filled(this.into.ring));
-    else if (claim === SHED) this.#arena.add(this.ring.id, Tally.Shed, 1);
+    else if (claim === SHED) this.#outbox.site.ringCounts.add(this.ring.id, RingCount.Shed, 1);
     if (this.tail.seemsAbove(this.#highWatermark)) this.#reportPressure();
   }
 
@@ -205,7 +205,7 @@ export class Lane implements Task {
   /** Until all that has spilled is back in the lane, a message that went straight in would pass it. */
   #isSpilling(spill: Tail): boolean {
     if (!spill.find()) return this.outdated;
-    return spill.count > this.#arena.get(MAIN, spill.ring, Tally.Through);
+    return spill.count > 0 && spill.count > this.#outbox.site.ringCounts.get(spill.ring, RingCount.Through);
   }
 
   #overflow(miss: number, payload: Payload, overflows: boolean): number {

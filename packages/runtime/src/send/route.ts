@@ -7,7 +7,7 @@ import { Meter, meterOf, readStats } from "../mailbox/meter.js";
 import { Notice } from "../mailbox/post.js";
 import { MAIN } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
+import { RingCount, Tally } from "../mailbox/tally.js";
 import { hashOf, isKey, partitionOf } from "../policy/partition.js";
 import { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
@@ -46,7 +46,7 @@ export class Route {
     readonly id: Id,
     name: string | undefined,
   ) {
-    this.#version = outbox.site.bulletin.version(id.slot);
+    this.#version = outbox.site.bulletin.versionBeforeRead(id.slot);
     this.address = outbox.site.lookUp<MailboxAddress>(id);
     this.name = name ?? this.address?.name ?? "a stopped actor";
     this.format = outbox.site.formatFor(this.address?.schema);
@@ -66,7 +66,7 @@ export class Route {
     const { site, waiting } = this.outbox;
     if (!this.stale) return;
     const before = this.address?.layout.partitions[0][0].ring.generation;
-    this.#version = site.bulletin.version(this.id.slot);
+    this.#version = site.bulletin.versionBeforeRead(this.id.slot);
     this.address = site.lookUp<MailboxAddress>(this.id) ?? this.address;
     this.#meter = undefined;
     if (this.address?.layout.partitions[0][0].ring.generation === before) return;
@@ -200,9 +200,9 @@ export class Route {
   }
 
   countRefusal(): void {
-    const { arena } = this.outbox.site;
+    const { arena, ringCounts } = this.outbox.site;
     const annex = this.address?.annex;
-    if (annex !== undefined && arena.isCurrent(annex)) arena.add(annex.id, Tally.Refused, 1);
+    if (annex !== undefined && arena.isCurrent(annex)) ringCounts.add(annex.id, RingCount.Refused, 1);
   }
 
   #lane(partition: number, index: number): Lane {

@@ -37,9 +37,8 @@ class Fanout implements Target {
   /** False once the topic is closed. */
   #refresh(): boolean {
     const { site } = this.#outbox;
-    const version = site.bulletin.version(this.id.slot);
-    if (version === this.#version || !this.#open) return this.#open;
-    this.#version = version;
+    if (site.bulletin.version(this.id.slot) === this.#version || !this.#open) return this.#open;
+    this.#version = site.bulletin.versionBeforeRead(this.id.slot);
     const address = site.lookUp<TopicAddress>(this.id);
     this.#open = address !== undefined;
     // Publishes that are waiting still go to those who were subscribed at the close.

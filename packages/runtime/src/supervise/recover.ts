@@ -47,12 +47,10 @@ function hasAncestorOn({ parent }: Supervised, thread: Thread): boolean {
 /** Its waiting sends were never accepted, and its handlers are no longer running. */
 function forgetCounts({ site, registry, letters }: Supervisor, seat: number): void {
   const { arena, status } = site;
-  status.add(seat, SeatCount.Waiting, -status.count(seat, SeatCount.Waiting));
+  for (const count of [SeatCount.Waiting, SeatCount.KillAt]) status.setCount(seat, count, 0);
   letters.store.reconcile(seat);
   for (const { rings } of registry.actors.values()) {
-    for (const { id } of rings) {
-      for (const tally of [Tally.Waiting, Tally.KillAt]) arena.set(seat, id, tally, 0);
-    }
+    for (const { id } of rings) arena.set(seat, id, Tally.Waiting, 0);
   }
 }
 

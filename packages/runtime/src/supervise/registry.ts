@@ -169,6 +169,7 @@ export class Registry {
           throw outOfMemory();
         }
         this.#site.status.assign(ring, owner.slot, partition);
+        this.#site.ringCounts.clear(ring.id);
         opened.push(ring);
         return ring;
       });

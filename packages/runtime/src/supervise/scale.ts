@@ -2,7 +2,7 @@ import { invalidOption, RingstageError, show } from "#queue";
 import { type Layout, type Past, ringsOf } from "../mailbox/address.js";
 import { laneMeters, Meter } from "../mailbox/meter.js";
 import { Phase } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
+import { RingCount, Tally } from "../mailbox/tally.js";
 import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
 import { dismiss } from "./dismiss.js";
@@ -91,6 +91,7 @@ function pastWith({ address }: Supervised, layout: Layout, { site, rings }: Mete
   return {
     claimed: meter.claimed,
     tallies: Array.from({ length: Tally.Length }, (_, tally) => meter.total(tally)),
+    counts: Array.from({ length: RingCount.Length }, (_, count) => meter.count(count)),
     doneByLane,
   };
 }

@@ -11,7 +11,8 @@ import { LetterOffice } from "../dead-letters/office.js";
 import { DataDir } from "../disk/data-dir.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
-import { createSystemHandle, MAIN, Site } from "../mailbox/site.js";
+import { MAIN, Site } from "../mailbox/site.js";
+import { createSystemHandle } from "../mailbox/system-handle.js";
 import type { Stall } from "../policy/knot.js";
 import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
@@ -100,7 +101,7 @@ export class Supervisor implements SupervisorCalls {
     this.streams = new Streams(this.letters, (name, underPressure) =>
       this.emit("pressure", name, underPressure),
     );
-    this.watchdog = new Watchdog(this.site);
+    this.watchdog = new Watchdog(this.site, this.threads);
     this.offloads = new Offloads(platform.makeJobPool(this.site), settings.offload);
     if (platform.guardsMemory) this.memoryGuard.start();
     this.quiet = new Quiet(this);

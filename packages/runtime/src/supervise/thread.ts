@@ -2,7 +2,7 @@ import type { EventLoopUtilization } from "node:perf_hooks";
 import type { MessagePort, ResourceLimits } from "node:worker_threads";
 import { RingstageError } from "#queue";
 import type { HostCalls, SupervisorCalls } from "../contract/control.js";
-import type { SystemHandle } from "../mailbox/site.js";
+import type { SystemHandle } from "../mailbox/system-handle.js";
 import type { Instance } from "./actor.js";
 
 export interface ThreadData {

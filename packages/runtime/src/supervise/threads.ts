@@ -1,7 +1,8 @@
 import { RingstageError } from "#queue";
 import type { HostCalls, SupervisorCalls } from "../contract/control.js";
 import type { ActorSettings } from "../contract/settings.js";
-import { MAIN, type SystemHandle } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/site.js";
+import type { SystemHandle } from "../mailbox/system-handle.js";
 import type { Death, Thread, ThreadPlan } from "./thread.js";
 
 /** Decides which threads an actor's workers run on. */

@@ -1,29 +1,33 @@
 import type { Timer } from "#queue";
 import type { Site } from "../mailbox/site.js";
-import { Tally } from "../mailbox/tally.js";
+import { SeatCount } from "../mailbox/status.js";
 import { handlerTimedOut } from "../settle/errors.js";
 import type { Supervised } from "./actor.js";
+import type { Thread } from "./thread.js";
 
 const LOOK_EVERY_MS = 25;
 
 /** Terminates a thread whose handler has outlived its timeout. It sleeps while no timed handler is running. */
 export class Watchdog {
   readonly #site: Site;
-  readonly #actors = new Set<Supervised>();
+  readonly #threads: Iterable<Thread>;
+  /** By slot. */
+  readonly #actors = new Map<number, Supervised>();
   #timer: Timer | undefined;
 
-  constructor(site: Site) {
+  constructor(site: Site, threads: Iterable<Thread>) {
+    this.#threads = threads;
     this.#site = site;
   }
 
   watch(actor: Supervised): void {
     if (actor.settings.handlerTimeoutMs === undefined) return;
-    this.#actors.add(actor);
+    this.#actors.set(actor.id.slot, actor);
     this.#lookSoon();
   }
 
   forget(actor: Supervised): void {
-    if (!this.#actors.delete(actor) || this.#actors.size > 0) return;
+    if (!this.#actors.delete(actor.id.slot) || this.#actors.size > 0) return;
     this.#timer?.close();
     this.#timer = undefined;
     this.#site.status.watchdog.hammer();
@@ -34,20 +38,20 @@ export class Watchdog {
   };
 
   readonly #look = (): void => {
-    const { arena, status } = this.#site;
+    const { status } = this.#site;
     this.#timer = undefined;
     const ticket = status.watchdog.announce();
     let running = false;
-    for (const { instances, address, name, settings } of this.#actors) {
-      for (const { thread } of instances) {
-        const killAt = arena.get(thread.seat, address.annex.id, Tally.KillAt);
-        running ||= killAt !== 0;
-        if (killAt === 0 || killAt > this.#site.clock.now()) continue;
-        thread.kill({
-          cause: handlerTimedOut(name, settings.handlerTimeoutMs),
-          overdue: arena.get(thread.seat, address.annex.id, Tally.KillFor),
-        });
-      }
+    for (const thread of this.#threads) {
+      const killAt = status.count(thread.seat, SeatCount.KillAt);
+      running ||= killAt !== 0;
+      if (killAt === 0 || killAt > this.#site.clock.now()) continue;
+      const actor = this.#actors.get(status.count(thread.seat, SeatCount.KillSlot));
+      if (actor === undefined) continue;
+      thread.kill({
+        cause: handlerTimedOut(actor.name, actor.settings.handlerTimeoutMs),
+        overdue: status.count(thread.seat, SeatCount.KillRecord),
+      });
     }
     if (running) this.#lookSoon();
     else status.watchdog.listen(ticket, this.#lookSoon);

@@ -7,8 +7,10 @@ import type { MailboxAddress } from "../mailbox/address.js";
 import { Notice, Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
+import { Heap } from "../policy/heap.js";
 import type { Attempt } from "../receive/attempt.js";
 import { Quarantine } from "../receive/quarantine.js";
+import type { Timekeeper } from "../receive/timekeeper.js";
 import { type Handlers, Worker } from "../receive/worker.js";
 import { Loop } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
@@ -53,6 +55,7 @@ export class Host implements HostCalls {
   readonly #hosted = new Map<number, Hosted>();
   readonly #listening = new Map<number, Attempt>();
   readonly #quarantine = new Quarantine();
+  readonly #timekeepers = new Heap<Timekeeper>();
 
   /** `onNotice` gets the notices that are for the supervisor. */
   constructor(site: Site, supervisor: SupervisorCalls, onNotice?: (received: Received) => void) {
@@ -77,7 +80,14 @@ export class Host implements HostCalls {
       new RingstageError("ERR_CLOSED", `${show(name)} was stopped while it was starting`);
     const address = this.outbox.site.lookUp<MailboxAddress>(id);
     if (address === undefined) throw stopped();
-    const worker = new Worker(this.outbox, spec, address, this.#listening, this.#quarantine);
+    const worker = new Worker(
+      this.outbox,
+      spec,
+      address,
+      this.#listening,
+      this.#quarantine,
+      this.#timekeepers,
+    );
     const hosted: Hosted = { worker, context: new WorkerContext(worker.sender, spec) };
     this.#hosted.set(id.generation, hosted);
     this.outbox.owners.add(worker);

@@ -1,0 +1,111 @@
+// Divides `maxSharedBytes` among the tables, the buffer pool and the mail.
+import {
+  Arena,
+  type ArenaHandle,
+  createArena,
+  createBulletin,
+  createShapeTable,
+  createSwitchboard,
+  invalidOption,
+  openRing,
+  type RingId,
+  randomId,
+  reserving,
+  Size,
+  type SwitchboardHandle,
+} from "#queue";
+import { POOL_SHARE, type SystemSettings } from "../contract/system-settings.js";
+import { ENVELOPE_WORDS } from "./envelope.js";
+import { createPool, type PoolHandle, poolBytes } from "./pool.js";
+import { createRingCounts } from "./ring-counts.js";
+import { createStatus, type StatusHandle } from "./status.js";
+import { moved, Tally } from "./tally.js";
+import { createTimings } from "./timings.js";
+
+const BYTES_PER_RING = 16 * 1024;
+const LEAST_CHUNK_BYTES = 1024 * 1024;
+
+/** All the memory that a system's threads share. */
+export interface SystemHandle {
+  readonly id: string;
+  readonly settings: SystemSettings;
+  readonly arena: ArenaHandle;
+  readonly switchboard: SwitchboardHandle;
+  readonly status: StatusHandle;
+  readonly bulletin: SharedArrayBuffer;
+  readonly shapes: SharedArrayBuffer;
+  readonly pool: PoolHandle;
+  readonly timings: SharedArrayBuffer;
+  readonly ringCounts: SharedArrayBuffer;
+  /** Each seat's inbox is the ring with the seat's number. */
+  readonly inboxes: RingId[];
+}
+
+/** The most that the runtime's own data beside a message may take, such as the error in a dead letter. */
+export function maxNoteBytes({ maxSharedBytes }: SystemSettings): number {
+  return Math.min(8 * 1024 * 1024, Math.floor(maxSharedBytes / 32));
+}
+
+export function createSystemHandle(settings: SystemSettings): SystemHandle {
+  return reserving(`options.maxSharedBytes of ${settings.maxSharedBytes}`, () => divide(settings));
+}
+
+function divide(settings: SystemSettings): SystemHandle {
+  const { maxSharedBytes, maxMessageBytes, buffers } = settings;
+  const seats = settings.maxThreads + 1;
+  const budget = maxSharedBytes - poolBytes(Math.min(buffers.maxBytes, maxSharedBytes * POOL_SHARE));
+  // A dead letter is posted before its message is freed, so there must be room for the largest message twice.
+  const blobReserve = maxMessageBytes + maxNoteBytes(settings) + 65_536;
+  const leastBlobBytes = blobReserve + maxMessageBytes + 65_536;
+  const tallyBytesPerRing = seats * Tally.Length * 8;
+  const rings =
+    seats +
+    Math.floor(
+      Math.min(
+        maxSharedBytes / BYTES_PER_RING,
+        Math.max(16, (budget - leastBlobBytes) / 3 / tallyBytesPerRing - seats),
+      ),
+    );
+
+  const switchboard = createSwitchboard(seats, moved(rings));
+  const status = createStatus(seats, rings);
+  const tables = {
+    bulletin: createBulletin(rings),
+    shapes: createShapeTable(),
+    timings: createTimings(rings),
+    ringCounts: createRingCounts(rings),
+  };
+  const mailBytes = [switchboard.buffer, status.words, status.counts, ...Object.values(tables)].reduce(
+    (left, { byteLength }) => left - byteLength,
+    budget - rings * tallyBytesPerRing,
+  );
+  const chunkBytes = Math.floor(
+    Math.min((mailBytes - blobReserve) / 2, mailBytes - leastBlobBytes, Size.MaxChunkBytes),
+  );
+  if (chunkBytes < LEAST_CHUNK_BYTES) {
+    throw invalidOption(
+      `options.maxSharedBytes of ${maxSharedBytes} leaves no room for mail; raise it, or lower maxThreads or maxMessageBytes`,
+    );
+  }
+  const arena = createArena({
+    seats,
+    rings,
+    envelope: ENVELOPE_WORDS,
+    tallies: Tally.Length,
+    chunkBytes,
+    blobBytes: Math.min(mailBytes - chunkBytes, Size.MaxBlobBytes),
+    blobReserve,
+  });
+  const maker = new Arena(arena, 0);
+  const unread = { messages: Infinity, bytes: chunkBytes >> 2 };
+  return {
+    id: randomId(),
+    settings,
+    arena,
+    switchboard,
+    status,
+    ...tables,
+    pool: createPool(buffers.maxBytes),
+    inboxes: Array.from({ length: seats }, (_, seat) => openRing(maker, seat, unread) as RingId),
+  };
+}
