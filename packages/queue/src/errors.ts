@@ -16,13 +16,13 @@ export type ErrorCode =
 /** Every error that Ringstage itself raises. Match on `code`: the message may change. */
 export class RingstageError extends Error {
   code: ErrorCode;
-  /** Present when a handler may have started on the message, so its effects may have happened. */
-  declare mayHaveRun?: boolean;
+  /** False only if no handler has started on the message, and none will. It is then safe to send it again. */
+  mayHaveRun: boolean;
 
   constructor(code: ErrorCode, message: string, details?: { cause?: unknown; mayHaveRun?: boolean }) {
     super(message, details);
     this.code = code;
-    if (details?.mayHaveRun !== undefined) this.mayHaveRun = details.mayHaveRun;
+    this.mayHaveRun = details?.mayHaveRun ?? false;
   }
 }
 RingstageError.prototype.name = "RingstageError";

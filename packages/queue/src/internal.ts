@@ -21,6 +21,7 @@ export { Bulletin, createBulletin } from "./memory/bulletin.js";
 export { Copy, compact } from "./memory/copy.js";
 export { randomId } from "./memory/id.js";
 export { Pin, Size } from "./memory/layout.js";
+export { memoryLimit } from "./memory/limit.js";
 export { Pages } from "./memory/pages.js";
 export {
   aligned,
@@ -34,7 +35,7 @@ export {
   wordsIn,
 } from "./memory/view.js";
 export * from "./options.js";
-export { checkBacklog, joinBacklog, leaveBacklog } from "./park/backlog.js";
+export { BACKLOG_SHARE, backlogCost, checkBacklog, joinBacklog, leaveBacklog } from "./park/backlog.js";
 export { type Clock, realClock, sleep, type Timer } from "./park/clock.js";
 export { type Deferred, deferred } from "./park/deferred.js";
 export { Doorbell } from "./park/doorbell.js";

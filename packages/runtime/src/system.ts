@@ -17,10 +17,10 @@ import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/
 import { systemSettings } from "./contract/system-settings.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
 import { draining } from "./settle/errors.js";
-import { CachedStream } from "./streams/stream.js";
 import { Census } from "./supervise/census.js";
 import { drain } from "./supervise/drain.js";
 import { type Platform, realPlatform } from "./supervise/platform.js";
+import { isOutOfWork } from "./supervise/quiet.js";
 import { Supervisor } from "./supervise/supervisor.js";
 import { isLoadingActor } from "./thread/load.js";
 import { offload } from "./thread/offload.js";
@@ -89,12 +89,12 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
 
   /** Node asks again each time that the event loop runs dry. */
   readonly #linger = (): void => {
-    const { quiet, streams } = this.#supervisor;
-    if (!quiet.check() || [...streams].some(CachedStream.isBusy)) setTimeout(() => {}, LINGER_MS);
+    if (isOutOfWork(this.#supervisor)) this.drain();
+    else setTimeout(() => {}, LINGER_MS);
   };
 
   async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
-    this.#supervisor.drainBy(this.#supervisor.now() + deadlineMs(options));
+    this.#supervisor.drainWithin(deadlineMs(options));
     this.#keepAlive.ref();
     this.#drained ??= drain(this.#supervisor).finally(() => {
       clearInterval(this.#keepAlive);

@@ -1,6 +1,7 @@
 import { once } from "node:events";
-import { expect, test } from "vitest";
-import { coded, range, stage } from "./stage.js";
+import { createTestSystem } from "ringstage/testing";
+import { describe, expect, test } from "vitest";
+import { coded, logFile, range, seenBy, stage } from "./stage.js";
 
 const deadlock = (path) => coded("ERR_DEADLOCK", { message: expect.stringMatching(path) });
 const passOn = ([next, ...rest]) => (next ? next.ask(rest) : "end");
@@ -34,14 +35,140 @@ test("an ask back to an actor that has moved on is no deadlock", async () => {
   await expect.poll(() => b.stats().done).toBe(1);
 });
 
-test("an actor cannot flush itself, wait on its own full mailbox, or block its consumer's thread", async () => {
-  const receive = (how, { ctx }) => {
-    if (how === "flush") return ctx.self.flush();
-    if (how === "tell" || how === "tellSync") return Promise.all([1, 2, 3].map((n) => ctx.self[how](n)));
+test.each(["flush", "delayed flush", "tell", "tellSync"])(
+  "a handler that waits for its own mailbox, by %s, is refused",
+  async (how) => {
+    const receive = async (how, { ctx }) => {
+      if (how === "tell" || how === "tellSync") await Promise.all([1, 2, 3].map((n) => ctx.self[how](n)));
+      if (!String(how).endsWith("flush")) return;
+      await ctx.self.tell(1, { delayMs: how === "flush" ? 0 : 1 });
+      await ctx.self.flush();
+    };
+    const ref = await stage().spawn({ receive, mailbox: { messages: 1 } });
+    await expect(ref.ask(how)).rejects.toEqual(coded("ERR_DEADLOCK", { mayHaveRun: true }));
+  },
+);
+
+test.each(["ask", "tell", "flush"])("a %s that its handler does not await is never refused", async (how) => {
+  const { spawn, gate, system } = stage({}, createTestSystem);
+  const b = await spawn({ receive: (a) => a.ask("config", { timeoutMs: Infinity }) });
+  const receive = async (how, { ctx, data, gates, state }) => {
+    if (how === "config") return;
+    const tells = () => Promise.all([1, 2, 3].map(() => ctx.self.tell("config")));
+    const calls = {
+      ask: () => data.ask(ctx.self, { timeoutMs: Infinity }),
+      tell: tells,
+      flush: () => tells() && ctx.self.flush(),
+    };
+    calls[how]().then(
+      () => state.seen.push("ok"),
+      ({ code }) => state.seen.push(code),
+    );
+    await gates[0].pass();
   };
-  const ref = await stage().spawn({ receive, mailbox: { messages: 1 } });
-  for (const how of ["flush", "tell", "tellSync"])
-    await expect(ref.ask(how)).rejects.toEqual(coded("ERR_DEADLOCK"));
+  const a = await spawn({ receive, data: b, mailbox: { messages: 1 } });
+  await a.tell(how);
+  await system.advance(40_000);
+  gate.open();
+  await expect.poll(() => seenBy(a)).toEqual(["ok"]);
+});
+
+test("a cycle that cannot be traced is logged, and is broken where nothing else could end it", async () => {
+  const receive = async (again, { ctx }) => {
+    const asked = again && ctx.self.ask(false, { timeoutMs: Infinity });
+    // A second listener hides the first.
+    asked?.catch?.(() => {});
+    await asked;
+  };
+  const real = await stage().spawn({ name: "a", receive });
+  const refused = expect(real.ask(true, { timeoutMs: Infinity })).rejects.toEqual(deadlock("'a' -> 'a'"));
+  const { log, lines } = logFile();
+  const { spawn, system } = stage({ log }, createTestSystem);
+  await (await spawn({ name: "b", receive })).tell(true);
+  await system.advance(30_000);
+  expect(lines().filter(({ cycle }) => cycle)).toMatchObject([{ cycle: ["b", "b"] }]);
+  await refused;
+});
+
+test("a setup that waits for its own actor is refused", async () => {
+  const spawned = stage().spawn({ name: "a", setup: ({ ctx }) => ctx.self.ask(1) });
+  await expect(spawned).rejects.toEqual(deadlock("'a' -> 'a'"));
+});
+
+test("a cycle is broken at the call that has a timeout, so that the other completes", async () => {
+  const { spawn, gate } = stage();
+  const receive = async (other, { gates, data }) =>
+    other && gates[0].pass().then(() => other.ask(null, data));
+  const [a, b] = [await spawn({ receive }), await spawn({ receive, data: { timeoutMs: 50_000 } })];
+  const asks = Promise.allSettled([a.ask(b), b.ask(a)]);
+  await gate.arrived(2);
+  gate.open();
+  expect(await asks).toMatchObject([{ status: "fulfilled" }, { reason: { code: "ERR_DEADLOCK" } }]);
+});
+
+test("a stuck lane is found while its worker goes on with other traffic", async () => {
+  const { spawn, system } = stage();
+  const receive = async ({ fan, ...message }, { ctx }) => {
+    await null;
+    for (let i = 0; fan && i < 100; i++) await ctx.self.tell(message);
+  };
+  const ref = await spawn({
+    name: "a",
+    receive,
+    key: "user",
+    concurrency: 4,
+    lanes: { by: "tenant" },
+    mailbox: { messages: 8 },
+  });
+  await ref.tell({ user: 1, tenant: "x", fan: true });
+  const letter = once(system, "deadLetter");
+  while (system.deadLetters.size === 0) await ref.ask({ user: 2, tenant: "y" });
+  expect((await letter)[0].error).toEqual(deadlock("'a' -> 'a'"));
+});
+
+describe("a rent", () => {
+  const buffers = { maxBytes: 4 * 4096 };
+  const receive = async (input, { ctx }) => {
+    (await ctx.buffers.rent(4096)).release();
+    input.release();
+  };
+
+  test.each([8, 1])(
+    "is refused if mail for its own actor, with room for %i, holds the pool",
+    async (messages) => {
+      const { spawn, system } = stage({ buffers });
+      const ref = await spawn({ name: "a", receive, mailbox: { messages } });
+      const tells = range(4)
+        .map(() => system.buffers.tryRent(4096))
+        .map((buffer) => ref.tell(buffer));
+      expect((await once(system, "deadLetter"))[0].error).toEqual(deadlock("'a' -> 'a'"));
+      await Promise.all(tells);
+      expect(await ref.stop()).toMatchObject({ done: 3, dead: 1 });
+    },
+  );
+
+  test("waits for as long as the application holds a buffer", async () => {
+    const { spawn, system } = stage({ buffers }, createTestSystem);
+    const ref = await spawn({ receive });
+    const [kept, ...sent] = range(4).map(() => system.buffers.tryRent(4096));
+    for (const buffer of sent) await ref.tell(buffer);
+    await system.advance(10_000);
+    kept.release();
+    expect(await ref.stop()).toMatchObject({ done: 3, dead: 0 });
+  });
+});
+
+test("a handler with very many asks out is reported without harm, and its cycle is still found", async () => {
+  const { spawn, gate } = stage();
+  const slow = await spawn({ receive: (_, { gates }) => gates[0].passBlocking() });
+  const receive = async (count, { ctx, data }) => {
+    const asks = Array.from({ length: count }, () => data.ask(0));
+    if (count > 0) await Promise.all([...asks, ctx.self.ask(0)]);
+  };
+  const ref = await spawn({ name: "a", receive, data: slow });
+  await expect(ref.ask(300_000)).rejects.toEqual(deadlock("'a' -> 'a'"));
+  gate.open();
+  expect([await ref.ask(0), ref.stats().restarts]).toEqual([undefined, 0]);
 });
 
 test("two asks that cross, and asks made after an await, end in an error that names the actors", async () => {

@@ -1,38 +1,13 @@
 import { fork } from "node:child_process";
 import { once } from "node:events";
-import {
-  cpSync,
-  mkdtempSync,
-  readdirSync,
-  readFileSync,
-  rmSync,
-  statSync,
-  symlinkSync,
-  truncateSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { readdirSync, readFileSync, statSync, symlinkSync, truncateSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { Readable } from "node:stream";
 import { createSystem, struct } from "ringstage";
 import { describe, expect, onTestFinished, test } from "vitest";
+import { diskBytes, fail, folder, leaveLetters, segments, spill } from "./data-dir.js";
 import { coded, gated, range, record, seenBy, stage } from "./stage.js";
 
-const spill = { messages: 10, overflow: "spill" };
-const fail = () => Promise.reject(new Error("no"));
-
-function folder(fixture) {
-  const dataDir = mkdtempSync(join(tmpdir(), "ringstage-data-"));
-  onTestFinished(() => rmSync(dataDir, { recursive: true }));
-  if (fixture) cpSync(join(import.meta.dirname, "fixtures", fixture), dataDir, { recursive: true });
-  return dataDir;
-}
-const segments = (dataDir) =>
-  readdirSync(dataDir)
-    .filter((name) => name.endsWith(".seg"))
-    .map((name) => join(dataDir, name));
-const diskBytes = (dataDir) =>
-  segments(dataDir).reduce((sum, path) => sum + (statSync(path, { throwIfNoEntry: false })?.size ?? 0), 0);
 const numbers = (letters) => letters.map(({ message }) => message.n);
 
 describe("spill", () => {
@@ -58,11 +33,8 @@ describe("spill", () => {
     gate.open();
     for (const n of range(20_000)) await ref.tell({ lane: "storm", n: 60_000 + n });
     await ref.flush();
-    expect([(await ref.ask("state")).next, segments(dataDir), statSync(dataDir).mode & 0o777]).toEqual([
-      80_000,
-      [],
-      0o700,
-    ]);
+    expect([(await ref.ask("state")).next, statSync(dataDir).mode & 0o777]).toEqual([80_000, 0o700]);
+    await expect.poll(() => segments(dataDir), { timeout: 20_000 }).toEqual([]);
     expect(ref.stats().spilled).toBeGreaterThan(59_000);
   });
 
@@ -147,7 +119,8 @@ describe("spill", () => {
     expect((await seenBy(heir)).sort((a, b) => a - b)).toEqual(
       range(30_000).filter((n) => n >= 100 && n % 1000 !== 999),
     );
-    expect(segments(dataDir)).toEqual([]);
+    await second.system.drain();
+    expect(readdirSync(dataDir)).toEqual([]);
   });
 
   test("order holds in rings whose numbers a stopped actor had", async () => {
@@ -274,14 +247,6 @@ test.each(["the same", "a later"])(
   },
 );
 
-async function leaveLetters(dataDir, messages) {
-  const { system, spawn } = stage({ dataDir });
-  const ref = await spawn({ name: "a", thread: "main", receive: fail });
-  for (const message of messages) await ref.tell(message);
-  await system.drain();
-  return system;
-}
-
 test("a discard does not wait behind a replay from disk that is stuck", async () => {
   const dataDir = folder();
   await leaveLetters(dataDir, range(100));
@@ -291,7 +256,8 @@ test("a discard does not wait behind a replay from disk that is stuck", async ()
   await gate.arrived();
   expect(await system.deadLetters.discard(({ message }) => message >= 50)).toBe(50);
   gate.open();
-  expect([await replayed, await seenBy(ref), segments(dataDir)]).toEqual([50, range(50), []]);
+  expect([await replayed, await seenBy(ref)]).toEqual([50, range(50)]);
+  await expect.poll(() => segments(dataDir), { timeout: 20_000 }).toEqual([]);
 });
 
 test("a drained system leaves the folder alone once another has changed it", async () => {

@@ -1,7 +1,7 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FairQueue } from "../../../dist/runtime/policy/fair-queue.js";
-import { coded, gated, range, seenBy, stage } from "./stage.js";
+import { coded, gated, range, scratch, seenBy, stage } from "./stage.js";
 
 describe("the fair queue", () => {
   function schedule(weights) {
@@ -188,4 +188,74 @@ describe("a mailbox with lanes", () => {
   ])("refuses %j", async (bad) => {
     await expect(stage().spawn({ lanes: bad })).rejects.toEqual(coded("ERR_INVALID_OPTION"));
   });
+});
+
+test("an empty lane goes to a new value, and its earlier count to the shared lane", async () => {
+  const { spawn, gate } = stage();
+  const receive = ({ tenant, wait }, { state, gates }) =>
+    wait ? gates[0].pass() : void state.seen.push(tenant);
+  const ref = await spawn({ receive, lanes: { by: "tenant", max: 3 } });
+  for (const n of range(10)) await ref.ask({ tenant: `gone-${n}` });
+  await ref.flush();
+  await Promise.all([ref.tell({ tenant: "noisy", wait: true }), gate.arrived()]);
+  for (const _ of range(100)) await ref.tell({ tenant: "noisy" });
+  await ref.tell({ tenant: "quiet" });
+  expect(ref.stats().lanes).toMatchObject({
+    noisy: { queued: 100, done: 0 },
+    quiet: { queued: 1, done: 0 },
+    "*": { done: 9 },
+  });
+  gate.open();
+  await ref.flush();
+  expect((await seenBy(ref)).indexOf("quiet")).toBeLessThan(12);
+});
+
+test("a value stays in the shared lane while it has mail there, whichever thread sends the next", async () => {
+  const { spawn, gates } = stage();
+  const receive = async ({ tenant, n, gate }, { state, gates }) => {
+    await gates[gate]?.pass();
+    state.seen.push(`${tenant}${n}`);
+  };
+  const ref = await spawn({ receive, lanes: { by: "tenant", max: 1 } });
+  const other = await spawn({ receive: (message, { data }) => data.tell(message), data: ref });
+  await Promise.all([ref.tell({ tenant: "a", n: 0, gate: 0 }), gates[0].arrived()]);
+  for (const n of range(5)) await ref.tell({ tenant: "b", n, gate: 1 });
+  gates[0].open();
+  await gates[1].arrived();
+  await ref.tell({ tenant: "b", n: 5 });
+  await other.ask({ tenant: "b", n: 6 });
+  await ref.tell({ tenant: "c", n: 0 });
+  expect(ref.stats().lanes).toMatchObject({ "*": { queued: 6 }, c: { queued: 1 } });
+  gates[1].open();
+  expect((await seenBy(ref)).filter((name) => name[0] === "b")).toEqual(range(7).map((n) => `b${n}`));
+});
+
+test.each([
+  {},
+  { key: "tenant", workers: 2, concurrency: 4 },
+  { mailbox: { messages: 1, overflow: "spill" } },
+])("each sender's order holds while lanes change hands, with %j", async (options) => {
+  const { spawn } = stage({ dataDir: scratch() });
+  const next = new Int32Array(new SharedArrayBuffer(4 * 3 * 12));
+  const receive = ({ from, tenant, n }, { data }) =>
+    Atomics.add(data, from * 12 + tenant, 1) === n || undefined.field;
+  const ref = await spawn({
+    receive,
+    data: next,
+    lanes: { by: "tenant", max: 4 },
+    mailbox: { messages: 4 },
+    ...options,
+  });
+  const send = async (from, { data }) => {
+    const counts = new Array(12).fill(0);
+    for (let i = 0, seed = from + 1; i < 6000; i++) {
+      seed = (Math.imul(seed, 1103515245) + 12345) >>> 0;
+      const tenant = (seed >>> 16) % 12;
+      for (let run = (seed >>> 8) % 3; run >= 0; run--) data.tell({ from, tenant, n: counts[tenant]++ });
+      if (seed % 5 === 0) await data.flush();
+    }
+    await data.flush();
+  };
+  await Promise.all(range(3).map(async (from) => (await spawn({ receive: send, data: ref })).ask(from)));
+  expect(ref.stats()).toMatchObject({ dead: 0, done: next.reduce((sum, count) => sum + count) });
 });

@@ -1,8 +1,9 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { StuckGraph } from "../../../dist/runtime/deadlock/graph.js";
 import { backoffMs } from "../../../dist/runtime/policy/backoff.js";
-import { findKnot } from "../../../dist/runtime/policy/knot.js";
 import { hashOf, partitionOf } from "../../../dist/runtime/policy/partition.js";
+import { Progress } from "../../../dist/runtime/policy/progress.js";
 import { RestartLimit } from "../../../dist/runtime/policy/restart-limit.js";
 import { range } from "./stage.js";
 
@@ -44,19 +45,68 @@ test.each([(n) => n, (n) => `user-${n}`])(
   },
 );
 
-test("a knot needs every handler of every worker in the cycle to be waiting", () => {
-  const stall = (name, on, more = {}) => ({
-    name,
-    group: name,
-    groupSize: 1,
-    busy: 1,
-    waits: [{ group: on, handler: 0 }],
-    ...more,
-  });
-  const names = (stalls, suspect = 0) => findKnot(stalls, [stalls[suspect]])?.map(({ name }) => name);
-  expect(names([stall("a", "b"), stall("b", "c"), stall("c", "a")])).toEqual(["a", "b", "c"]);
-  expect(names([stall("a", "b"), stall("b", "c")])).toBeUndefined();
-  expect(names([stall("upstream", "a"), stall("a", "b"), stall("b", "a")])).toBeUndefined();
-  expect(names([stall("a", "b"), stall("b", "a", { busy: 2 })])).toBeUndefined();
-  expect(names([stall("a", "b"), stall("b", "a", { groupSize: 2 })])).toBeUndefined();
+test("only what waits on a cycle is stuck, and freeing one node of it frees the rest", () => {
+  const node = (id, on, all = false) => ({ id, on: on.split(" "), all });
+  const cycleOf = (...nodes) => new StuckGraph(nodes).cycle()?.map(({ id }) => id);
+  expect(cycleOf(node("upstream", "a"), node("a", "b free"), node("b", "a"))).toEqual(["a", "b"]);
+  expect(cycleOf(node("a", "b"), node("b", "free"))).toBeUndefined();
+  expect(cycleOf(node("a", "b"), node("b", "a free", true))).toBeUndefined();
+  const graph = new StuckGraph([
+    node("a", "both"),
+    node("b", "both"),
+    node("both", "a b", true),
+    node("c", "c"),
+  ]);
+  graph.free(["a"]);
+  expect([...graph.stuck.keys()]).toEqual(["c"]);
+});
+
+/** Whether each sample after the first was progress. A sample is each actor's finished and unfinished counts. */
+function progressOf(...samples) {
+  const progress = new Progress();
+  const actors = range(3).map(() => ({}));
+  const read = (sample) =>
+    new Map(sample.map(([finished, unfinished], i) => [actors[i], { finished, unfinished }]));
+  return samples.map((sample) => Number(progress.advanced(read(sample)))).slice(1);
+}
+
+test("a backlog that fans out is progress to its end, and a cycle of messages is not for long", () => {
+  const idle = [0, 0];
+  expect(
+    progressOf(
+      [[0, 1], idle, idle],
+      [[1, 0], [0, 10], idle],
+      [
+        [1, 0],
+        [5, 5],
+        [0, 500],
+      ],
+      [
+        [1, 0],
+        [10, 0],
+        [1, 999],
+      ],
+      [
+        [1, 0],
+        [10, 0],
+        [2, 998],
+      ],
+      [
+        [1, 0],
+        [10, 0],
+        [2, 998],
+      ],
+    ),
+  ).toEqual([1, 1, 1, 1, 0]);
+  expect(progressOf(...range(5).map((n) => [[n * 100, 1 + n]]))).toEqual([1, 0, 0, 0]);
+  expect(
+    progressOf(
+      ...range(5).map((n) => [
+        [n * 100, 1],
+        [n * 100, 1],
+      ]),
+    ),
+  ).toEqual([1, 1, 0, 0]);
+  // An actor that sends each message to itself once more still comes to an end.
+  expect(progressOf([[0, 100]], [[100, 100]], [[150, 50]], [[199, 1]])).toEqual([1, 1, 1]);
 });

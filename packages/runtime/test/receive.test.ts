@@ -1,6 +1,6 @@
 import { once } from "node:events";
 import { describe, expect, test } from "vitest";
-import { coded, gated, range, seenBy, stage } from "./stage.js";
+import { coded, gated, logFile, range, seenBy, stage } from "./stage.js";
 
 describe("workers and concurrency", () => {
   test.each(["own", "shared"])(
@@ -160,9 +160,10 @@ describe("an ask that is given up", () => {
   });
 
   test.each(["own", "main"])(
-    "aborts the signal of its handler on thread %s, whose failure is dead-lettered",
+    "aborts the signal of its handler on thread %s, whose failure is logged and makes no letter",
     async (thread) => {
-      const { spawn, system, gate } = stage();
+      const { log, lines } = logFile();
+      const { spawn, system, gate } = stage({ log });
       const receive = (_, { gates }, { signal }) =>
         new Promise((_resolve, reject) => {
           signal.addEventListener("abort", () => reject(new Error("cancelled")));
@@ -172,10 +173,11 @@ describe("an ask that is given up", () => {
       const controller = new AbortController();
       const asked = ref.ask("work", { signal: controller.signal });
       await gate.arrived();
-      const letter = once(system, "deadLetter");
       controller.abort("not needed");
       await expect(asked).rejects.toBe("not needed");
-      expect(await letter).toMatchObject([{ message: "work", attempts: 1, error: { message: "cancelled" } }]);
+      expect(await ref.stop()).toMatchObject({ failed: 1, dead: 0 });
+      expect([system.deadLetters.size, gate.arrivals]).toEqual([0, 1]);
+      expect(lines()).toMatchObject([{ actor: ref.name, error: { message: "cancelled" } }]);
     },
   );
 });

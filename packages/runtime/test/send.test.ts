@@ -117,11 +117,13 @@ describe("a full mailbox", () => {
     expect(["x".repeat(1_000_000), "y"].map((text) => ref.tryTell(text))).toEqual(["ok", "full"]);
   });
 
-  test("refuses more waiting sends than the limits", async () => {
-    const { ref, gate } = await full();
+  test("refuses waiting sends beyond their share of the memory limit", async () => {
+    const { spawn, gate } = stage({ memory: { limitBytes: 400 << 20 } });
+    const ref = await spawn({ receive: gated, mailbox: { messages: 1 } });
+    await Promise.all([ref.tell(0), ref.tell(1), gate.arrived()]);
     const large = Buffer.alloc(30 << 20);
     const tells = range(3).map(() => ref.tell(large));
-    await expect(ref.tell(large)).rejects.toEqual(coded("ERR_OVERLOADED"));
+    await expect(ref.tell(large)).rejects.toEqual(coded("ERR_OVERLOADED", { mayHaveRun: false }));
     gate.open();
     await Promise.all(tells);
   });

@@ -1,3 +1,6 @@
+import { existsSync, mkdtempSync, readFileSync, rmSync } from "node:fs";
+import { tmpdir } from "node:os";
+import { join } from "node:path";
 import { createSystem, lazyActor } from "ringstage";
 import { expect, onTestFinished } from "vitest";
 import { Gate } from "./gate.js";
@@ -14,8 +17,8 @@ export async function gated(message, { state, gates }) {
 }
 
 /** A system that is drained when the test ends. Its `spawn` takes a puppet's functions beside the options. */
-export function stage(options = {}) {
-  const system = createSystem({ log: false, ...options });
+export function stage(options = {}, create = createSystem) {
+  const system = create({ log: false, ...options });
   const gates = range(3).map(() => new Gate());
   onTestFinished(async () => {
     for (const gate of gates) gate.open();
@@ -44,6 +47,24 @@ export function stage(options = {}) {
       return all;
     },
   };
+}
+
+/** A folder that is removed when the test ends. */
+export function scratch() {
+  const folder = mkdtempSync(join(tmpdir(), "ringstage-"));
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true }));
+  return folder;
+}
+
+/** The `log` option for a file, and what reads its lines. */
+export function logFile() {
+  const destination = join(scratch(), "log");
+  const lines = () => (existsSync(destination) ? parseLog(readFileSync(destination, "utf8")) : []);
+  return { log: { destination }, lines };
+}
+
+export function parseLog(text) {
+  return text.match(/^\{"level.*/gm)?.map((line) => JSON.parse(line)) ?? [];
 }
 
 export async function seenBy(ref) {

@@ -1,4 +1,4 @@
-import { expect, test } from "vitest";
+import { describe, expect, test } from "vitest";
 import { coded, gated, range, record, seenBy, stage } from "./stage.js";
 
 test("each subscriber gets its own copy, in order with direct tells", async () => {
@@ -96,4 +96,82 @@ test("subscribing twice gives one copy, a stopped actor cannot subscribe, and a 
   await expect(topic.subscribe({})).rejects.toEqual(coded("ERR_INVALID_OPTION"));
   await topic.close();
   expect(topic.tryTell(3)).toBe("closed");
+});
+
+describe("a publish never succeeds by finding its subscribers stopped", () => {
+  const outcomesOf = async (tells) =>
+    (await Promise.allSettled(tells)).map(({ reason }) => reason?.code ?? "ok");
+
+  test.each(["stop", "drain"])("when it waits for room at the deadline of a %s", async (how) => {
+    const { spawn, system, gate } = stage();
+    const ref = await spawn({ receive: gated, mailbox: { messages: 1 } });
+    const topic = system.topic([ref]);
+    const outcomes = outcomesOf(range(4).map((n) => topic.tell(n)));
+    await gate.arrived();
+    await expect.poll(() => ref.stats().accepted).toBe(2);
+    await (how === "stop" ? ref.stop({ timeoutMs: 0 }) : system.drain({ timeoutMs: 0 }));
+    expect([await outcomes, system.deadLetters.size]).toEqual([["ok", "ok", "ERR_CLOSED", "ERR_CLOSED"], 2]);
+  });
+
+  test("when its thread is busy until the stop is over", async () => {
+    const { spawn, system, gates } = stage();
+    const ref = await spawn({ receive: gated, mailbox: { messages: 1 } });
+    await Promise.all([ref.tell(0), ref.tell(1), gates[0].arrived()]);
+    const receive = (_, { data, gates }) => {
+      const told = data.tell(2);
+      gates[1].passBlocking();
+      return told;
+    };
+    const asked = (await spawn({ receive, data: system.topic([ref]) })).ask(0);
+    await gates[1].arrived();
+    await ref.stop({ timeoutMs: 0 });
+    gates[1].open();
+    await expect(asked).rejects.toEqual(coded("ERR_CLOSED"));
+  });
+
+  test("when one of several is stopped, whose copies become dead letters", async () => {
+    const { spawn, system, gate, letters } = stage();
+    const stuck = await spawn({ receive: gated, mailbox: { messages: 1 } });
+    const topic = system.topic([await spawn(), stuck]);
+    const outcomes = outcomesOf(range(4).map((n) => topic.tell(n)));
+    await gate.arrived();
+    await stuck.stop({ timeoutMs: 0 });
+    expect(await outcomes).toEqual(range(4).map(() => "ok"));
+    expect((await letters()).sort((a, b) => a.message - b.message)).toMatchObject(
+      range(4).map((message) => ({ message, actor: stuck.name })),
+    );
+    await expect(topic.flush()).rejects.toEqual(coded("ERR_UNDELIVERED"));
+  });
+
+  test("when its only subscriber is stopping", async () => {
+    const { spawn, system, gate } = stage();
+    const ref = await spawn({ receive: gated });
+    const topic = system.topic([ref]);
+    await topic.tell(0);
+    const stopped = ref.stop();
+    expect(topic.tryTell(1)).toBe("closed");
+    gate.open();
+    expect(await stopped).toMatchObject({ accepted: 1, done: 1 });
+  });
+
+  test.each(["stop", "drain"])("when a parent publishes to its child during a %s", async (how) => {
+    const { spawn, system, gate } = stage();
+    const log = await spawn({ thread: "main" });
+    const refusals = new Int32Array(new SharedArrayBuffer(4));
+    const setup = async ({ ctx, puppet, data }) =>
+      data.topic.subscribe(
+        await ctx.spawn(puppet, { args: { receive: "(n, { data }) => data.tell(n)", data: data.log } }),
+      );
+    const parent = await spawn({
+      setup,
+      receive: (n, { data, gates }) => gates[0].pass().then(() => data.topic.tell(n)),
+      stop: ({ data }) => data.topic.tell(0).catch(() => Atomics.add(data.refusals, 0, 1)),
+      data: { topic: system.topic(), log, refusals },
+    });
+    await parent.tell(0);
+    const stopped = how === "stop" ? parent.stop() : system.drain();
+    gate.open();
+    await stopped;
+    expect([log.stats().accepted, refusals[0]]).toEqual([1, 1]);
+  });
 });

@@ -13,7 +13,7 @@ export default defineActor(
   import.meta.url,
   ({ writer, allocation }: { writer: Ref<Sorted>; allocation: Float64Array }, ctx) => ({
     async receiveBatch(batch: Batch<Point>): Promise<void> {
-      using records = await ctx.buffers.rent(batch.length * POINT_BYTES);
+      using records = await ctx.buffers.rent(batch.length * POINT_BYTES, { wipe: false });
       batch.sortedBy("time").sortedBy("device").bytes(records.bytes);
       if (writer.underPressure) records.length = coalesce(records.bytes);
       await writer.tell({ records, marks: marksOf(records.bytes) });

@@ -36,6 +36,12 @@ export function timedOut(waitingFor: string, timeoutMs: number): RingstageError 
   );
 }
 
+/** Says `mayHaveRun` on an error of ours. A signal's reason is its owner's, and is left as it is. */
+export function withMayHaveRun(reason: unknown, mayHaveRun: boolean, signal?: AbortSignal): unknown {
+  if (reason instanceof RingstageError && reason !== signal?.reason) reason.mayHaveRun = mayHaveRun;
+  return reason;
+}
+
 /** Runs `work`, and rejects if `wait` runs out first. Then `cancelled` aborts, so that the work can stop too. */
 export function within<T>(
   clock: Clock,
@@ -69,12 +75,12 @@ function onAbort(this: AbortSignal): void {
 /** Tells a call to give up when its timeout or signal says so. The call must `end` this when it finishes. */
 export class Patience {
   readonly #call: Impatient;
-  readonly #signal: AbortSignal | undefined;
+  readonly signal: AbortSignal | undefined;
   readonly #timer: Timer | undefined;
 
   constructor(call: Impatient, { timeoutMs = Infinity, signal }: Wait, clock: Clock) {
     this.#call = call;
-    this.#signal = signal;
+    this.signal = signal;
     if (timeoutMs !== Infinity) {
       this.#timer = clock.after(timeoutMs, () => call.giveUp(timedOut(call.waitingFor, timeoutMs)));
     }
@@ -86,7 +92,7 @@ export class Patience {
 
   end(): void {
     this.#timer?.close();
-    const calls = this.#signal && bySignal.get(this.#signal);
-    if (calls?.delete(this.#call) && calls.size === 0) this.#signal?.removeEventListener("abort", onAbort);
+    const calls = this.signal && bySignal.get(this.signal);
+    if (calls?.delete(this.#call) && calls.size === 0) this.signal?.removeEventListener("abort", onAbort);
   }
 }

@@ -6,7 +6,7 @@ import { RingstageError } from "../errors.js";
 import { Copy } from "../memory/copy.js";
 import type { Payload } from "../memory/view.js";
 import { invalidOption, rule } from "../options.js";
-import { checkBacklog, joinBacklog, leaveBacklog } from "../park/backlog.js";
+import { backlogCost, checkBacklog, joinBacklog, leaveBacklog } from "../park/backlog.js";
 import { Doorbell } from "../park/doorbell.js";
 import { checkWait, syncTimeout, type Wait } from "../park/patience.js";
 import { pace, slice } from "../park/slice.js";
@@ -114,15 +114,15 @@ export class RingQueue<T> implements Queue<T> {
       const payload = this.#format.encode(value);
       slice.step();
       if (this.#accepted(this.#offer(payload)) !== EMPTY) return pace();
-      const bytes = payload.length * 4;
-      checkBacklog(bytes);
+      const cost = backlogCost(payload.length * 4);
+      checkBacklog(cost);
       const copy = new Copy(payload);
-      joinBacklog(bytes);
+      joinBacklog(cost);
       return this.#pushes.join(
         () => this.#accepted(this.#ends.push(copy)),
         wait,
         () => {
-          leaveBacklog(bytes);
+          leaveBacklog(cost);
           copy.release();
         },
       );

@@ -82,6 +82,11 @@ export class Trail {
     return settled;
   }
 
+  /** The record at which `isSettledUpTo` last stopped. */
+  get oldest(): Spot | undefined {
+    return this.#legs[0];
+  }
+
   /** Moves the leg's start past what is settled. True if nothing is left. */
   #finish(leg: Leg): boolean {
     const arena = this.#arena;

@@ -29,6 +29,12 @@ export class Holdings implements BufferPool {
     return holdings.#owned.size > 0;
   }
 
+  /** Whether it owns some buffers, and each is in a send that waits for room. */
+  static isOnlySending(holdings: Holdings): boolean {
+    for (const { state } of holdings.#owned) if (state !== "waiting") return false;
+    return Holdings.ownsAny(holdings);
+  }
+
   /** A handle on a buffer that is in a record which this thread holds. `again` is true on a retry. */
   static receive(holdings: Holdings, { capacity, length, page, bytes }: BufferToken, again: boolean): Rental {
     const { pool } = holdings.#site;

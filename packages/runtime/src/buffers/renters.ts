@@ -1,5 +1,16 @@
 import { clearInterval, setInterval } from "node:timers";
-import { deferred, type Impatient, joinBacklog, List, leaveBacklog, now, Patience, type Wait } from "#queue";
+import {
+  backlogCost,
+  checkBacklog,
+  deferred,
+  type Impatient,
+  joinBacklog,
+  List,
+  leaveBacklog,
+  now,
+  Patience,
+  type Wait,
+} from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { FREED } from "../mailbox/tally.js";
 import { type Loop, Poll, type Task } from "../schedule/loop.js";
@@ -9,7 +20,12 @@ import { bufferStats } from "./stats.js";
 const RECHECK_MS = 250;
 const WARN_AFTER_MS = 10_000;
 
-interface Renter extends Impatient {
+export interface Renter extends Impatient {
+  readonly resolve: (buffer: never) => void;
+  /** Whether a timeout or a signal may end it. */
+  readonly expires: boolean;
+  /** When a sweep first saw it. */
+  seenAt: number;
   /** True once it has its buffer, or its error. */
   attempt(): boolean;
 }
@@ -17,31 +33,37 @@ interface Renter extends Impatient {
 /** This thread's calls that wait for the pool, in order, so that small ones cannot starve a large one. */
 export class Renters implements Task {
   active = false;
-  readonly #line = new List<Renter>();
+  readonly line = new List<Renter>();
   #timer: NodeJS.Timeout | undefined;
   #warnAt = Infinity;
 
   constructor(
     readonly site: Site,
     readonly loop: Loop,
+    readonly spareBacklog: () => number,
+    readonly onWait: () => void,
   ) {}
 
   get size(): number {
-    return this.#line.size;
+    return this.line.size;
   }
 
   join<T>(tryRent: () => T | undefined, wait: Wait): Promise<T> {
-    joinBacklog(0);
+    checkBacklog(backlogCost(0), this.spareBacklog);
+    joinBacklog(backlogCost(0));
     const { promise, resolve, reject } = deferred<T>();
     const leave = (): void => {
-      this.#line.remove(link);
+      this.line.remove(link);
       patience.end();
-      leaveBacklog(0);
+      leaveBacklog(backlogCost(0));
       this.#warnAt = now() + WARN_AFTER_MS;
       this.loop.wake(this);
     };
     const renter: Renter = {
       waitingFor: "a buffer (buffers.stats() says who holds them)",
+      resolve,
+      expires: wait.timeoutMs !== undefined || wait.signal !== undefined,
+      seenAt: 0,
       giveUp(reason) {
         leave();
         reject(reason);
@@ -58,11 +80,12 @@ export class Renters implements Task {
         return true;
       },
     };
-    const link = this.#line.push(renter);
+    const link = this.line.push(renter);
     const patience = new Patience(renter, wait, this.site.clock);
     if (this.size === 1) this.#warnAt = now() + WARN_AFTER_MS;
     this.#timer ??= setInterval(this.#recheck, RECHECK_MS);
     this.loop.wake(this);
+    this.onWait();
     return promise;
   }
 
@@ -70,7 +93,7 @@ export class Renters implements Task {
     const before = this.size;
     // Armed first, since a look is a sweep of the pool, and too dear to spin on.
     if (before > 0) this.arm();
-    while (this.#line.first?.attempt());
+    while (this.line.first?.attempt());
     if (this.size === 0) {
       clearInterval(this.#timer);
       this.#timer = undefined;
@@ -84,7 +107,7 @@ export class Renters implements Task {
 
   /** Lets every call, wherever it stands, find out that its pool has closed. */
   abandon(): void {
-    for (const renter of [...this.#line]) renter.attempt();
+    for (const renter of [...this.line]) renter.attempt();
     this.poll();
   }
 

@@ -45,6 +45,42 @@ export interface OffloadRequest {
   readonly url: string;
   readonly name: string;
   readonly args: Parcel;
+  /** Holds a `JobState`. */
+  readonly state: Int32Array;
+}
+
+/** The supervisor and the caller each try to move a job on from Queued, so both know whether it ever ran. */
+export const enum JobState {
+  Queued,
+  Started,
+  Abandoned,
+}
+
+/** Something that cannot go on until the things that it is `on` do: a handler, a lane, a worker's slots and so on. */
+export interface WaitNode {
+  readonly id: string;
+  readonly on: readonly string[];
+  /** It is stuck only if all of those are. Otherwise one is enough. */
+  readonly all?: boolean;
+  /** Set for a handler, whose waits can be failed. It `expires` if they have timeouts or signals. */
+  readonly waiter?: { readonly actor: string; readonly seat: number; readonly expires: boolean };
+  /** The handler may not be awaiting those calls at all. */
+  readonly doubtful?: boolean;
+}
+
+/** One thread's part of the wait-for graph. */
+export interface WaitReport {
+  readonly seat: number;
+  readonly at: number;
+  readonly nodes: readonly WaitNode[];
+}
+
+/** What decides when a worker stops. Actors and topics are given by their generations. */
+export interface StopNeeds {
+  readonly generation: number;
+  readonly hasHook: boolean;
+  /** Those whose refs it has been given. */
+  readonly knows: number[];
 }
 
 /** What threads ask of the supervisor. */
@@ -52,7 +88,7 @@ export interface SupervisorCalls {
   /** `setup` is used only if the caller and the actor are both on the main thread. */
   spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }>;
   /** Undefined if the actor had already stopped. */
-  stop(actor: Id, timeoutMs: number): Promise<Stats | undefined>;
+  stop(actor: Id, timeoutMs: number | undefined): Promise<Stats | undefined>;
   scale(actor: Id, workers: number): Promise<void>;
   halt(actor: Id, cause: Parcel): Promise<void>;
   resume(actor: Id): Promise<void>;
@@ -62,6 +98,7 @@ export interface SupervisorCalls {
   closeTopic(topic: Id): Promise<void>;
   offload(request: OffloadRequest): Promise<unknown>;
   killJob(origin: number, number: number): Promise<void>;
+  reportWaits(report: WaitReport): Promise<void>;
   /** How many of a thread's tells to the actor are dead letters, once any that the supervisor holds have ended. */
   undelivered(actor: Id, origin: number): Promise<number>;
 }
@@ -87,6 +124,8 @@ export interface HostCalls {
   idle(actor: Id): Promise<void>;
   /** Makes the worker give up all that it has taken, even what is in a handler. Undefined if it had not begun. */
   surrender(actor: Id): Promise<Orphan[] | undefined>;
+  /** Describes those of the actors that have a worker here. */
+  describe(generations: number[]): Promise<StopNeeds[]>;
   /** Runs the `stop` hook and forgets the worker. */
   finish(actor: Id): Promise<void>;
   /** Resolves when no actor's file is loading, the thread's console output has reached the main thread, and its spans their exporter. */

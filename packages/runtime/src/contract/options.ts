@@ -39,7 +39,7 @@ export interface SpawnOptions<A, M> {
     weights?: Record<string, number>;
     /** Of each value that is not listed. Default 10. */
     otherWeight?: number;
-    /** How many unlisted values get a lane of their own. The rest share one. Default 64. */
+    /** How many unlisted values can have a lane of their own at once. An empty lane is reused; with none, values share one. Default 64. */
     max?: number;
   };
   /** For an actor with `receiveBatch`. */

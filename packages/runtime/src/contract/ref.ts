@@ -39,7 +39,10 @@ export interface Ref<M, R = unknown> extends Sink<M> {
   readonly underPressure: boolean;
   /** With `delayMs`, the message is accepted now, and joins the tail of its lane that much later. */
   tell(message: M, options?: Wait & { delayMs?: number }): Promise<void>;
-  /** Resolves with what the handler returned, or rejects with what it threw. `timeoutMs` defaults to 30,000. */
+  /**
+   * Resolves with what the handler returned, or rejects with what it threw. `timeoutMs` is a total deadline. Without
+   * one, the ask times out once its handler has been at work for 30 s, or its mail has stood still that long.
+   */
   ask(message: M, wait?: Wait): Promise<R>;
   /** The actor's methods, if its setup returns `methods`: `await ref.call.add(1)`. */
   readonly call: Calls<M>;
@@ -51,7 +54,7 @@ export interface Ref<M, R = unknown> extends Sink<M> {
   scale(workers: number): Promise<void>;
   /** After a halt: tries again, from the message that failed. */
   resume(): Promise<void>;
-  /** Refuses new messages and finishes the rest. What is left after `timeoutMs` (30,000) is dead-lettered. */
+  /** Refuses new messages and finishes the rest. What is left after `timeoutMs`, or else after 30 s without progress, is dead-lettered. */
   stop(options?: { timeoutMs?: number }): Promise<Stats>;
 }
 
@@ -71,7 +74,7 @@ export interface Subscription {
 export interface Stats {
   accepted: number;
   done: number;
-  /** Asks whose caller was given an error. */
+  /** Asks whose caller was given an error, or gave up before they could succeed. */
   failed: number;
   dead: number;
   /** By a drop policy that you chose. */

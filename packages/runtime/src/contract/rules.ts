@@ -4,6 +4,9 @@ import { fields, MAX_MS, type Rule, rule, timeout } from "#queue";
 
 export const MIB: number = 1024 * 1024;
 
+/** How long an ask, a stop or a drain that was given no `timeoutMs` may get nowhere. */
+export const STANDSTILL_MS = 30_000;
+
 export type Filled<T> = Readonly<Required<NonNullable<T>>>;
 
 export const anything: Rule = () => {};
@@ -41,8 +44,8 @@ export function fill<T extends object>(defaults: T, given: Partial<T> = {}): T {
 
 const deadlineRule = fields({ timeoutMs: timeout });
 
-/** The time that a stop or a drain is given. */
-export function deadlineMs(options: { timeoutMs?: number } = {}): number {
+/** The time that a stop or a drain is given, if it is given one. */
+export function deadlineMs(options: { timeoutMs?: number } = {}): number | undefined {
   deadlineRule(options, "options");
-  return options.timeoutMs ?? 30_000;
+  return options.timeoutMs;
 }

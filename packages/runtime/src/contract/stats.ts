@@ -34,8 +34,8 @@ export interface SystemStats {
   offload: { running: number; queued: number };
   buffers: BufferStats;
   memory: { level: MemoryLevel; usedBytes: number; limitBytes: number };
-  /** `latest` has up to 20 of this process's letters, newest first. */
-  deadLetters: { size: number; latest: LetterSummary[] };
+  /** `latest` has up to 20 of this process's letters, newest first. `lost` counts the records of damaged or missing files. */
+  deadLetters: { size: number; lost: number; latest: LetterSummary[] };
 }
 
 /** A dead letter without its message. */

@@ -47,7 +47,7 @@ export interface Stream<M> {
   /** Opens the source. Nothing is pulled while there is no subscriber. */
   start(): Promise<void>;
   stats(): StreamStats;
-  /** Stops pulling, finishes, acknowledges and closes. What is left after `timeoutMs` (30,000) is handed back. */
+  /** Stops pulling, finishes, acknowledges and closes. What is left after `timeoutMs`, or else after 30 s without progress, is handed back. */
   stop(options?: { timeoutMs?: number }): Promise<StreamStats>;
 }
 

@@ -1,9 +1,8 @@
 // Checks a system's options, and fills in the defaults. What comes out is plain data that any thread can use.
 
-import { totalmem } from "node:os";
 import { resolve } from "node:path";
 import type { ResourceLimits } from "node:worker_threads";
-import { fields, integer, invalidOption, oneOf, rule } from "#queue";
+import { fields, integer, invalidOption, memoryLimit, oneOf, rule } from "#queue";
 import { usableCores } from "./cores.js";
 import type { MemoryOptions } from "./memory.js";
 import type { LogOptions, SystemOptions } from "./options.js";
@@ -116,8 +115,7 @@ function memorySettings({
     throw invalidOption("options.memory.levels needs yellow, orange and red, in rising order");
   const scale = strict ? Math.min(1, STRICT_RED / red) : 1;
   return {
-    // With no limit, constrainedMemory is 0 on some systems and 2^64 on others.
-    limitBytes: limitBytes ?? Math.min(process.constrainedMemory() || Infinity, totalmem()),
+    limitBytes: limitBytes ?? memoryLimit(),
     thresholds: [yellow, orange, red].map((level) => level * scale),
     quotaScale: strict ? 0.5 : 1,
   };

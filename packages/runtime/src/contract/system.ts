@@ -62,9 +62,9 @@ export interface System extends EventEmitter<SystemEvents>, AsyncDisposable {
   readonly deadLetters: DeadLetters;
   readonly buffers: BufferPool;
   readonly memoryLevel: MemoryLevel;
-  /** Lets the process end while no message is pending. */
+  /** Lets the process end once the system is out of work. The system drains first, so stop hooks run. */
   unref(): void;
-  /** Finishes all accepted work, then stops every actor. `timeoutMs` defaults to 30,000. */
+  /** Finishes all accepted work, then stops every actor. With no `timeoutMs`, it gives up only after 30 s without progress. */
   drain(options?: { timeoutMs?: number }): Promise<DrainReport>;
 }
 
@@ -89,6 +89,8 @@ export interface DeadLetter {
   /** A handler started on it, so some of its effects may have happened. */
   mayHaveRun: boolean;
   at: Date;
+  /** When it was to be handled, if it was still delayed. A replay keeps to that. */
+  dueAt?: Date;
 }
 
 /** Oldest first. Still readable after a drain. */
@@ -96,7 +98,7 @@ export interface DeadLetters extends AsyncIterable<DeadLetter> {
   readonly size: number;
   /**
    * Sends the letters that match to the running actor of the same name, removes them, and returns how
-   * many. A letter whose actor is not running stays.
+   * many. A letter whose actor is not running stays. Each leaves the disk once its message has ended.
    */
   replay(match?: (letter: DeadLetter) => boolean): Promise<number>;
   /** Removes the letters that match, and returns how many. */

@@ -2,14 +2,14 @@ import { setTimeout } from "node:timers";
 import { deferred, Head, Pair, type Payload, publish, type RingId, State, slice, type Trail } from "#queue";
 import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
-import { Asker, Envelope, extrasOf, seatOfOrigin } from "../mailbox/envelope.js";
+import { Asker, Envelope, type Extras, seatOfOrigin } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved, RingCount, Tally } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
 import { type Lane, trailOf } from "../send/lane.js";
 import type { Route } from "../send/route.js";
-import type { Addressee, LetterHead } from "../settle/letter.js";
+import { type Addressee, headOfUnrun, type LetterHead } from "../settle/letter.js";
 
 export type StrandReason = "stopped" | "shutdown";
 
@@ -18,6 +18,8 @@ export interface Ward {
   readonly origin: number;
   readonly payload: Payload;
   readonly stamp: number;
+  /** Set for a replayed letter. */
+  readonly id?: string | undefined;
 }
 
 interface Flush {
@@ -33,11 +35,14 @@ interface Flush {
  */
 export abstract class Custodian implements Task {
   active = false;
+  /** How many messages a stop has made it dead-letter. */
+  evicted = 0;
   protected readonly site: Site;
   protected readonly head: Head;
   /** Where each thread's messages were put, for its flushes. By lane, then by origin. */
   readonly #trails = new Map<Lane, Map<number, Trail>>();
   readonly #flushes = new Set<Flush>();
+  #named = 0;
   #closed = false;
   #retry: NodeJS.Timeout | undefined;
 
@@ -115,12 +120,12 @@ export abstract class Custodian implements Task {
     return ended;
   }
 
-  /** A held record's message with its trace context, fit to outlive the record. */
-  protected payloadOf(record: number, extras = extrasOf(this.site, record)): Payload {
+  /** A held record's message with its id and trace context, fit to outlive the record. */
+  protected payloadOf(record: number, { id, trace }: Extras): Payload {
     const message = detach(this.site, record);
-    return extras?.trace === undefined
+    return id === undefined && trace === undefined
       ? message
-      : new Pair(message, this.site.notes.encode({ trace: extras.trace }));
+      : new Pair(message, this.site.notes.encode(trace ? { id, trace } : { id }));
   }
 
   protected checkFlushes(): void {
@@ -129,15 +134,11 @@ export abstract class Custodian implements Task {
   }
 
   /** False if the lane has no room, or is closed. */
-  protected forward(lane: Lane, { origin, payload, stamp }: Ward): boolean {
+  protected forward(lane: Lane, { origin, payload, stamp, id }: Ward): boolean {
     const { arena } = this.site;
     let claim: number;
     try {
-      claim = lane.claim(
-        payload,
-        { origin, ask: Asker.None, cause: 0, causeSerial: 0 },
-        lane.overflow === "spill",
-      );
+      claim = lane.claim(payload, { origin, ask: Asker.None }, lane.overflow === "spill" && id === undefined);
     } catch {
       // Shared memory is spent, and no signal says when some is free.
       this.#retry ??= setTimeout(() => {
@@ -152,25 +153,21 @@ export abstract class Custodian implements Task {
     this.site.ringCounts.add(this.ring.id, RingCount.Returned, 1);
     publish(arena, claim);
     lane.endSend(claim);
+    if (id !== undefined) this.office.replays.noteMove(id, { record: claim, serial: lane.tail.serial });
     arena.add(this.ring.id, Tally.Waiting, -1);
     return true;
   }
 
-  protected bury({ origin, payload }: Ward, reason: StrandReason): void {
-    const { to, site } = this;
-    const id = `${site.handle.id}-${to.id.generation}-${this.ring.id}-held-${site.ringCounts.get(this.ring.id, RingCount.Stranded)}`;
-    const head: LetterHead = {
-      id,
-      to,
-      origin,
-      reason,
-      error: undefined,
-      attempts: 0,
-      mayHaveRun: false,
-      at: Date.now(),
-    };
-    this.office.receive(new Pair(payload, site.notes.encode(head)), 0);
+  /** `due` is given for a delayed message. */
+  protected bury({ origin, payload, id = this.newId() }: Ward, reason: StrandReason, due?: number): void {
+    const head: LetterHead = { ...headOfUnrun(id, this.to, origin, reason), due };
+    this.office.receive(new Pair(payload, this.site.notes.encode(head)), 0);
+    this.evicted++;
     this.countStranded(1);
+  }
+
+  protected newId(): string {
+    return `${this.site.handle.id}-${this.to.id.generation}-${this.ring.id}-held-${this.#named++}`;
   }
 
   protected countStranded(count: number): void {

@@ -59,6 +59,7 @@ export class Delays extends Custodian {
       origin,
       payload,
       stamp: due | 0,
+      id: extras.id,
       rank: due,
       heapIndex: -1,
       number: this.#numbered++,
@@ -115,7 +116,7 @@ export class Delays extends Custodian {
   }
 
   #bury(ward: Delayed, reason: StrandReason): void {
-    this.bury(ward, reason);
+    this.bury(ward, reason, ward.rank);
     this.#forget(ward);
   }
 

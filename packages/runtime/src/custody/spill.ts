@@ -1,26 +1,23 @@
-import { now, type Payload, type RingId, Stretch, slice, type View } from "#queue";
+import { Pair, type RingId, slice } from "#queue";
 import type { LetterOffice } from "../dead-letters/office.js";
-import { Shelf, SPILLED_PREFIX } from "../dead-letters/shelf.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Entry } from "../disk/segment.js";
+import { idOfSpilled, readSpilled, spilledBody } from "../disk/spilled.js";
 import { type Leftovers, Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
-import { ageOf, Envelope } from "../mailbox/envelope.js";
+import { Throttle } from "../log/throttle.js";
+import { ageOf, Envelope, extrasOf } from "../mailbox/envelope.js";
+import { NOTHING } from "../mailbox/post.js";
 import { moved, RingCount } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
-import type { Addressee } from "../settle/letter.js";
+import { type Addressee, headOfUnrun } from "../settle/letter.js";
 import { Custodian, type StrandReason, type Ward } from "./custodian.js";
 
 const LOG_EVERY_MS = 10_000;
 
-function wardOf({ view, start, bytes }: Entry): Ward {
-  const payload = new Stretch(
-    view.words,
-    start + SPILLED_PREFIX,
-    bytes / 4 - SPILLED_PREFIX,
-    view.words[start + 3] === 1,
-  );
-  return { origin: view.words[start + 2], payload, stamp: view.floats[start / 2] | 0 };
+function wardOf(entry: Entry): Ward {
+  const { origin, payload, sentAt } = readSpilled(entry);
+  return { origin, payload, stamp: sentAt | 0 };
 }
 
 /** Carries one lane's overflow to disk and back, in order. */
@@ -34,7 +31,7 @@ export class Spill extends Custodian {
   #stranded: Promise<void> | undefined;
   /** For each thread that has spilled here, `#kept` after its latest message. */
   readonly #origins = new Map<number, number>();
-  #loggedAt = 0;
+  readonly #throttle = new Throttle(LOG_EVERY_MS);
 
   constructor(lane: Lane, to: Addressee, ring: RingId, office: LetterOffice, dir: DataDir) {
     super(lane.route, to, ring, office);
@@ -59,26 +56,23 @@ export class Spill extends Custodian {
 
   protected keep(record: number): void {
     const { arena, handle, clock } = this.site;
-    const message = this.payloadOf(record);
+    // Its id goes to disk with it, so that a later process replays it under the id that this one's handler saw.
+    const id = this.route.outbox.outcomes.idByPosition(
+      { ring: this.ring.id, record, position: this.head.count - 1 },
+      this.to,
+    );
+    const message = this.payloadOf(record, { id, trace: extrasOf(this.site, record)?.trace });
     const origin = arena.words[record + Envelope.Origin];
     const time = Math.floor(clock.recent);
     const sentAt = time - ageOf(arena, record, time);
-    const payload: Payload = {
-      length: SPILLED_PREFIX + message.length,
-      copyTo(view: View, at: number) {
-        view.floats[at / 2] = sentAt;
-        view.words[at + 2] = origin;
-        view.words[at + 3] = Number(message.paired === true);
-        message.copyTo(view, at + SPILLED_PREFIX);
-      },
-    };
     this.#spool ??= new Spool(
       this.#dir,
       { ...this.to, lane: `${handle.id}-${this.ring.generation}` },
       this.wake,
       this.#report,
+      this.#lose,
     );
-    this.#spool.push(payload);
+    this.#spool.push(spilledBody(sentAt, origin, message));
     this.#origins.set(origin, ++this.#kept);
   }
 
@@ -121,33 +115,45 @@ export class Spill extends Custodian {
   /** What is on disk stays there, and becomes dead letters where it lies. */
   async #strand(reason: StrandReason): Promise<void> {
     const { archive, store } = this.office;
-    const { segments = [], read = 0, unwritten = [] } = (await this.seal()) ?? {};
-    for (const [i, segment] of segments.entries()) {
-      const shelf = new Shelf(segment, reason);
-      shelf.size = segment.count;
-      shelf.after = store.added;
-      try {
-        segment.moveToEnd();
-      } catch (error) {
-        this.#report(error as Error);
-      }
-      if (i === 0 && read > 0) archive?.remove(shelf, 0, read);
-      archive?.shelve(shelf);
-      this.countStranded(shelf.size);
-      store.added += shelf.size;
-    }
+    const { segments = [], read = [], unwritten = [] } = (await this.seal()) ?? {};
+    const count = segments.reduce((sum, segment) => sum + segment.count, -read.length);
+    if (segments.length > 0) await archive?.adopt(segments, read, reason, store.added);
+    store.added += count;
+    this.evicted += count;
+    this.countStranded(count);
     // Which thread told each of those is not known without reading them, so every flush that might cover one fails.
     for (const [origin, last] of this.#origins) {
       if (segments.length > 0 && last > this.#released) store.countTold(origin, this.to.id.generation, 1);
     }
-    for (const entry of unwritten) this.bury(wardOf(entry), reason);
+    for (const entry of unwritten)
+      this.bury({ ...wardOf(entry), id: idOfSpilled(entry, this.site.notes) }, reason);
     this.#released = this.#kept;
     this.checkFlushes();
   }
 
+  /** They end as dead. Their messages are gone, so each thread that may have told one gets a letter that says so. */
+  readonly #lose = (lost: number, file: string): void => {
+    const { office, site, to } = this;
+    const error = new Error(`${lost} spilled messages were lost, as ${file} is damaged or missing`);
+    site.log().error({ actor: to.name, file, lost }, "a file of spilled mail is damaged or missing");
+    for (const [origin, last] of this.#origins) {
+      if (last <= this.#released) continue;
+      const head = { ...headOfUnrun(this.newId(), to, origin, "undecodable"), error };
+      office.receive(new Pair(NOTHING, site.notes.encode(head)), 0);
+    }
+    if (office.archive !== undefined) office.archive.lost += lost;
+    this.#released += lost;
+    this.countStranded(lost);
+    this.checkFlushes();
+  };
+
   readonly #report = (error: Error): void => {
-    if (now() - this.#loggedAt < LOG_EVERY_MS) return;
-    this.#loggedAt = now();
-    this.site.log().error({ actor: this.to.name, error: summary(error) }, "cannot spill; senders will wait");
+    if (this.#throttle.pass() !== undefined)
+      this.site
+        .log()
+        .error(
+          { actor: this.to.name, error: summary(error) },
+          "a spill file cannot be used; senders may have to wait",
+        );
   };
 }

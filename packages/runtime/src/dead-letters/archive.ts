@@ -1,80 +1,266 @@
-import type { Payload } from "#queue";
-import { type DataDir, SEGMENT_BYTES } from "../disk/data-dir.js";
-import { Block, Kind } from "../disk/segment.js";
+import { basename, join } from "node:path";
+import { setTimeout } from "node:timers";
+import { DONE, RingstageError } from "#queue";
+import type { DataDir } from "../disk/data-dir.js";
+import { Block, Kind, type Span } from "../disk/segment.js";
+import { isShortage, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
 import { summary } from "../log/logger.js";
+import { Throttle } from "../log/throttle.js";
 import type { Sender } from "../send/sender.js";
+import { readCounts, writeCounts } from "./counts.js";
 import type { Kept } from "./letter.js";
 import { Shelf } from "./shelf.js";
 import type { Letter } from "./store.js";
 
-/** The dead letters in `dataDir`: copies of those in memory, and those that are on disk alone. */
+const RETRY_MS = 1000;
+const LOG_EVERY_MS = 10_000;
+
+/**
+ * The dead letters in `dataDir`: copies of those in memory, and those that are on disk alone. Once the system has started
+ * it works on the files asynchronously, one job at a time. What is asked during one write goes together in the next.
+ */
 export class Archive {
+  readonly unsaved = new Set<Letter>();
+  /** The last try to save letters failed. */
+  failing = false;
+  /** How many letters were in files that are damaged or missing. */
+  lost = 0;
+  /** Runs after each write. */
+  onWritten = (): void => {};
   readonly #dir: DataDir;
   readonly #sender: Sender;
+  readonly #throttle = new Throttle(LOG_EVERY_MS);
   /** What earlier processes left, and spilled mail that a stop left. There may be far too many for memory. */
   #shelves: Shelf[] = [];
+  /** Those, and the shelves that hold copies. */
+  readonly #files = new Set<Shelf>();
+  readonly #dirty = new Set<Shelf>();
   /** The shelf that takes the next copy. */
   #copies: Shelf | undefined;
+  #lastJob: Promise<unknown> = DONE;
+  #nextWrite: Promise<void> | undefined;
+  #retry: NodeJS.Timeout | undefined;
 
   constructor(dir: DataDir, sender: Sender) {
     this.#dir = dir;
     this.#sender = sender;
+    const counts = readCounts(dir.folder);
     const begun = new Set<string | undefined>();
     for (const segment of dir.found) {
-      const shelf = new Shelf(segment);
-      const { actor, damage } = shelf.recover();
-      shelf.mayHaveRun = !begun.has(actor);
-      begun.add(actor);
-      if (damage !== undefined) sender.outbox.site.log().warn({ file: segment.path }, damage);
-      this.shelve(shelf);
+      const name = basename(segment.path);
+      const shelf = new Shelf(segment, sender);
+      try {
+        const { actor, gaps, lost } = shelf.recover();
+        const missing = Math.max(0, (counts.get(name) ?? shelf.size + lost) - shelf.size);
+        if (missing + gaps.length > 0) this.#lose(missing, segment.path);
+        shelf.mayHaveRun = !begun.has(actor?.lane);
+        begun.add(actor?.lane);
+        this.#shelve(shelf);
+      } catch (error) {
+        if (error instanceof RingstageError) throw error;
+        this.#lose(counts.get(name) ?? 0, segment.path, error);
+      }
+      counts.delete(name);
     }
+    for (const [name, count] of counts) this.#lose(count, join(dir.folder, name));
+    // The counts would be out of date after a crash.
+    this.#inTurn(() => writeCounts(dir.folder, []));
+    this.sync();
   }
 
   get size(): number {
     return this.#dir.lost ? 0 : this.#shelves.reduce((sum, { size }) => sum + size, 0);
   }
 
-  shelve(shelf: Shelf): void {
+  save(letter: Letter): void {
+    this.unsaved.add(letter);
+    this.sync();
+  }
+
+  /** Removes the copy of a letter that has left the store. */
+  unsave(letter: Letter): void {
+    if (this.unsaved.delete(letter) || letter.copy === undefined) return;
+    const { shelf, span } = letter.copy;
+    shelf.remove(span);
+    this.erase(shelf, span);
+  }
+
+  erase(shelf: Shelf, span: Span): void {
+    shelf.erase(span);
+    this.#dirty.add(shelf);
+    this.sync();
+  }
+
+  /** Makes letters of spilled mail where it lies. `read` are the first file's messages that went back to their lane. */
+  adopt(
+    segments: readonly Segment[],
+    read: readonly Span[],
+    reason: Shelf["reason"],
+    after: number,
+  ): Promise<void> {
+    return this.#inTurn(async () => {
+      for (const [i, segment] of segments.entries()) {
+        const shelf = Object.assign(new Shelf(segment, this.#sender, reason), { size: segment.count, after });
+        for (const span of i === 0 ? read : []) {
+          shelf.remove(span);
+          shelf.erase(span);
+        }
+        await segment.moveToEnd().catch(this.#report("spilled mail could not be synced"));
+        this.#shelve(shelf);
+      }
+      await this.#dir.sync().catch(this.#report("spilled mail could not be synced"));
+    }).then(() => this.sync());
+  }
+
+  /** Resolves once all that was asked so far is synced, or has failed. It never rejects. */
+  sync(): Promise<void> {
+    if (this.unsaved.size + this.#dirty.size === 0 && !this.failing) return this.#lastJob as Promise<void>;
+    this.#nextWrite ??= this.#inTurn(() => {
+      this.#nextWrite = undefined;
+      return this.#write();
+    });
+    return this.#nextWrite;
+  }
+
+  async close(): Promise<void> {
+    await this.sync();
+    await this.#inTurn(() => this.#leave());
+  }
+
+  /** Its letters and those in memory, oldest first. It reads one file at a time. */
+  async *among(inMemory: readonly Letter[]): AsyncIterable<Iterable<Kept>> {
+    this.#shelves = this.#shelves.filter(({ size }) => size > 0);
+    let next = 0;
+    for (const shelf of [...this.#shelves]) {
+      const first = next;
+      while (inMemory[next]?.number < shelf.after) next++;
+      yield inMemory.slice(first, next);
+      yield await this.#inTurn(() => this.#read(shelf));
+    }
+    yield inMemory.slice(next);
+  }
+
+  #shelve(shelf: Shelf): void {
     this.#shelves.push(shelf);
+    this.#files.add(shelf);
+    if (shelf.isDirty) this.#dirty.add(shelf);
     // Later letters go in a later file.
     this.#copies = undefined;
   }
 
-  /** Writes a copy of a letter, and returns what removes it. It throws if the disk is full. */
-  save(letter: Payload): () => void {
-    const last = this.#copies;
-    const shelf =
-      last !== undefined && last.size > 0 && last.segment.bytes < SEGMENT_BYTES
-        ? last
-        : new Shelf(this.#dir.create());
-    const number = shelf.segment.count;
-    this.#dir.locked(() => shelf.segment.appendSync(new Block().message(Kind.Letter, letter)));
-    shelf.size++;
-    this.#copies = shelf;
-    return () => this.remove(shelf, number, number + 1);
+  #inTurn<T>(job: () => Promise<T>): Promise<T> {
+    const result = this.#lastJob.then(job);
+    this.#lastJob = result.then(
+      () => {},
+      () => {},
+    );
+    return result;
   }
 
-  remove(shelf: Shelf, from: number, to: number): void {
-    shelf.strike(from, to);
+  async #read(shelf: Shelf): Promise<Kept[]> {
+    if (shelf.size === 0 || this.#dir.lost) return [];
+    let cause: unknown;
+    const found = await shelf.read().catch((error) => {
+      if (isShortage(error)) throw error;
+      cause = error;
+      return [];
+    });
+    if (found.length < shelf.size) this.#lose(shelf.size - found.length, shelf.segment.path, cause);
+    shelf.size = found.length;
+    return found.map(([span, read]) => new Shelved(this, shelf, span, read));
+  }
+
+  async #write(): Promise<void> {
+    const wasClosed = this.#dir.isClosed;
     try {
-      this.#dir.locked(() => shelf.noteStruck(from, to));
+      if (wasClosed) this.#dir.reopen();
+      // Removals first, since they may make the room.
+      await this.#flushDirty();
+      await this.#saveUnsaved();
+      this.failing = false;
     } catch (error) {
-      this.#sender.outbox.site
-        .log()
-        .error({ error: summary(error as Error) }, "a removed dead letter is still on disk");
+      this.failing = this.unsaved.size > 0;
+      this.#report(
+        this.failing ? "dead letters are in memory only" : "a removed dead letter is still on disk",
+      )(error);
+    }
+    if (wasClosed && !this.#dir.isClosed) await this.#leave();
+    this.onWritten();
+    if (wasClosed || this.unsaved.size + this.#dirty.size === 0) return;
+    this.#retry ??= setTimeout(() => {
+      this.#retry = undefined;
+      if (!this.#dir.isClosed) this.sync();
+    }, RETRY_MS).unref();
+  }
+
+  async #flushDirty(): Promise<void> {
+    let deleted = false;
+    for (const shelf of [...this.#dirty]) {
+      this.#dirty.delete(shelf);
+      const isEmpty = shelf.size + shelf.leaving === 0;
+      try {
+        await shelf.flush();
+      } catch (error) {
+        this.#dirty.add(shelf);
+        this.#report("a removed dead letter is still on disk")(error);
+      }
+      if (isEmpty) deleted = this.#files.delete(shelf) || deleted;
+    }
+    if (deleted) await this.#dir.sync().catch(this.#report("a removed dead letter may still be on disk"));
+  }
+
+  /** Those that are waiting now, as many in each write as a file takes. */
+  async #saveUnsaved(): Promise<void> {
+    for (let left = this.unsaved.size; left > 0 && this.unsaved.size > 0; ) {
+      const last = this.#copies;
+      const isOpen =
+        last !== undefined &&
+        this.#files.has(last) &&
+        !last.segment.broken &&
+        last.segment.bytes < SEGMENT_BYTES;
+      const shelf = isOpen ? last : new Shelf(this.#dir.create(), this.#sender);
+      const room = Math.min(SEGMENT_BYTES - shelf.segment.bytes, (this.#dir.maxBytes - this.#dir.bytes) / 2);
+      const block = new Block();
+      const group = new Map<Letter, Span>();
+      for (const letter of this.unsaved) {
+        group.set(letter, { from: block.bytes, to: block.message(Kind.Letter, letter.pair).bytes });
+        if (--left === 0 || block.bytes >= room) break;
+      }
+      const at = await shelf.segment.append(block, true);
+      this.#copies = shelf;
+      this.#files.add(shelf);
+      shelf.size += group.size;
+      for (const [letter, { from, to }] of group) {
+        letter.copy = { shelf, span: { from: at + from, to: at + to } };
+        // It was removed during the write.
+        if (!this.unsaved.delete(letter)) this.unsave(letter);
+      }
     }
   }
 
-  /** Its letters and those in memory, oldest first. It reads one file at a time. */
-  *among(inMemory: readonly Letter[]): Iterable<Kept> {
-    this.#shelves = this.#shelves.filter(({ size }) => size > 0);
-    let next = 0;
-    for (const shelf of [...this.#shelves]) {
-      while (inMemory[next]?.number < shelf.after) yield inMemory[next++];
-      for (const [number, read] of shelf.size > 0 && !this.#dir.lost ? shelf.read(this.#sender) : [])
-        yield new Shelved(this, shelf, number, read);
-    }
-    yield* inMemory.slice(next);
+  async #leave(): Promise<void> {
+    await this.#dir.delete().catch(this.#report("a file that is done with is still on disk"));
+    const counts = [...this.#files].map(({ segment, size, leaving }): [string, number] => [
+      basename(segment.path),
+      size + leaving,
+    ]);
+    await writeCounts(this.#dir.folder, counts);
+    this.#dir.close();
+  }
+
+  #lose(lost: number, file: string, cause?: unknown): void {
+    this.lost += lost;
+    const error = summary(cause as Error | undefined);
+    this.#sender.outbox.site
+      .log()
+      .error({ file, lost, error }, "a file of dead letters is damaged or missing");
+  }
+
+  #report(problem: string): (error: unknown) => void {
+    return (error) => {
+      if (this.#throttle.pass(problem) !== undefined)
+        this.#sender.outbox.site.log().error({ error: summary(error as Error) }, problem);
+    };
   }
 }
 
@@ -85,24 +271,28 @@ class Shelved implements Kept {
   constructor(
     readonly archive: Archive,
     readonly shelf: Shelf,
-    readonly number: number,
+    readonly span: Span,
     readonly read: Kept["read"],
   ) {}
 
   get present(): boolean {
-    return this.shelf.has(this.number);
+    return this.shelf.has(this.span);
   }
 
   get inHand(): boolean {
-    return this.shelf.inHand.has(this.number);
+    return this.shelf.inHand.has(this.span.from);
   }
 
   set inHand(inHand: boolean) {
-    if (inHand) this.shelf.inHand.add(this.number);
-    else this.shelf.inHand.delete(this.number);
+    if (inHand) this.shelf.inHand.add(this.span.from);
+    else this.shelf.inHand.delete(this.span.from);
   }
 
-  remove(): void {
-    this.archive.remove(this.shelf, this.number, this.number + 1);
+  remove(): () => void {
+    // Not the entry itself, which would keep the whole file in memory.
+    const { archive, shelf } = this;
+    const span = { from: this.span.from, to: this.span.to };
+    shelf.remove(span);
+    return () => archive.erase(shelf, span);
   }
 }

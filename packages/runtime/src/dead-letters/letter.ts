@@ -3,7 +3,7 @@ import type { DeadLetter } from "../contract/system.js";
 import type { LetterHead } from "../settle/letter.js";
 
 export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLetter {
-  const { id, to, reason, error, attempts, mayHaveRun, at } = head;
+  const { id, to, reason, error, attempts, mayHaveRun, at, due } = head;
   const message = reason === "undecodable" && !head.raw ? undefined : decode();
   return {
     id,
@@ -14,6 +14,7 @@ export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLette
     attempts,
     mayHaveRun,
     at: new Date(at),
+    ...(due !== undefined && { dueAt: new Date(Math.ceil(due)) }),
   };
 }
 
@@ -26,7 +27,8 @@ export interface Kept {
   /** The thread whose flush covers it, or 0. */
   readonly origin: number;
   read(): DeadLetter;
-  remove(): void;
+  /** Takes it out of the store, and returns what takes it off the disk. */
+  remove(): () => void;
 }
 
 export function summarize({

@@ -1,40 +1,33 @@
-import {
-  deferred,
-  Gauge,
-  invalidOption,
-  isPending,
-  Miss,
-  now,
-  Pair,
-  type Payload,
-  type Spot,
-  show,
-  slice,
-} from "#queue";
+import { Gauge, invalidOption, Miss, Pair, type Payload, show, slice } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { DeadLetter, DeadLetters } from "../contract/system.js";
 import { summary } from "../log/logger.js";
+import { Throttle } from "../log/throttle.js";
 import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { Poll } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
-import { keep, offerAll, partFor, waitingCall } from "../send/parts.js";
+import { assertRoomForDelay } from "../send/delayed-target.js";
+import { keep, offerOne, partIn } from "../send/parts.js";
 import type { Route } from "../send/route.js";
 import type { Sender } from "../send/sender.js";
 import { Waiting } from "../send/waiting.js";
+import type { LetterHead } from "../settle/letter.js";
 import type { Inbox } from "../thread/inbox.js";
 import type { Archive } from "./archive.js";
 import type { Kept } from "./letter.js";
+import { Replays } from "./replays.js";
 import { type Letter, LetterStore } from "./store.js";
 
 const LOG_EVERY_MS = 1000;
 
 type Match = (letter: DeadLetter) => boolean;
 
-/** A replayed message. The thread that first told it may flush, and it is not in that thread's trail. */
-interface Replayed extends Spot {
-  readonly origin: number;
-  readonly generation: number;
+export interface LetterEvents {
+  /** `saved` resolves once the letter has been synced, or that has failed, and says which. */
+  arrived(letter: Letter, saved: Promise<boolean> | undefined): void;
+  /** How many letters are in memory only. */
+  unsaved(count: number): void;
 }
 
 /** Receives dead letters on the main thread, and answers for them. */
@@ -43,21 +36,19 @@ export class LetterOffice {
   /** What users see. */
   readonly deadLetters: DeadLetters;
   readonly #posted: Gauge;
-  #replayed: Replayed[] = [];
-  /** The actors that have had a line in the log since `#windowStart`, and how many letters had none. */
-  readonly #logged = new Set<string>();
-  #unlogged = 0;
-  #windowStart = 0;
+  readonly replays: Replays;
+  readonly #throttle = new Throttle(LOG_EVERY_MS);
 
   constructor(
     readonly sender: Sender,
     readonly inbox: Inbox,
     readonly archive: Archive | undefined,
     readonly routeNamed: (name: string) => Route | undefined,
-    readonly announce: (letter: Letter) => void,
+    readonly events: LetterEvents,
   ) {
     const { arena, handle } = sender.outbox.site;
-    this.store = new LetterStore(sender, archive);
+    this.store = new LetterStore(sender, archive, events.unsaved);
+    this.replays = new Replays(arena, archive, () => this.catchUp());
     this.#posted = new Gauge(arena, handle.inboxes[MAIN]);
     const size = (): number => this.#size();
     this.deadLetters = {
@@ -65,24 +56,22 @@ export class LetterOffice {
         return size();
       },
       replay: (match) => this.#each(match, (letter) => this.#replay(letter)),
-      discard: (match) => this.#each(match, (letter) => letter.remove()),
+      discard: (match) => this.#each(match, (letter) => letter.remove()()),
       [Symbol.asyncIterator]: () => this.#read(),
     };
   }
 
   /** Takes a Pair of a message and its LetterHead. `poster` is the thread that has counted it, or 0. */
-  receive(pair: Payload, poster: number): void {
+  receive(pair: Payload, poster: number): LetterHead {
     const letter = this.store.add(pair, poster);
     const { id, to, reason, error, attempts } = letter.head;
-    this.announce(letter);
-    if (now() - this.#windowStart >= LOG_EVERY_MS) {
-      this.#windowStart = now();
-      this.#logged.clear();
-    }
-    if (this.#logged.has(to.name) || this.#logged.size >= 10) {
-      this.#unlogged++;
-      return;
-    }
+    this.events.arrived(
+      letter,
+      this.archive?.sync().then(() => letter.copy !== undefined),
+    );
+    this.replays.noteMove(id, undefined);
+    const unlogged = this.#throttle.pass(to.name);
+    if (unlogged === undefined) return letter.head;
     const fields = {
       actor: to.name,
       id,
@@ -90,18 +79,20 @@ export class LetterOffice {
       attempts,
       // A parser's error quotes what it could not parse.
       error: reason === "undecodable" ? error && { type: error.name } : summary(error),
-      unlogged: this.#unlogged,
+      unlogged,
       evicted: this.store.evicted,
     };
     this.sender.outbox.site.log().warn(fields, "dead letter");
-    this.#logged.add(to.name);
-    this.#unlogged = 0;
+    return letter.head;
   }
 
-  /** Resolves once every letter that has been posted so far is in the store. */
+  /** Resolves once every letter that has been posted so far is in the store, and the disk is up to date. */
   async collect(): Promise<void> {
     const posted = this.#posted.claimed;
     await until(() => this.#readInbox(posted));
+    await this.archive?.sync();
+    this.replays.look();
+    await this.archive?.sync();
   }
 
   /** Reads the letters that have been posted. False if some have to wait, as one before them is half written. */
@@ -113,13 +104,12 @@ export class LetterOffice {
     let letters = 0;
     // In one step: a replay between two would move a message from where we have yet to look to where we have.
     await until(() => {
-      this.#prune();
-      if (this.#replayed.some((spot) => spot.origin === origin && spot.generation === actor.generation))
-        return false;
+      if (this.replays.hasPending(origin, actor.generation)) return false;
       const complete = this.catchUp();
       letters = this.store.toldBy(origin, actor.generation);
       return complete;
     });
+    if (letters > 0) await this.archive?.sync();
     return letters;
   }
 
@@ -134,26 +124,27 @@ export class LetterOffice {
   }
 
   async *#read(): AsyncIterator<DeadLetter> {
-    await this.collect();
-    for (const letter of this.#letters()) {
-      if (slice.step()) await slice.next;
-      if (letter.present) yield letter.read();
-    }
+    for await (const letter of this.#letters()) yield letter.read();
   }
 
-  #letters(): Iterable<Kept> {
+  /** The letters that are here now, less those that are removed before their turn. */
+  async *#letters(): AsyncIterable<Kept> {
+    await this.collect();
     const inMemory = [...this.store.letters];
-    return this.archive?.among(inMemory) ?? inMemory;
+    for await (const letters of this.archive?.among(inMemory) ?? [inMemory]) {
+      for (const letter of letters) {
+        if (slice.step()) await slice.next;
+        if (letter.present) yield letter;
+      }
+    }
   }
 
   /** Works on the letters that are here now, so one that fails again is not replayed twice. */
   async #each(match: Match | undefined, act: (letter: Kept) => unknown): Promise<number> {
     if (match !== undefined && typeof match !== "function")
       throw invalidOption(`match must be a function, not ${show(match)}`);
-    await this.collect();
     let count = 0;
-    for (const letter of this.#letters()) {
-      if (slice.step()) await slice.next;
+    for await (const letter of this.#letters()) {
       if (!letter.present || letter.inHand || (match !== undefined && !match(letter.read()))) continue;
       letter.inHand = true;
       try {
@@ -163,8 +154,7 @@ export class LetterOffice {
       }
       if (!letter.present) count++;
     }
-    this.store.save();
-    this.#prune();
+    await this.archive?.sync();
     return count;
   }
 
@@ -172,37 +162,31 @@ export class LetterOffice {
   async #replay(letter: Kept): Promise<void> {
     const { outbox } = this.sender;
     const { origin } = letter;
-    const { id, actor, message, reason } = letter.read();
+    const { id, actor, message, reason, dueAt, mayHaveRun } = letter.read();
     const route = this.routeNamed(actor);
     if (route === undefined || !route.admits(undefined) || reason === "undecodable") return;
     const place = route.placeOf(message);
-    const extras: Extras = { id };
+    const due = dueAt?.getTime() ?? 0;
+    const isDelayed = due > outbox.site.clock.now();
+    if (isDelayed) assertRoomForDelay(route);
+    const extras: Extras = isDelayed ? { id, due, place } : { id, ran: mayHaveRun };
     const payload = new Pair(
       route.format.encode(message, this.sender.moving),
       outbox.site.notes.encode(extras),
     );
-    const kept = keep([partFor(route, place, payload)]);
-    const [part] = kept.parts;
+    const parts = keep(outbox, [partIn(isDelayed ? route.annex : route.laneAt(place), place, payload)]);
+    const [part] = parts;
     const postmark = { ...outbox.tellMark, origin };
     const attempt = (): boolean => {
-      const [record] = offerAll(outbox, kept.parts, postmark, false) ?? [Miss.Full];
+      const record = offerOne(part, postmark, false);
       if (record > 0) {
-        this.#replayed.push({
-          record,
-          serial: part.lane.tail.serial,
-          origin,
-          generation: route.id.generation,
-        });
-        letter.remove();
+        const replay = { id, origin, generation: route.id.generation, erase: letter.remove() };
+        this.replays.add(replay, isDelayed ? undefined : { record, serial: part.lane.tail.serial });
       }
       return record !== Miss.Full;
     };
-    const { promise, resolve, reject } = deferred<void>();
-    new Waiting(outbox, undefined, waitingCall(kept, { attempt, resolve, reject }));
-    await promise;
-  }
-
-  #prune(): void {
-    this.#replayed = this.#replayed.filter((spot) => isPending(this.sender.outbox.site.arena, spot));
+    await new Promise<void>(
+      (resolve, reject) => new Waiting(this.sender, { attempt }, parts, resolve, reject),
+    );
   }
 }

@@ -1,136 +1,134 @@
-import { readFileSync, writeFileSync } from "node:fs";
+import { readFileSync } from "node:fs";
+import { truncate, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { createShapeTable, invalidOption, Pair, ShapeTable, ValueFormat } from "#queue";
+import { invalidOption, Pair } from "#queue";
 import type { DeadLetter } from "../contract/system.js";
-import type { Segment } from "../disk/data-dir.js";
-import {
-  Block,
-  type Entry,
-  FILE_HEADER_BYTES,
-  jsonOf,
-  Kind,
-  parse,
-  VERSION,
-  versionOf,
-} from "../disk/segment.js";
+import { type Entry, Kind, laterVersionOf, type Span, VERSION } from "../disk/segment.js";
+import { isMissing, type Segment } from "../disk/segment-file.js";
+import { idOfSpilled, readSpilled } from "../disk/spilled.js";
 import type { Sender } from "../send/sender.js";
-import type { Addressee, LetterHead } from "../settle/letter.js";
+import { type Addressee, headOfUnrun, type LetterHead } from "../settle/letter.js";
+import { Contents } from "./contents.js";
 import { toDeadLetter } from "./letter.js";
 
-/** The words before the message in a Spilled record. */
-export const SPILLED_PREFIX = 4;
-
-type Range = [from: number, to: number];
-
-/** The messages of one segment, as dead letters. They stay on disk, and a file is deleted with its last. */
+/** The messages of one segment, as dead letters. A letter is named by its offset, and the file is deleted with its last. */
 export class Shelf {
+  /** The letters that are in the store, and those that have left it and are not to be erased yet. */
   size = 0;
+  leaving = 0;
   /** The process that spilled these died, and may have handled any number from the start of the file. */
   mayHaveRun = false;
   /** How many of this process's letters are older than these. */
   after = 0;
-  /** The numbers of those that a replay or a discard is at work on. */
+  /** Those that a replay or a discard is at work on. */
   readonly inHand = new Set<number>();
-  /** 1 at the number of each that has been removed. */
-  #removed = new Uint8Array(0);
+  readonly #removed = new Set<number>();
+  #toErase: Span[] = [];
+  /** What was found at the start, and the stretch of the file that it has cost. */
+  #damage: { gaps: Span[]; from: number; bytes: Buffer } | undefined;
 
   constructor(
     readonly segment: Segment,
+    readonly sender: Sender,
     readonly reason: "stopped" | "shutdown" = "shutdown",
   ) {}
 
-  /** Counts a file that an earlier process left. What follows its last good record is cut off, and described. */
-  recover(): { actor?: string; damage?: string } {
+  get isDirty(): boolean {
+    return this.size + this.leaving === 0 || this.#toErase.length > 0 || this.#damage !== undefined;
+  }
+
+  /** Counts a file that an earlier process left. It changes nothing until `flush`. */
+  recover(): Contents {
     const { segment } = this;
     const data = readFileSync(segment.path);
-    const version = versionOf(data);
-    if (version !== undefined && version !== VERSION) {
+    const version = laterVersionOf(data);
+    if (version !== undefined) {
       throw invalidOption(
         `${segment.path} has format version ${version}, and this release reads ${VERSION}; upgrade Ringstage`,
       );
     }
-    const { entries, bytes, damaged } = parse(
-      data.subarray(version === undefined ? data.length : FILE_HEADER_BYTES),
+    const contents = new Contents(data, this.#letterOf);
+    const { letters, removed, unsafe, gaps } = contents;
+    segment.resize(data.length);
+    this.size = letters.size;
+    // Erasing what ranges have removed keeps it away even if the ranges are cut off one day.
+    this.#toErase = [...removed, ...unsafe].map(({ from, to }) => ({ from, to }));
+    if (gaps.length === 0) return contents;
+    const from = Math.min(gaps[0].from, unsafe[0]?.from ?? Infinity);
+    const to = Math.max(gaps[gaps.length - 1].to, unsafe.at(-1)?.to ?? 0);
+    this.#damage = { gaps, from, bytes: data.subarray(from, to) };
+    return contents;
+  }
+
+  /** Each letter that is left. */
+  async read(): Promise<[Span, () => DeadLetter][]> {
+    const contents = new Contents(await this.segment.read(), this.#letterOf);
+    return [...contents.letters].flatMap(([number, entry]) =>
+      this.has(entry) ? [[entry, () => this.#letterOf(contents, entry, number)]] : [],
     );
-    const good = version === undefined ? 0 : FILE_HEADER_BYTES + bytes;
-    // A damaged length looks like a torn tail, so the bytes are kept either way.
-    if (good < data.length) {
-      writeFileSync(`${segment.path}.cut-at-${good}`, data.subarray(good), { mode: 0o600 });
-      segment.truncate(good);
+  }
+
+  has({ from }: Span): boolean {
+    return !this.#removed.has(from);
+  }
+
+  /** Takes a letter out of the store. It stays in the file until `erase`. */
+  remove({ from }: Span): void {
+    this.#removed.add(from);
+    this.size--;
+    this.leaving++;
+  }
+
+  erase({ from, to }: Span): void {
+    this.leaving--;
+    this.#toErase.push({ from, to });
+  }
+
+  /** Brings the file up to date. If it throws, it may be called again. */
+  async flush(): Promise<void> {
+    const { segment } = this;
+    const damage = this.#damage;
+    const spans = [...this.#toErase];
+    // For whoever may want to salvage them. A full disk must not keep the rest from being done.
+    if (damage !== undefined)
+      await writeFile(`${segment.path}.cut-at-${damage.from}`, damage.bytes, { mode: 0o600 }).catch(() => {});
+    try {
+      if (this.size + this.leaving === 0) await segment.dir.delete(segment);
+      else {
+        await segment.erase(spans);
+        // Only now: a gap is the evidence against the records that it made unsafe.
+        if (damage !== undefined) await this.#mend(damage.gaps);
+      }
+    } catch (error) {
+      if (!isMissing(error)) throw error;
     }
-    this.size = entries.filter(isMessage).length;
-    for (const entry of entries.filter(({ kind }) => kind === Kind.Removed))
-      for (const [from, to] of jsonOf<Range[]>(entry)) this.strike(from, to);
-    if (this.size === 0) segment.delete();
-    const actor = entries.find(({ kind }) => kind === Kind.Actor);
-    return {
-      actor: actor && jsonOf<{ lane: string }>(actor).lane,
-      damage:
-        good === data.length
-          ? undefined
-          : `${data.length - good} bytes were cut from a ${damaged ? "damaged" : "torn"} file`,
+    this.#toErase.splice(0, spans.length);
+    this.#damage = undefined;
+  }
+
+  async #mend(gaps: readonly Span[]): Promise<void> {
+    const { segment } = this;
+    const tail = gaps.find(({ to }) => to === segment.bytes);
+    await segment.erase(gaps.filter((gap) => gap !== tail));
+    if (tail === undefined) return;
+    await truncate(segment.path, tail.from);
+    segment.resize(tail.from);
+  }
+
+  readonly #letterOf = ({ values, actor }: Contents, entry: Entry, number: number): DeadLetter => {
+    const { view, start, bytes } = entry;
+    const spilled = entry.kind === Kind.Spilled ? readSpilled(entry) : undefined;
+    const spilledHead = (to: Addressee, at: number): LetterHead => {
+      const id =
+        idOfSpilled(entry, values) ??
+        `${to.id.generation}-${basename(this.segment.path, ".seg")}-${number}-${at.toFixed()}`;
+      return { ...headOfUnrun(id, to, 0, this.reason), mayHaveRun: this.mayHaveRun, at };
     };
-  }
-
-  /** Each letter that is left, with its number in the file. */
-  read(sender: Sender): [number, () => DeadLetter][] {
-    const { site } = sender.outbox;
-    const shapes = new ShapeTable(createShapeTable());
-    const values = new ValueFormat({ bytes: 0, remedy: "" }, shapes);
-    const { entries } = parse(readFileSync(this.segment.path).subarray(FILE_HEADER_BYTES));
-    let to: Addressee;
-    for (const entry of entries) {
-      if (entry.kind === Kind.Actor) to = jsonOf(entry);
-      if (entry.kind === Kind.Shapes) for (const keys of jsonOf<string[][]>(entry)) shapes.intern(keys);
-    }
-    const letterOf = ({ kind, view, start, bytes }: Entry, number: number): DeadLetter => {
-      const { reason, mayHaveRun } = this;
-      const id = `${to?.id.generation}-${basename(this.segment.path, ".seg")}-${number}-${view.floats[start / 2].toFixed()}`;
-      const head: LetterHead =
-        kind === Kind.Letter
-          ? (values.decode(view, start + Pair.split(view, start, bytes / 4), sender) as LetterHead)
-          : {
-              id,
-              to,
-              origin: 0,
-              reason,
-              error: undefined,
-              attempts: 0,
-              mayHaveRun,
-              at: view.floats[start / 2],
-            };
-      const format = head.to.schema === undefined ? values : site.formatFor(head.to.schema);
-      return toDeadLetter(head, () =>
-        format.decode(view, kind === Kind.Letter ? start : start + SPILLED_PREFIX, sender),
-      );
-    };
-    return entries
-      .filter(isMessage)
-      .flatMap((entry, number) => (this.has(number) ? [[number, () => letterOf(entry, number)]] : []));
-  }
-
-  has(number: number): boolean {
-    return this.#removed[number] !== 1;
-  }
-
-  /** Removes letters as far as this process is concerned. A file may name one twice. */
-  strike(from: number, to: number): void {
-    if (to > this.#removed.length) {
-      const removed = new Uint8Array(to * 2);
-      removed.set(this.#removed);
-      this.#removed = removed;
-    }
-    for (let number = from; number < to; number++) if (this.has(number)) this.size--;
-    this.#removed.fill(1, from, to);
-  }
-
-  /** Tells later processes of a `strike`. If it throws, they will find those letters again. */
-  noteStruck(from: number, to: number): void {
-    if (this.size === 0) this.segment.delete();
-    else this.segment.appendSync(new Block().json(Kind.Removed, [[from, to]]));
-  }
-}
-
-function isMessage({ kind }: Entry): boolean {
-  return kind === Kind.Letter || kind === Kind.Spilled;
+    const head = spilled
+      ? spilledHead(actor as Addressee, spilled.sentAt)
+      : (values.decode(view, start + Pair.split(view, start, bytes / 4), this.sender) as LetterHead);
+    const { schema } = head.to;
+    const format = schema === undefined ? values : this.sender.outbox.site.formatFor(schema);
+    return toDeadLetter(head, () => format.decode(view, spilled?.payload.start ?? start, this.sender));
+  };
 }

@@ -1,6 +1,6 @@
 import { Copy, type Link, List, Pair, type Payload } from "#queue";
 import type { DeadLetter } from "../contract/system.js";
-import { summary } from "../log/logger.js";
+import type { Span } from "../disk/segment.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
 import { MAIN, type Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
@@ -8,15 +8,17 @@ import type { Sender } from "../send/sender.js";
 import type { LetterHead } from "../settle/letter.js";
 import type { Archive } from "./archive.js";
 import { type Kept, toDeadLetter } from "./letter.js";
+import type { Shelf } from "./shelf.js";
 
-/** Counted while some letter is not on disk, so that to every thread the store looks full. */
+/** Counted while the disk is refusing letters, so that to every thread the store looks full. */
 const DISK_FULL_BYTES = 2 ** 50;
 
 /** It stays encoded, so that its size is known and each reader gets a copy of its own. */
 export class Letter implements Kept {
   link: Link<Letter> | undefined;
   inHand = false;
-  unsave: (() => void) | undefined;
+  /** Where it is on disk, once it has been synced. */
+  copy: { readonly shelf: Shelf; readonly span: Span } | undefined;
 
   constructor(
     readonly store: LetterStore,
@@ -41,16 +43,15 @@ export class Letter implements Kept {
     );
   }
 
-  remove(): void {
+  remove(): () => void {
     this.store.remove(this);
+    return () => this.store.erase(this);
   }
 }
 
 /** This process's dead letters, oldest first. Threads count them in as they post them; the store counts them out. */
 export class LetterStore {
   readonly letters = new List<Letter>();
-  /** Those that the disk had no room for. */
-  readonly unsaved = new Set<Letter>();
   /** How many have ever arrived, and how many of those were pushed out by newer ones. */
   added = 0;
   evicted = 0;
@@ -65,7 +66,10 @@ export class LetterStore {
   constructor(
     readonly sender: Sender,
     readonly archive: Archive | undefined,
+    /** Is told how many letters are in memory only, whenever that may have changed. */
+    readonly onUnsaved: (count: number) => void,
   ) {
+    if (archive !== undefined) archive.onWritten = () => this.#noteUnsaved();
     this.#site = sender.outbox.site;
     this.#arrived = this.#site.handle.inboxes.map(() => ({ letters: 0, bytes: 0 }));
   }
@@ -94,17 +98,18 @@ export class LetterStore {
     }
     letter.link = this.letters.push(letter);
     this.#track(letter, 1);
-    if (this.archive !== undefined) this.unsaved.add(letter);
+    this.archive?.save(letter);
     const { max, maxBytes, overflow } = settings.deadLetters;
     while (
       overflow === "drop-oldest" &&
       this.letters.size > 1 &&
       (this.letters.size > max || this.#bytes > maxBytes)
     ) {
-      this.remove(this.letters.first as Letter);
+      const erase = (this.letters.first as Letter).remove();
+      erase();
       this.evicted++;
     }
-    this.save();
+    this.#noteUnsaved();
     return letter;
   }
 
@@ -112,24 +117,20 @@ export class LetterStore {
     if (letter.link === undefined) return;
     this.letters.remove(letter.link);
     letter.link = undefined;
-    letter.unsave?.();
-    this.unsaved.delete(letter);
     this.#track(letter, -1);
     this.#site.status.addLetters(MAIN, -1, -letter.pair.length * 4);
+    this.#noteUnsaved();
   }
 
-  /** Writes the letters that are not yet on disk. */
-  save(): void {
-    try {
-      for (const letter of this.unsaved) {
-        letter.unsave = this.archive?.save(letter.pair);
-        this.unsaved.delete(letter);
-      }
-    } catch (error) {
-      if (!this.#diskFull)
-        this.#site.log().error({ error: summary(error as Error) }, "dead letters are in memory only");
-    }
-    if (this.#diskFull === this.unsaved.size > 0) return;
+  erase(letter: Letter): void {
+    this.archive?.unsave(letter);
+    this.#noteUnsaved();
+  }
+
+  #noteUnsaved(): void {
+    const { archive } = this;
+    this.onUnsaved(archive === undefined ? this.letters.size : archive.unsaved.size);
+    if (archive === undefined || this.#diskFull === (archive.failing && archive.unsaved.size > 0)) return;
     this.#diskFull = !this.#diskFull;
     this.#site.status.addLetters(MAIN, 0, this.#diskFull ? DISK_FULL_BYTES : -DISK_FULL_BYTES);
   }

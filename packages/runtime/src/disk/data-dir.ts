@@ -1,76 +1,80 @@
-import {
-  appendFileSync,
-  chmodSync,
-  existsSync,
-  mkdirSync,
-  readdirSync,
-  renameSync,
-  rmSync,
-  statSync,
-  truncateSync,
-} from "node:fs";
-import { appendFile } from "node:fs/promises";
+import { chmodSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
+import { rm } from "node:fs/promises";
 import { join } from "node:path";
-import { RingstageError, type ShapeTable } from "#queue";
-import { lock } from "./lock.js";
-import { Block, Kind } from "./segment.js";
-
-/** A segment takes no more once it is this long. It is read whole, and deleted whole. */
-export const SEGMENT_BYTES = 4 * 1024 * 1024;
+import type { ShapeTable } from "#queue";
+import { isDiskFull } from "../log/logger.js";
+import { assertNoRival, lock } from "./lock.js";
+import { Segment, withFile } from "./segment-file.js";
 
 /** The folder that holds a system's segments, and their shared budget. */
 export class DataDir {
   bytes = 0;
   /** What earlier processes left, oldest first. */
   readonly found: Segment[];
+  /** Undefined after a drain, and while a full disk has had no room for the lock. */
   #unlock: (() => void) | undefined;
   #last: number;
-  /** How we left the folder, when we last gave up its lock. */
-  #left = { at: 0, segments: 0 };
+  /** How we left the folder, once the system has drained. */
+  #left: { at: number; segments: number } | undefined;
+  /** The files that could not be deleted yet. */
+  readonly #unwanted = new Set<string>();
 
   constructor(
     readonly folder: string,
     readonly maxBytes: number,
     readonly shapes: ShapeTable,
   ) {
-    mkdirSync(folder, { recursive: true });
-    chmodSync(folder, 0o700);
-    this.#unlock = lock(folder);
+    this.#lockIfRoom();
     const names = this.#names();
     this.#last = Number.parseInt(names.at(-1) ?? "0", 10);
-    this.found = names.map(
-      (name) => new Segment(this, join(folder, name), statSync(join(folder, name)).size),
-    );
+    this.found = names.map((name) => new Segment(this, join(folder, name), 0));
+  }
+
+  /** Before a new file: makes sure of the folder and its lock. */
+  prepare(): void {
+    if (this.#unlock !== undefined && existsSync(this.folder)) return;
+    mkdirSync(this.folder, { recursive: true });
+    try {
+      chmodSync(this.folder, 0o700);
+    } catch {
+      // Another user owns it, as with a container's volume. Each file is private all the same.
+    }
+    this.#unlock = lock(this.folder);
+  }
+
+  get isClosed(): boolean {
+    return this.#left !== undefined;
   }
 
   close(): void {
-    if (this.#unlock === undefined) return;
-    this.#unlock();
+    this.#unlock?.();
     this.#unlock = undefined;
-    this.#left = { at: changedAt(this.folder), segments: this.#names().length };
+    this.#left = { at: 0, segments: -1 };
+    try {
+      this.#left = { at: changedAt(this.folder), segments: this.#names().length };
+    } catch {
+      // We cannot tell what becomes of a folder that we cannot read, so it counts as lost.
+    }
+  }
+
+  /** Letters can come and go after a drain, when the lock has to be taken again. */
+  reopen(): void {
+    if (this.lost) throw new Error("Another system has changed dataDir since this one was drained");
+    this.#lockIfRoom();
+    this.#left = undefined;
   }
 
   /** Another system has changed the files since we were drained, so their names may no longer mean ours. */
   get lost(): boolean {
+    if (this.#left === undefined) return false;
     const { at, segments } = this.#left;
-    // Taking the lock changes the folder.
-    if (this.#unlock !== undefined || changedAt(this.folder) === at) return false;
-    const names = this.#names();
-    return names.length !== segments || names.some((name) => changedAt(join(this.folder, name)) > at);
-  }
-
-  /** Letters can come and go after a drain, when the lock has to be taken again. */
-  locked(work: () => void): void {
-    if (this.#unlock !== undefined) {
-      work();
-      return;
-    }
-    if (this.lost) throw new Error("Another system has changed dataDir since this one was drained");
-    this.#unlock = lock(this.folder);
     try {
-      work();
-    } finally {
-      this.close();
+      // Taking the lock changes the folder.
+      if (changedAt(this.folder) === at) return false;
+      const names = this.#names();
+      return names.length !== segments || names.some((name) => changedAt(join(this.folder, name)) > at);
+    } catch {
+      return true;
     }
   }
 
@@ -82,6 +86,33 @@ export class DataDir {
     return join(this.folder, `${String(++this.#last).padStart(12, "0")}.seg`);
   }
 
+  /** If it fails, the next call tries this file again. */
+  async delete(segment?: Segment): Promise<void> {
+    if (segment !== undefined) this.#unwanted.add(segment.path);
+    segment?.resize(0);
+    for (const path of [...this.#unwanted].reverse()) {
+      await rm(path, { force: true });
+      this.#unwanted.delete(path);
+    }
+  }
+
+  /** Makes the folder's list of files safe from a power loss. */
+  async sync(): Promise<void> {
+    // Windows, and some network file systems, cannot sync a folder.
+    await withFile(this.folder, "r", (folder) => folder.sync()).catch((error) => {
+      if (!["EPERM", "EINVAL", "EISDIR"].includes(error.code)) throw error;
+    });
+  }
+
+  #lockIfRoom(): void {
+    try {
+      this.prepare();
+    } catch (error) {
+      if (!isDiskFull(error)) throw error;
+      if (existsSync(this.folder)) assertNoRival(this.folder);
+    }
+  }
+
   #names(): string[] {
     const names = existsSync(this.folder) ? readdirSync(this.folder) : [];
     return names.filter((name) => /^\d{12}\.seg$/.test(name)).sort();
@@ -90,88 +121,4 @@ export class DataDir {
 
 function changedAt(path: string): number {
   return statSync(path, { throwIfNoEntry: false })?.mtimeMs ?? 0;
-}
-
-/** One file. A write that fails is cut off again, so that later records stay readable. */
-export class Segment {
-  bytes = 0;
-  /** The messages that have been written to it. */
-  count = 0;
-  #shapes = 0;
-
-  constructor(
-    readonly dir: DataDir,
-    public path: string,
-    bytes: number,
-    readonly actor?: object,
-  ) {
-    this.#resize(bytes);
-  }
-
-  async append(block: Block): Promise<void> {
-    const { data, finish } = this.#begin(block, true);
-    await appendFile(this.path, data, { mode: 0o600 }).then(() => finish(), finish);
-  }
-
-  /** A removal is not held to the budget, since it is the way to get back under it. */
-  appendSync(block: Block): void {
-    const { data, finish } = this.#begin(block, block.count > 0);
-    try {
-      appendFileSync(this.path, data, { mode: 0o600 });
-    } catch (error) {
-      finish(error);
-    }
-    finish();
-  }
-
-  /** A later process reads the files in the order of their names. */
-  moveToEnd(): void {
-    const path = this.dir.nextPath();
-    renameSync(this.path, path);
-    this.path = path;
-  }
-
-  truncate(bytes: number): void {
-    truncateSync(this.path, bytes);
-    this.#resize(bytes);
-  }
-
-  delete(): void {
-    rmSync(this.path, { force: true });
-    this.#resize(0);
-  }
-
-  /** The bytes to write, and what to call afterwards, which throws the error that it is given. */
-  #begin(block: Block, budgeted: boolean): { data: Buffer; finish(error?: unknown): void } {
-    const { dir, bytes: before } = this;
-    const preamble = new Block();
-    if (before === 0) preamble.fileHeader();
-    if (before === 0 && this.actor !== undefined) preamble.json(Kind.Actor, this.actor);
-    const shapes = block.count > 0 ? dir.shapes.keysFrom(this.#shapes) : [];
-    if (shapes.length > 0) preamble.json(Kind.Shapes, shapes);
-    const data = preamble.bytes > 0 ? Buffer.concat([preamble.data, block.data]) : block.data;
-    if (budgeted && dir.bytes + data.length > dir.maxBytes) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `dataDir holds ${dir.bytes} of its ${dir.maxBytes} bytes; replay or discard dead letters, or raise maxDiskBytes`,
-      );
-    }
-    this.#resize(before + data.length);
-    const finish = (error?: unknown): void => {
-      if (error === undefined) {
-        this.#shapes += shapes.length;
-        this.count += block.count;
-        return;
-      }
-      if (before === 0) this.delete();
-      else this.truncate(before);
-      throw error;
-    };
-    return { data, finish };
-  }
-
-  #resize(bytes: number): void {
-    this.dir.bytes += bytes - this.bytes;
-    this.bytes = bytes;
-  }
 }

@@ -15,28 +15,42 @@ function birthOf(pid: number): string | undefined {
   }
 }
 
+/** A lock file that stays is harmless once its process has ended. */
+function removeLock(path: string): void {
+  try {
+    rmSync(path, { force: true });
+  } catch {}
+}
+
+/** Throws if a live process has a lock file in the folder, other than `mine`. */
+export function assertNoRival(folder: string, mine?: string): void {
+  for (const name of readdirSync(folder)) {
+    const [, pid, birth] = /^lock-(\d+)-(\d+)$/.exec(name) ?? [];
+    if (pid === undefined || name === mine) continue;
+    if (birthOf(Number(pid)) === birth) {
+      throw invalidOption(
+        `options.dataDir, ${JSON.stringify(folder)}, is in use by process ${pid}; give each system a folder of its own`,
+      );
+    }
+    removeLock(join(folder, name));
+  }
+}
+
 /**
  * Locks a folder, and returns what unlocks it. Node has no file locks, so each process leaves a file that
  * names it and then looks for a live rival's. Two that race may both be refused, but never both admitted.
  */
 export function lock(folder: string): () => void {
   const mine = `lock-${process.pid}-${birthOf(process.pid)}`;
-  const inUse = (pid: string | number): Error => {
-    return invalidOption(
-      `options.dataDir, ${JSON.stringify(folder)}, is in use by process ${pid}; give each system a folder of its own`,
-    );
-  };
-  const unlock = (): void => rmSync(join(folder, mine), { force: true });
-  if (existsSync(join(folder, mine))) throw inUse(process.pid);
+  const unlock = (): void => removeLock(join(folder, mine));
+  // Another system in this process has it.
+  if (existsSync(join(folder, mine))) assertNoRival(folder);
   writeFileSync(join(folder, mine), "", { flag: "wx", mode: 0o600 });
-  for (const name of readdirSync(folder)) {
-    const [, pid, birth] = /^lock-(\d+)-(\d+)$/.exec(name) ?? [];
-    if (pid === undefined || name === mine) continue;
-    if (birthOf(Number(pid)) === birth) {
-      unlock();
-      throw inUse(pid);
-    }
-    rmSync(join(folder, name), { force: true });
+  try {
+    assertNoRival(folder, mine);
+  } catch (error) {
+    unlock();
+    throw error;
   }
   return unlock;
 }

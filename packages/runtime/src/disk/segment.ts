@@ -2,7 +2,7 @@
  * A segment is a file of checksummed records, which needs nothing outside itself to be read. Little-endian.
  *
  *   file     | "RSTG" | version: u32 | record | record | ...
- *   record   | length: u32 | CRC-32: u32 | kind: u32 | unused: u32 | body, padded to 8 bytes |
+ *   record   | length: u32 | CRC-32: u32 | kind: u32 | note: u32 | body, padded to 8 bytes |
  *
  * `length` counts the body without its padding. The CRC covers all that follows it.
  */
@@ -11,31 +11,48 @@ import { type Payload, View } from "#queue";
 
 export const VERSION = 1;
 export const FILE_HEADER_BYTES = 8;
+export const RECORD_HEADER_BYTES = 16;
 const MAGIC = 0x47545352;
-const RECORD_HEADER_BYTES = 16;
 
 export const enum Kind {
   /** JSON: the actor that the Spilled records are for. */
   Actor = 1,
-  /** JSON: the key lists of further shapes, which the values in later records name by their place. */
+  /** JSON: the key lists of further shapes, which later values name by their place. The note, unless 0, is the first one's place plus 1. */
   Shapes = 2,
-  /** | sent at: f64 | origin: i32 | 1 if a trace context is paired with the message: i32 | message |. */
+  /** | sent at: f64 | origin: i32 | 1 if extras are paired with the message: i32 | message |. */
   Spilled = 3,
   /** A Pair of a message and its LetterHead. */
   Letter = 4,
-  /** JSON: ranges [from, to) of the file's Spilled and Letter records that are no longer wanted. */
+  /**
+   * With the note ERASED, this record was written over a message. With the note 0, it is JSON: ranges [from, to) of the
+   * file's messages that are no longer wanted.
+   */
   Removed = 5,
 }
 
+export const ERASED = 1;
+
+/** The bytes of a file from one offset up to another. */
+export interface Span {
+  readonly from: number;
+  readonly to: number;
+}
+
 /** A record that has been read. `start` is the index of its body in the view's words. */
-export interface Entry {
+export interface Entry extends Span {
   readonly kind: Kind;
+  readonly note: number;
   readonly view: View;
   readonly start: number;
   readonly bytes: number;
 }
 
-const padded = (bytes: number): number => Math.ceil(bytes / 8) * 8;
+export const padded = (bytes: number): number => Math.ceil(bytes / 8) * 8;
+
+/** Of the record in that span. */
+export function checksum({ words }: View, from: number, to: number): number {
+  return crc32(new Uint8Array(words.buffer, from + 8, to - from - 8)) | 0;
+}
 
 /** Records on their way to a segment. */
 export class Block {
@@ -54,17 +71,25 @@ export class Block {
     return this;
   }
 
-  json(kind: Kind, value: unknown): this {
+  json(kind: Kind, value: unknown, note = 0): this {
     const text = JSON.stringify(value);
-    return this.#add(kind, Buffer.byteLength(text), (view, start) => view.bytes.write(text, start * 4));
+    return this.#add(kind, note, Buffer.byteLength(text), (view, start) => view.bytes.write(text, start * 4));
   }
 
   message(kind: Kind, payload: Payload): this {
     this.count++;
-    return this.#add(kind, payload.length * 4, (view, start) => payload.copyTo(view, start));
+    return this.#add(kind, 0, payload.length * 4, (view, start) => payload.copyTo(view, start));
   }
 
-  #add(kind: Kind, bytes: number, write: (view: View, start: number) => void): this {
+  /** What is written over a record to remove it. Nothing of the message is left, so no later damage can bring it back. */
+  erased({ from, to }: Span): this {
+    const bytes = to - from - RECORD_HEADER_BYTES;
+    return this.#add(Kind.Removed, ERASED, bytes, (view, start) =>
+      view.bytes.fill(" ", start * 4, start * 4 + bytes).write("[]", start * 4),
+    );
+  }
+
+  #add(kind: Kind, note: number, bytes: number, write: (view: View, start: number) => void): this {
     const at = this.bytes;
     const end = at + RECORD_HEADER_BYTES + padded(bytes);
     if (end > this.#view.bytes.length) {
@@ -75,34 +100,23 @@ export class Block {
     const view = this.#view;
     view.words[at / 4] = bytes;
     view.words[at / 4 + 2] = kind;
+    view.words[at / 4 + 3] = note;
     write(view, (at + RECORD_HEADER_BYTES) / 4);
-    view.words[at / 4 + 1] = crc32(new Uint8Array(view.words.buffer, at + 8, end - at - 8));
+    view.words[at / 4 + 1] = checksum(view, at, end);
     this.bytes = end;
     return this;
   }
 }
 
-/** The version in a file's header, or undefined if it is not a segment. */
-export function versionOf(data: Buffer): number | undefined {
-  return data.length >= FILE_HEADER_BYTES && data.readUInt32LE(0) === MAGIC
-    ? data.readUInt32LE(4)
-    : undefined;
-}
-
-/** The whole records at the start of `data`, the bytes that they take, and whether a damaged one ended them. */
-export function parse(data: Uint8Array): { entries: Entry[]; bytes: number; damaged: boolean } {
-  const view = new View(new ArrayBuffer(padded(data.length)));
-  view.bytes.set(data);
-  const entries: Entry[] = [];
-  for (let at = 0; ; ) {
-    const bytes = view.words[at / 4] >>> 0;
-    const end = at + RECORD_HEADER_BYTES + padded(bytes);
-    if (end > data.length) return { entries, bytes: at, damaged: false };
-    const sum = crc32(new Uint8Array(view.words.buffer, at + 8, end - at - 8));
-    if ((sum | 0) !== view.words[at / 4 + 1]) return { entries, bytes: at, damaged: true };
-    entries.push({ kind: view.words[at / 4 + 2], view, start: (at + RECORD_HEADER_BYTES) / 4, bytes });
-    at = end;
-  }
+/**
+ * The version of a file that a later release wrote. The header has no checksum, so later versions are numbers up to 255
+ * that differ from this one in two bits or more, and any other is damage.
+ */
+export function laterVersionOf(data: Buffer): number | undefined {
+  if (data.length < FILE_HEADER_BYTES || data.readUInt32LE(0) !== MAGIC) return undefined;
+  const version = data.readUInt32LE(4);
+  const flipped = version ^ VERSION;
+  return version <= 255 && (flipped & (flipped - 1)) !== 0 ? version : undefined;
 }
 
 export function jsonOf<T>({ view, start, bytes }: Entry): T {

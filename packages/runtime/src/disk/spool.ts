@@ -1,17 +1,20 @@
-import { readFile } from "node:fs/promises";
 import { setTimeout } from "node:timers";
 import { List, type Payload } from "#queue";
-import { type DataDir, SEGMENT_BYTES, type Segment } from "./data-dir.js";
-import { Block, type Entry, FILE_HEADER_BYTES, Kind, parse } from "./segment.js";
+import type { DataDir } from "./data-dir.js";
+import { parse } from "./parse.js";
+import { Block, type Entry, FILE_HEADER_BYTES, Kind } from "./segment.js";
+import { isMissing, isShortage, SEGMENT_BYTES, type Segment } from "./segment-file.js";
 
 const BLOCK_BYTES = 256 * 1024;
 const MAX_UNWRITTEN_BLOCKS = 4;
 const RETRY_MS = 250;
+/** A file that cannot be read after this many tries is lost, unless the process only lacks descriptors or memory. */
+const READ_TRIES = 4;
 
-/** What a spool held when it was closed. Of the first segment's messages, `read` had been taken out. */
+/** What a spool held when it was closed. Of the first segment's messages, those in `read` had been taken out. */
 export interface Leftovers {
   readonly segments: Segment[];
-  readonly read: number;
+  readonly read: Entry[];
   readonly unwritten: Entry[];
 }
 
@@ -29,6 +32,7 @@ export class Spool {
   #next = 0;
   #writing: Promise<void> | undefined;
   #reading: Promise<void> | undefined;
+  #failedReads = 0;
   #resting = false;
   #closed = false;
 
@@ -37,6 +41,8 @@ export class Spool {
     readonly actor: object,
     readonly wake: () => void,
     readonly report: (error: Error) => void,
+    /** That many of the oldest messages were in a file that is damaged or missing. */
+    readonly lose: (count: number, file: string) => void,
   ) {}
 
   /** When the disk is slow or full, this is what holds senders back. */
@@ -57,13 +63,18 @@ export class Spool {
     const block = this.#blocks.first;
     if (block === undefined || this.#writing !== undefined || this.#resting || this.#closed) return;
     if (block === this.#filling) this.#filling = undefined;
-    if (this.#active === undefined || this.#active.bytes >= Math.min(SEGMENT_BYTES, this.dir.maxBytes / 4)) {
-      this.#active = this.dir.create(this.actor);
-      this.#segments.push(this.#active);
-    }
-    this.#writing = this.#active
-      .append(block)
-      .then(() => void this.#blocks.shift(), this.#rest)
+    const last = this.#active;
+    const isOpen =
+      last !== undefined && !last.broken && last.bytes < Math.min(SEGMENT_BYTES, this.dir.maxBytes / 4);
+    const segment = isOpen ? last : this.dir.create(this.actor);
+    const written = (): void => {
+      this.#blocks.shift();
+      if (!isOpen) this.#segments.push(segment);
+      this.#active = segment;
+    };
+    this.#writing = segment
+      .append(block, false)
+      .then(written, this.#rest)
       .finally(() => {
         this.#writing = undefined;
         this.wake();
@@ -78,7 +89,7 @@ export class Spool {
 
   shift(): void {
     if (++this.#next < this.#loaded.length) return;
-    this.#loadedFrom?.delete();
+    if (this.#loadedFrom !== undefined) this.#readAfter(this.#delete(this.#loadedFrom));
     this.#loadedFrom = undefined;
     this.#loaded = [];
     this.#next = 0;
@@ -89,11 +100,9 @@ export class Spool {
     await Promise.all([this.#writing, this.#reading]);
     const inMemory = this.#loadedFrom === undefined ? this.#loaded.slice(this.#next) : [];
     return {
-      segments: [...(this.#loadedFrom ? [this.#loadedFrom] : []), ...this.#segments].filter(
-        ({ count }) => count > 0,
-      ),
-      read: this.#loadedFrom === undefined ? 0 : this.#next,
-      unwritten: [...inMemory, ...[...this.#blocks].flatMap(({ data }) => parse(data).entries)],
+      segments: [...(this.#loadedFrom ? [this.#loadedFrom] : []), ...this.#segments],
+      read: this.#loadedFrom === undefined ? [] : this.#loaded.slice(0, this.#next),
+      unwritten: [...inMemory, ...[...this.#blocks].flatMap(({ data }) => parse(data, 0).entries)],
     };
   }
 
@@ -105,34 +114,43 @@ export class Spool {
       if (!this.#resting) return;
       const block = this.#blocks.shift();
       if (block === this.#filling) this.#filling = undefined;
-      if (block !== undefined) this.#loaded = parse(block.data).entries;
+      if (block !== undefined) this.#loaded = parse(block.data, 0).entries;
       return;
     }
     if (segment === this.#active) this.#active = undefined;
-    if (segment.count === 0) {
-      this.#segments.shift();
-      this.#load();
-      return;
+    this.#readAfter(this.#read(segment));
+  }
+
+  /** The next file waits for a deletion too, so that after a crash only the oldest can hold mail that has run. */
+  #readAfter(work: Promise<void>): void {
+    this.#reading = work.finally(() => {
+      this.#reading = undefined;
+      this.wake();
+    });
+  }
+
+  async #read(segment: Segment): Promise<void> {
+    let entries: Entry[] = [];
+    try {
+      entries = parse(await segment.read(), FILE_HEADER_BYTES).entries.filter(
+        ({ kind }) => kind === Kind.Spilled,
+      );
+    } catch (error) {
+      this.report(error as Error);
+      if (isShortage(error) || (!isMissing(error) && ++this.#failedReads < READ_TRIES))
+        return new Promise((resolve) => setTimeout(resolve, RETRY_MS));
     }
-    this.#reading = readFile(segment.path)
-      .then((data) => {
-        const entries = parse(data.subarray(FILE_HEADER_BYTES)).entries.filter(
-          ({ kind }) => kind === Kind.Spilled,
-        );
-        // Going on without some of them would break the lane's order.
-        if (entries.length !== segment.count)
-          throw new Error(`${segment.path} is damaged; its lane cannot go on`);
-        this.#loaded = entries;
-        this.#loadedFrom = this.#segments.shift();
-      })
-      .catch((error) => {
-        this.report(error);
-        return new Promise<void>((resolve) => setTimeout(resolve, RETRY_MS));
-      })
-      .finally(() => {
-        this.#reading = undefined;
-        this.wake();
-      });
+    this.#failedReads = 0;
+    this.#segments.shift();
+    if (entries.length < segment.count) this.lose(segment.count - entries.length, segment.path);
+    segment.count = entries.length;
+    if (entries.length === 0) return this.#delete(segment);
+    this.#loaded = entries;
+    this.#loadedFrom = segment;
+  }
+
+  #delete(segment: Segment): Promise<void> {
+    return this.dir.delete(segment).catch(this.report);
   }
 
   readonly #rest = (error: Error): void => {

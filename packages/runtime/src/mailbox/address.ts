@@ -57,6 +57,11 @@ export function ringsOf(layout: Layout | undefined): RingId[] {
   return (layout?.partitions.flat() ?? []).flatMap(({ ring, spill }) => (spill ? [ring, spill] : [ring]));
 }
 
+/** One lane's rings, in every partition. */
+export function ringsOfLane(layout: Layout, lane: number): RingId[] {
+  return ringsOf({ ...layout, partitions: layout.partitions.map((lanes) => [lanes[lane]]) });
+}
+
 export function allRings(address: MailboxAddress): RingId[] {
   return [...ringsOf(address.previous), ...ringsOf(address.layout), address.annex];
 }

@@ -1,5 +1,6 @@
 import {
   type Arena,
+  aligned,
   type Format,
   Pair,
   type Payload,
@@ -7,6 +8,7 @@ import {
   payloadView,
   RecordWord,
   Stretch,
+  type View,
 } from "#queue";
 import type { Carrier } from "../contract/tracing.js";
 
@@ -14,24 +16,23 @@ import type { Carrier } from "../contract/tracing.js";
 export const enum Envelope {
   /** The sending thread: its seat in the low 8 bits, and above them which of that seat's threads it was. Negative for a stream. */
   Origin = 2,
-  /** An ask's number on the sending thread, or an `Asker`. */
+  /** 0 for a tell. For an ask, its number on the sending thread, with the `Asker` bits. */
   Ask,
   /** When it was sent: `slice.stamp`. */
   Stamp,
-  /** `Flag`s in the low 9 bits, and above them the attempts that have failed. The holder may write it. */
+  /** `Flag`s in the low 10 bits, and above them the attempts that have failed. The holder may write it. */
   Flags,
-  /** For an ask that a handler made: the spot of the message that it was handling. For a stream: the token. */
-  Cause,
-  CauseSerial,
 }
 
-export const ENVELOPE_WORDS = 6;
+export const ENVELOPE_WORDS = 4;
 
+/** A worker sets Started, and the asker sets Gone, each with one atomic write. So both know which came first. */
 export const enum Asker {
   /** The message is a tell. */
   None = 0,
-  /** The asker wrote this when it gave up. */
-  Gone = -1,
+  Number = (1 << 30) - 1,
+  Started = 1 << 30,
+  Gone = 1 << 31,
 }
 
 export const enum Flag {
@@ -52,15 +53,19 @@ export const enum Flag {
   Succeeded = 128,
   /** The message names rented buffers, which stay out of the pool until it is settled. */
   Laden = 256,
+  /** It waits for a key that has not changed hands for as long as an ask's default timeout. */
+  Stuck = 512,
 }
 
-const FLAGS = 0x1ff;
-const FAILURES_SHIFT = 9;
+const FLAGS = 0x3ff;
+const FAILURES_SHIFT = 10;
 
 /** What few messages carry. */
 export interface Extras {
-  /** Of a replayed letter. */
+  /** Of a replayed letter, or a message that has spilled. */
   readonly id?: string;
+  /** Of a replayed letter: a handler may have had it before. */
+  readonly ran?: boolean;
   readonly trace?: Carrier | undefined;
   /** Of a delayed message: when it is due, and what decides its lane. */
   readonly due?: number;
@@ -71,8 +76,6 @@ export interface Extras {
 export interface Postmark {
   readonly origin: number;
   readonly ask: number;
-  readonly cause: number;
-  readonly causeSerial: number;
 }
 
 /** The flags that describe a payload, and not what has happened to it. */
@@ -86,15 +89,54 @@ export function seatOfOrigin(origin: number): number {
   return origin & 0xff;
 }
 
-export function setToken(postmark: { cause: number; causeSerial: number }, token: number): void {
-  postmark.cause = token % 2 ** 30;
-  postmark.causeSerial = Math.floor(token / 2 ** 30);
+export function isAsk({ words }: Arena, record: number): boolean {
+  return words[record + Envelope.Ask] !== Asker.None;
 }
 
-/** Undefined unless a stream sent the message. */
-export function tokenOf({ words }: Arena, record: number): number | undefined {
-  if (words[record + Envelope.Origin] >= 0) return undefined;
-  return words[record + Envelope.Cause] + words[record + Envelope.CauseSerial] * 2 ** 30 || undefined;
+/** Whether the asker has given up, and so has had its outcome. */
+export function isAbandoned({ words }: Arena, record: number): boolean {
+  return words[record + Envelope.Ask] < 0;
+}
+
+export function isStarted({ words }: Arena, record: number): boolean {
+  return (words[record + Envelope.Ask] & Asker.Started) !== 0;
+}
+
+/** The step before a handler is given a message. False if its asker has given up, and it must not run. */
+export function tryStart({ words }: Arena, record: number): boolean {
+  const at = record + Envelope.Ask;
+  return words[at] === Asker.None || Atomics.or(words, at, Asker.Started) > 0;
+}
+
+/** The asker's step as it gives up. Unless this returns true, no handler has had the message, or ever will. */
+export function abandon({ words }: Arena, record: number): boolean {
+  return (Atomics.or(words, record + Envelope.Ask, Asker.Gone) & Asker.Started) !== 0;
+}
+
+/** A stream's message, with its token after it as an f64. One is reused for each message in turn. */
+export class WithToken implements Payload {
+  length = 0;
+  #message: Payload | undefined;
+  #token = 0;
+
+  of(message: Payload, token: number): this {
+    this.#message = message;
+    this.#token = token;
+    this.length = aligned(message.length) + 2;
+    return this;
+  }
+
+  copyTo(view: View, at: number): void {
+    this.#message?.copyTo(view, at);
+    view.floats[(at + this.length) / 2 - 1] = this.#token;
+  }
+}
+
+/** Undefined unless a stream sent the message. A replay of one has extras, and no token. */
+export function tokenOf(arena: Arena, record: number): number | undefined {
+  if (arena.words[record + Envelope.Origin] >= 0 || hasFlag(arena, record, Flag.Extras)) return undefined;
+  const end = payloadStart(arena, record) + arena.words[record + RecordWord.Length];
+  return payloadView(arena, record).floats[end / 2 - 1];
 }
 
 /** Whole milliseconds since it was sent. */
@@ -108,7 +150,7 @@ export function failuresOf(arena: Arena, record: number): number {
 
 export function setFailures(arena: Arena, record: number, failures: number, flags: number): void {
   const kept = (arena.words[record + Envelope.Flags] | flags) & FLAGS;
-  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0x7fffff) << FAILURES_SHIFT);
+  arena.words[record + Envelope.Flags] = kept | (Math.min(failures, 0x3fffff) << FAILURES_SHIFT);
 }
 
 export function forgetFailures(arena: Arena, record: number): void {
@@ -117,6 +159,10 @@ export function forgetFailures(arena: Arena, record: number): void {
 
 export function hasFlag(arena: Arena, record: number, flag: Flag): boolean {
   return (arena.words[record + Envelope.Flags] & flag) !== 0;
+}
+
+export function setFlag({ words }: Arena, record: number, flag: Flag, on: boolean): void {
+  words[record + Envelope.Flags] = (words[record + Envelope.Flags] & ~flag) | (on ? flag : 0);
 }
 
 export function extrasOf(

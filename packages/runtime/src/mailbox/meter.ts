@@ -1,8 +1,8 @@
 import { Gauge, type RingId } from "#queue";
 import type { Stats } from "../contract/ref.js";
-import { allRings, type Layout, type MailboxAddress, type Past, ringsOf } from "./address.js";
+import { allRings, type Layout, type MailboxAddress, type Past, ringsOfLane } from "./address.js";
 import { ageOf } from "./envelope.js";
-import { LaneNames } from "./lane-names.js";
+import { fixedLanes, SHARED_LANE } from "./lane-names.js";
 import type { Site } from "./site.js";
 import { RingCount, Tally } from "./tally.js";
 
@@ -58,6 +58,21 @@ export class Meter {
     return this.total(Tally.Moved) - left;
   }
 
+  /** Of a lane: those that were done since its present value has had it. */
+  get doneForName(): number {
+    const before = this.count(RingCount.DoneBefore);
+    return this.total(Tally.Done) - before;
+  }
+
+  /** Each ring's count of records, if there was a moment when all had ended and no send was waiting. */
+  emptyAt(): number[] | undefined {
+    if (this.#gauges.some(({ oldest }) => oldest !== 0)) return undefined;
+    const { ended } = this;
+    if (this.total(Tally.Waiting) > 0) return undefined;
+    const counts = this.#gauges.map(({ claimed }) => claimed);
+    return counts.reduce((sum, count) => sum + count) === ended ? counts : undefined;
+  }
+
   get oldestMs(): number {
     const { arena, clock } = this.site;
     return this.#gauges.reduce(
@@ -77,11 +92,10 @@ export function laneMeters(
   address: MailboxAddress,
   layout: Layout,
 ): [name: string, meter: Meter][] {
-  const names = new LaneNames(site.status, address.lanes, layout);
-  return layout.partitions[0].flatMap((_, lane) => {
-    const name = names.nameOf(lane);
-    const rings = ringsOf({ ...layout, partitions: layout.partitions.map((lanes) => [lanes[lane]]) });
-    return name === undefined ? [] : [[name, new Meter(site, rings)]];
+  const names = fixedLanes(address.lanes);
+  return layout.partitions[0].flatMap(({ ring }, lane) => {
+    const name = names[lane] ?? site.status.nameOf(ring.id);
+    return name === undefined ? [] : [[name, new Meter(site, ringsOfLane(layout, lane))]];
   });
 }
 
@@ -104,10 +118,17 @@ export function readStats(
       const sum = lanes.get(name) ?? { queued: 0, done: 0 };
       lanes.set(name, {
         queued: sum.queued + lane.inCustody - lane.taken + lane.claimed,
-        done: sum.done + lane.total(Tally.Done),
+        done: sum.done + lane.doneForName,
       });
     }
   }
+  const shared = lanes.get(SHARED_LANE);
+  // It answers for the values that have given up their lanes, so that the lanes add up to the whole.
+  if (shared !== undefined)
+    shared.done += Math.max(
+      0,
+      [...lanes.values()].reduce((rest, lane) => rest - lane.done, done),
+    );
   return {
     accepted: claimed - voids + shed - returned,
     done,

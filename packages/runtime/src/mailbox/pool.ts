@@ -60,7 +60,9 @@ export function createPool(maxBytes: number): PoolHandle {
 }
 
 /** Who has a live lease: the handle of an actor (0 for the application), or a message in a ring. */
-export type Holder = { readonly slot: number } | { readonly ring: number };
+export type Holder =
+  | { readonly slot: number; readonly seat: number }
+  | { readonly ring: number; readonly record: number; readonly header: number };
 
 const pair = (high: number, low: number): bigint => (BigInt(high) << 32n) | BigInt(low >>> 0);
 
@@ -166,11 +168,14 @@ export class Pool {
   #holderOf(lease: bigint): Holder | undefined {
     const low = Number(BigInt.asIntN(32, lease));
     const high = Number(lease >> 32n);
-    if (low >= 0) return this.status.origin(seatOfOrigin(low)) === low ? { slot: high } : undefined;
+    if (low >= 0)
+      return this.status.origin(seatOfOrigin(low)) === low
+        ? { slot: high, seat: seatOfOrigin(low) }
+        : undefined;
     const { arena } = this;
     const live =
       isPending(arena, { record: -low, serial: high }) && stateOf(arena.words[-low]) !== State.Void;
-    return live ? { ring: ringOf(arena, -low) } : undefined;
+    return live ? { ring: ringOf(arena, -low), record: -low, header: arena.words[-low] } : undefined;
   }
 
   #isFree(page: number): boolean {

@@ -5,36 +5,39 @@ import { filled } from "./tally.js";
 
 /** What a thread's inbox holds. In a notice's envelope, Stamp holds this and Ask holds its subject. */
 export const enum Notice {
-  /** The subject is an ask's number, and the payload its reply or its error. */
+  /** The subject is an ask's number, and the payload its reply. */
   Reply,
+  /** The same with its error or, for a thread that may die, with a dead letter whose head has the error as `thrown`. */
   Failure,
   /** The subject is a record whose asker has given up. */
   Cancel,
-  /** To the supervisor: a dead letter, a report of stalled workers, and an actor that has come under pressure. */
+  /** To the supervisor: a dead letter, the letter in a Failure whose thread died, and an actor that has come under pressure. */
   Letter,
-  Stalls,
+  Unheard,
   Pressure,
-  /** From the supervisor: one of those workers is deadlocked. */
+  /** From the supervisor: a handler on this thread is deadlocked. */
   Deadlock,
 }
 
-const NOTHING = new Stretch(new Int32Array(0), 0, 0);
+export const NOTHING: Payload = new Stretch(new Int32Array(0), 0, 0);
 
 /** Writes to other threads' inboxes. An inbox is a ring like any other, but it is no actor's mailbox. */
 export class Post {
   readonly #site: Site;
+  /** By seat: the tail that keeps to the inbox's quota, then the one that does not. */
   readonly #tails: (Tail | undefined)[];
 
   constructor(site: Site) {
     this.#site = site;
-    this.#tails = site.handle.inboxes.map(() => undefined);
+    this.#tails = site.handle.inboxes.flatMap(() => [undefined, undefined]);
   }
 
-  /** Returns a claim, or a negative number if the inbox has no room now. */
-  claim(seat: number, notice: Notice, subject: number, payload: Payload, flags = 0): number {
+  /** Returns a claim, or a negative number if there is no room now. An `urgent` notice may overfill the inbox. */
+  claim(seat: number, notice: Notice, subject: number, payload: Payload, flags = 0, urgent = false): number {
     const { arena, handle, origin } = this.#site;
-    this.#tails[seat] ??= new Tail(arena, handle.inboxes[seat], Pin.Post);
-    const claim = this.#tails[seat].claim(payload);
+    const index = seat * 2 + Number(urgent);
+    this.#tails[index] ??= new Tail(arena, handle.inboxes[seat], Pin.Post, urgent);
+    const claim = this.#tails[index].claim(payload);
     if (claim > 0) {
       arena.words[claim + Envelope.Origin] = origin;
       arena.words[claim + Envelope.Ask] = subject;
@@ -44,15 +47,9 @@ export class Post {
     return claim;
   }
 
-  /** For notices that are only advice: with no room, it is not sent, and the answer is false. */
-  send(seat: number, notice: Notice, subject: number, content?: unknown): boolean {
-    // A notice with no content leaves the encoder alone, whose payload a send may still be holding.
-    const claim = this.claim(
-      seat,
-      notice,
-      subject,
-      content === undefined ? NOTHING : this.#site.notes.encode(content),
-    );
+  /** It may overfill the inbox. False if shared memory is spent. */
+  send(seat: number, notice: Notice, subject: number, payload = NOTHING): boolean {
+    const claim = this.claim(seat, notice, subject, payload, 0, true);
     if (claim < 0) return false;
     publish(this.#site.arena, claim);
     this.#site.switchboard.raise(filled(seat));

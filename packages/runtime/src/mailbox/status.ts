@@ -29,7 +29,9 @@ export const enum SeatCount {
   Incarnation,
   /** Sends begun. While the sum over all seats stands still, a quiet system stays quiet. */
   Sends = 8,
+  /** Sends that wait for room, and what they are charged. */
   Waiting,
+  WaitingBytes,
   /** Dead letters that it has posted. The supervisor takes off those that leave the store from its own. */
   Letters,
   LetterBytes,
@@ -46,17 +48,21 @@ export const enum RingFact {
   Partition,
   /** For a spare lane: the hash, which is odd, of the value that has it. Until then, twice its generation. */
   NameHash,
-  /** One more than the name's length in bytes, then the name. */
+  /** The hash whose name follows, the name's length in bytes, and the name. */
+  NameFor,
   NameLength,
   Name,
-  Length = 20,
+  /** For the shared lane: a bit for each value that may have mail in it, by its hash. */
+  Sharers = Name + 16,
+  Length = Sharers + 16,
 }
 
-const NAME_BYTES = (RingFact.Length - RingFact.Name) * 4;
+const NAME_BYTES = (RingFact.Sharers - RingFact.Name) * 4;
 
 const enum SystemWord {
   Draining = 0,
   Memory = 1,
+  Closing = 2,
   Watchdog = 16,
   Length = 32,
 }
@@ -79,11 +85,13 @@ export class Status {
   /** Rung when a handler that has a timeout starts. */
   readonly watchdog: Doorbell;
   readonly #words: Int32Array;
+  readonly #bytes: Buffer;
   readonly #counts: Float64Array;
   readonly #rings: number;
 
   constructor(handle: StatusHandle) {
     this.#words = wordsIn(handle.words);
+    this.#bytes = Buffer.from(handle.words, 0, handle.words.byteLength);
     this.#counts = new Float64Array(handle.counts);
     this.#rings = SystemWord.Length + handle.slots * ActorWord.Length;
     this.watchdog = new Doorbell(this.#words, SystemWord.Watchdog);
@@ -95,6 +103,15 @@ export class Status {
 
   beginDrain(): void {
     Atomics.store(this.#words, SystemWord.Draining, 1);
+  }
+
+  /** The drain has begun to stop the actors. */
+  get closing(): boolean {
+    return this.#words[SystemWord.Closing] !== 0;
+  }
+
+  beginClosing(): void {
+    Atomics.store(this.#words, SystemWord.Closing, 1);
   }
 
   /** A place in MEMORY_LEVELS. */
@@ -129,42 +146,56 @@ export class Status {
   }
 
   assign({ id, generation }: RingId, owner: number, partition: number): void {
-    this.#words.set([owner, partition, generation << 1, 0], this.#rings + id * RingFact.Length);
+    const at = this.#rings + id * RingFact.Length;
+    this.#words.fill(0, at, at + RingFact.Length).set([owner, partition, generation << 1], at);
   }
 
-  /** The hash that holds the lane once we have tried for it, or undefined if the ring is not the one that we knew. */
-  claimName({ id, generation }: RingId, hash: number): number | undefined {
-    const held = Atomics.compareExchange(
-      this.#words,
-      this.#rings + id * RingFact.Length + RingFact.NameHash,
-      generation << 1,
-      hash,
+  /** A plain read, as each send makes one. */
+  nameHash(ring: number): number {
+    return this.#words[this.#rings + ring * RingFact.Length + RingFact.NameHash];
+  }
+
+  /** Gives a spare lane to another hash, unless it has changed hands since it was seen to have `from`. */
+  reassign(ring: number, from: number, to: number): boolean {
+    return (
+      Atomics.compareExchange(
+        this.#words,
+        this.#rings + ring * RingFact.Length + RingFact.NameHash,
+        from,
+        to,
+      ) === from
     );
-    return held === generation << 1 ? hash : (held & 1) === 1 ? held : undefined;
   }
 
   setName(ring: number, name: string, hash: number): void {
-    if (this.fact(ring, RingFact.NameHash) !== hash || this.fact(ring, RingFact.NameLength) !== 0) return;
+    if (this.fact(ring, RingFact.NameHash) !== hash || this.fact(ring, RingFact.NameFor) === hash) return;
+    const at = this.#rings + ring * RingFact.Length;
     const fitting =
       Buffer.byteLength(name) <= NAME_BYTES ? name : `${name.slice(0, 18)}~${(hash >>> 0).toString(16)}`;
-    Atomics.store(
-      this.#words,
-      this.#rings + ring * RingFact.Length + RingFact.NameLength,
-      1 + this.#nameCell(ring).write(fitting),
-    );
+    this.#words[at + RingFact.NameLength] = this.#bytes.write(fitting, (at + RingFact.Name) * 4, NAME_BYTES);
+    Atomics.store(this.#words, at + RingFact.NameFor, hash);
   }
 
   nameOf(ring: number): string | undefined {
-    const length = this.fact(ring, RingFact.NameLength);
-    return length === 0 ? undefined : this.#nameCell(ring).toString("utf8", 0, length - 1);
+    if (this.fact(ring, RingFact.NameFor) !== this.fact(ring, RingFact.NameHash)) return undefined;
+    const start = (this.#rings + ring * RingFact.Length + RingFact.Name) * 4;
+    return this.#bytes.toString("utf8", start, start + this.fact(ring, RingFact.NameLength));
   }
 
-  #nameCell(ring: number): Buffer {
-    return Buffer.from(
-      this.#words.buffer,
-      (this.#rings + ring * RingFact.Length + RingFact.Name) * 4,
-      NAME_BYTES,
-    );
+  mayBeSharer(ring: number, hash: number): boolean {
+    return (Atomics.load(this.#words, this.#sharers(ring) + (hash >>> 28)) & (1 << (hash >>> 23))) !== 0;
+  }
+
+  addSharer(ring: number, hash: number): void {
+    Atomics.or(this.#words, this.#sharers(ring) + (hash >>> 28), 1 << (hash >>> 23));
+  }
+
+  clearSharers(ring: number): void {
+    this.#words.fill(0, this.#sharers(ring), this.#sharers(ring) + RingFact.Length - RingFact.Sharers);
+  }
+
+  #sharers(ring: number): number {
+    return this.#rings + ring * RingFact.Length + RingFact.Sharers;
   }
 
   count(seat: number, count: SeatCount): number {

@@ -25,6 +25,8 @@ export class Attempt {
   weight = 0;
   endSpan: ((failure?: { thrown: unknown }) => void) | undefined = undefined;
   timer: Timer | undefined = undefined;
+  /** If the handler returned a promise: the end of the chain that waits for it. */
+  awaited: Promise<unknown> | undefined = undefined;
   #controller: AbortController | undefined = undefined;
 
   constructor(
@@ -49,7 +51,7 @@ export class Attempt {
   checkAsker(): void {
     const { words } = this.worker.outbox.site.arena;
     if (this.over || this.job.batch !== undefined) return;
-    if (Atomics.load(words, this.job.record + Envelope.Ask) === Asker.Gone) this.#controller?.abort();
+    if ((Atomics.load(words, this.job.record + Envelope.Ask) & Asker.Gone) !== 0) this.#controller?.abort();
   }
 
   abort(reason: Error): void {

@@ -1,7 +1,7 @@
 import { costOf, State, type Timer } from "#queue";
 import type { Trigger } from "../contract/behavior.js";
 import type { ActorSettings, BatchSettings } from "../contract/settings.js";
-import { Asker, ageOf, Envelope, Flag } from "../mailbox/envelope.js";
+import { ageOf, Envelope, Flag, tryStart } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { RingCount } from "../mailbox/tally.js";
 import { membersOf } from "../settle/batch.js";
@@ -141,8 +141,11 @@ export class Batcher {
     this.#open.delete(ring);
     let kept = 0;
     for (let i = 0; i < members.length; i++) {
-      if (words[records[i] + Envelope.Ask] === Asker.Gone && this.outcomes.skipIfAbandoned(members.at(i)))
+      // A batch keeps its members from here on, so an ask in it counts as started.
+      if (!tryStart(arena, records[i])) {
+        this.outcomes.skip(members.at(i));
         continue;
+      }
       // The leader first: a follower with no leader would be taken for the last batch's.
       words[records[i] + Envelope.Flags] |= kept === 0 ? Flag.Leader : Flag.Follower;
       members.move(i, kept++);

@@ -1,9 +1,20 @@
 import { costOf, List, type Quota, type Timer } from "#queue";
+import { STANDSTILL_MS } from "../contract/rules.js";
+import { Flag, setFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import type { Intake } from "./intake.js";
 import type { Job } from "./job.js";
 
 const MAX_HELD = 1024;
+
+const KEY_CHECK_MS = 1000;
+
+/** The jobs that wait for a key, and when it last changed hands. */
+class KeyQueue extends List<Job> {
+  constructor(public movedAt: number) {
+    super();
+  }
+}
 
 interface Load {
   jobs: number;
@@ -15,16 +26,15 @@ interface Load {
 export class Hand {
   /** With one handler in all, each lane's order is total: nothing may pass a job that waits here. */
   inOrder = false;
-  /** Jobs whose retry is still to come. */
-  retrying = 0;
   readonly #site: Site;
   readonly #intake: Intake;
   readonly #quota: Quota;
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
-  readonly #keys = new Map<unknown, List<Job> | undefined>();
+  readonly #keys = new Map<unknown, KeyQueue | undefined>();
   /** Every job in the hand, and its timer if it waits for a retry. */
   readonly #jobs = new Map<Job, Timer | undefined>();
+  #keyCheck: Timer | undefined;
   /** By ring. */
   readonly #loads = new Map<number, Load>();
 
@@ -53,17 +63,23 @@ export class Hand {
   lock(job: Job, keys: Iterable<unknown>): boolean {
     job.keys = keys;
     for (const key of keys) {
-      const waiting = this.#keys.has(key) ? (this.#keys.get(key) ?? new List<Job>()) : undefined;
+      const waiting = this.#keys.has(key)
+        ? (this.#keys.get(key) ?? new KeyQueue(this.#site.clock.recent))
+        : undefined;
       this.#keys.set(key, waiting);
       if (waiting?.push(job)) job.locksAwaited++;
     }
-    if (job.locksAwaited > 0) this.#hold(job);
-    return job.locksAwaited === 0;
+    if (job.locksAwaited === 0) return true;
+    this.#hold(job);
+    this.#keyCheck ??= this.#site.clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
+    return false;
   }
 
   unlock(keys: Iterable<unknown>): void {
     for (const key of keys) {
-      const next = this.#keys.get(key)?.shift();
+      const queue = this.#keys.get(key);
+      const next = queue?.shift();
+      if (queue !== undefined) queue.movedAt = this.#site.clock.recent;
       if (next === undefined) this.#keys.delete(key);
       else if (--next.locksAwaited === 0) this.#ready.push(next);
     }
@@ -77,13 +93,36 @@ export class Hand {
 
   pushLater(job: Job, delayMs: number, wake: () => void): void {
     const due = (): void => {
-      this.retrying--;
       this.#ready.push(job);
       wake();
     };
-    this.retrying++;
     this.#hold(job, this.#site.clock.after(delayMs, due));
   }
+
+  /** Each job in the hand, with the jobs that hold the keys which it waits for. */
+  blockers(running: readonly Job[]): Map<Job, Job[]> {
+    const blockers = new Map([...this.#jobs.keys()].map((job): [Job, Job[]] => [job, []]));
+    const waiters = new Map([...this.#keys].map(([key, queue]) => [key, new Set(queue)]));
+    for (const job of [...running, ...blockers.keys()]) {
+      for (const key of job.keys ?? []) {
+        const queue = waiters.get(key);
+        if (queue?.has(job) === false) for (const waiter of queue) blockers.get(waiter)?.push(job);
+      }
+    }
+    return blockers;
+  }
+
+  /** Other keys may keep a lane moving, so an asker has to be told that its own key stands still. */
+  readonly #checkKeys = (): void => {
+    const { arena, clock } = this.#site;
+    this.#keyCheck = undefined;
+    for (const queue of this.#keys.values()) {
+      if (!queue?.size) continue;
+      const stuck = clock.now() - queue.movedAt >= STANDSTILL_MS;
+      for (const { record } of queue) setFlag(arena, record, Flag.Stuck, stuck);
+      this.#keyCheck ??= clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
+    }
+  };
 
   /** Empties the hand. */
   surrender(): Job[] {
@@ -93,7 +132,6 @@ export class Hand {
     this.#jobs.clear();
     this.#keys.clear();
     this.#loads.clear();
-    this.retrying = 0;
     return jobs;
   }
 

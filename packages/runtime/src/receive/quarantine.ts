@@ -1,31 +1,85 @@
-import { clearTimeout, setTimeout } from "node:timers";
+import type { Timer } from "#queue";
+import type { Id } from "../contract/control.js";
+import type { Outbox } from "../send/outbox.js";
 
-/** One suspect may be waiting for another on the same thread, so none holds up the rest for longer than this. */
-const LEASE_MS = 1000;
+/** A suspect may be waiting for a neighbour in some way that we cannot see, so neither waits for the other longer than this. */
+const LEASE_MS = 10_000;
 
-/** Lets the messages that were in handlers when a thread died run one at a time, to tell which killed it. */
+interface Resident {
+  readonly id: Id;
+  readonly wake: () => void;
+  arm(): void;
+}
+
+/**
+ * Gives the thread to one suspect at a time: a message that was in a handler when a thread died. If the thread dies
+ * again, no other message is in a handler. The exception is an actor that a call on this thread is waiting for.
+ */
 export class Quarantine {
-  #holder: object | undefined;
-  #lease: NodeJS.Timeout | undefined;
-  #waiting = new Set<() => void>();
+  /** The worker whose suspect is running, or is waiting for the thread's other handlers to end. */
+  holder: Resident | undefined;
+  #lease: Timer | undefined;
+  /** The other workers get a turn between two suspects. */
+  #resting = false;
+  /** Its lease ran out while it waited, so it runs with the handlers that are left. */
+  #overdue: Resident | undefined;
+  #waiting = new Set<Resident>();
 
-  /** If it returns false, `wake` runs when it is worth asking again. */
-  enter(holder: object, wake: () => void): boolean {
-    if (this.#holder !== undefined) {
-      this.#waiting.add(wake);
-      return false;
-    }
-    this.#holder = holder;
-    this.#lease = setTimeout(() => this.leave(holder), LEASE_MS);
+  /** `isClear` says whether no handler is in progress on the thread. */
+  constructor(
+    readonly outbox: Outbox,
+    readonly isClear: () => boolean,
+  ) {}
+
+  /** Whether the worker may start its suspect now. If not, it is woken when it is worth asking again. */
+  enter(worker: Resident): boolean {
+    if (this.holder === undefined && !this.#resting) this.#hold(worker, () => (this.#overdue = worker));
+    const isDue = this.holder === worker && (this.#overdue === worker || this.isClear());
+    if (!isDue && !this.#isAwaited(worker)) return this.#wait(worker);
+    if (this.holder === worker) this.#hold(worker, () => this.leave(worker));
     return true;
   }
 
-  leave(holder: object): void {
-    if (this.#holder !== holder) return;
-    clearTimeout(this.#lease);
-    this.#holder = undefined;
+  /** Whether a worker may start any message, while there is a holder. */
+  admits(worker: Resident): boolean {
+    return this.holder === worker || this.#isAwaited(worker) || this.#wait(worker);
+  }
+
+  leave(worker: Resident): void {
+    if (this.holder !== worker) return;
+    this.#lease?.close();
+    this.holder = this.#overdue = undefined;
+    this.#resting = true;
+    this.#wakeAll();
+    this.outbox.site.clock.soon(0, () => {
+      this.#resting = false;
+      this.#wakeAll();
+    });
+  }
+
+  #hold(worker: Resident, expire: () => void): void {
+    this.holder = worker;
+    this.#lease?.close();
+    this.#lease = this.outbox.site.clock.after(LEASE_MS, () => {
+      expire();
+      worker.wake();
+    });
+  }
+
+  #isAwaited({ id }: Resident): boolean {
+    return this.outbox.routeTo(id).isAwaited;
+  }
+
+  #wait(worker: Resident): false {
+    this.#waiting.add(worker);
+    // New mail may be a call from this thread.
+    worker.arm();
+    return false;
+  }
+
+  #wakeAll(): void {
     const waiting = this.#waiting;
     this.#waiting = new Set();
-    for (const wake of waiting) wake();
+    for (const { wake } of waiting) wake();
   }
 }

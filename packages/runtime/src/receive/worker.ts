@@ -5,14 +5,14 @@ import type { Id, WorkerSpec } from "../contract/control.js";
 import { type ActorSettings, DEFAULT_BATCH } from "../contract/settings.js";
 import type { Tracer } from "../contract/tracing.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Asker, Envelope, Flag, failuresOf, hasFlag, tokenOf } from "../mailbox/envelope.js";
+import { Flag, failuresOf, hasFlag, isAsk, tokenOf, tryStart } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { backoffMs } from "../policy/backoff.js";
 import type { Heap } from "../policy/heap.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import type { Outbox } from "../send/outbox.js";
-import { groupOf, type Owner } from "../send/owner.js";
+import type { Owner } from "../send/owner.js";
 import { packThrown } from "../send/parcel.js";
 import { Sender } from "../send/sender.js";
 import { membersOf } from "../settle/batch.js";
@@ -38,19 +38,22 @@ export interface Handlers {
   stop?(): unknown;
 }
 
+/** An attempt or a setup that is in progress. `awaited` is the end of the chain that waits for its promise. */
+export interface Handler {
+  readonly job: Job | undefined;
+  readonly awaited: Promise<unknown> | undefined;
+}
+
 /** One instance of an actor: it takes messages, runs the handler on them, and reports how each went. */
 export class Worker implements Task, Owner, AttemptOwner {
   active = false;
   /** Until `begin`, the setup is the one handler in progress. */
   busy = 1;
   started = 0;
-  detached = false;
-  groupSize = 1;
   readonly id: Id;
   readonly name: string;
   readonly parent: Id | undefined;
   readonly schema: ActorSettings["schema"];
-  readonly group: string;
   readonly site: Site;
   readonly sender: Sender;
   readonly reader: MessageReader;
@@ -62,6 +65,7 @@ export class Worker implements Task, Owner, AttemptOwner {
   /** The attempts that have returned a promise, oldest first. */
   readonly #pending = new List<Attempt>();
   #behavior: Handlers | undefined;
+  #setup: Handler | undefined;
   /** Set at once by a failure here; the shared flag follows when the supervisor hears of it. */
   #halted = false;
   /** A suspect is running, and if the thread dies again there must be no doubt why. */
@@ -78,12 +82,11 @@ export class Worker implements Task, Owner, AttemptOwner {
   ) {
     const { site } = outbox;
     const { settings, name } = spec;
-    const { key, handlerTimeoutMs } = settings;
+    const { handlerTimeoutMs } = settings;
     this.id = spec.id;
     this.name = name;
     this.parent = spec.parent;
     this.schema = settings.schema;
-    this.group = groupOf(spec.id, key === undefined ? 0 : spec.index);
     this.site = site;
     this.sender = new Sender(outbox, this);
     this.reader = new MessageReader(this.sender, settings.schema);
@@ -109,14 +112,23 @@ export class Worker implements Task, Owner, AttemptOwner {
     return this.#pending.first?.number ?? (this.busy > 0 ? this.started : Infinity);
   }
 
-  get hopeful(): boolean {
-    // While it scales, a free slot is no use to new messages.
-    if (this.outbox.routeTo(this.id).previous !== undefined) return false;
-    return (
-      this.busy < this.#settings.concurrency &&
-      this.#behavior !== undefined &&
-      (this.#feed.hand.size === 0 || this.#feed.hand.retrying > 0)
-    );
+  /** Whether a message is in one of its handlers. */
+  get isHandling(): boolean {
+    return this.busy > 0 && this.#behavior !== undefined;
+  }
+
+  /** Whether it can start nothing until one of its handlers ends. */
+  get isFull(): boolean {
+    return this.#setup !== undefined || this.#alone || this.busy >= this.#settings.concurrency;
+  }
+
+  /** The handlers that are waiting for something, or the setup. */
+  get handlers(): Handler[] {
+    return this.#setup === undefined ? [...this.#pending].filter(({ over }) => !over) : [this.#setup];
+  }
+
+  get feed(): Feed {
+    return this.#feed;
   }
 
   get empty(): boolean {
@@ -124,14 +136,23 @@ export class Worker implements Task, Owner, AttemptOwner {
   }
 
   follow(address: MailboxAddress): void {
-    this.groupSize = address.key === undefined ? address.layout.seats.length : 1;
     this.#feed.follow(address);
     this.wake();
+  }
+
+  /** Waits for what the setup returned, as it does for a handler. */
+  awaitSetup<T>(result: T | Promise<T>): Promise<T> {
+    return new Promise((resolve, reject) => {
+      // Not `resolve` itself, which a trace of the waits would follow in place of `awaited`.
+      const awaited = Promise.resolve(result).then((behavior) => resolve(behavior), reject);
+      this.#setup = { job: undefined, awaited };
+    });
   }
 
   /** Starts taking messages, after those that an earlier worker left. */
   begin(behavior: Handlers): void {
     this.#behavior = behavior;
+    this.#setup = undefined;
     this.busy = 0;
     this.#feed.begin(behavior.receiveBatch && (this.#settings.batch ?? DEFAULT_BATCH), this.wake);
     this.wake();
@@ -150,10 +171,14 @@ export class Worker implements Task, Owner, AttemptOwner {
     for (const attempt of running) {
       this.#timekeeper?.stop(attempt);
       attempt.end();
-      attempt.abort(new RingstageError("ERR_CLOSED", `${show(this.name)} ran out of time to stop`));
+      attempt.abort(
+        new RingstageError("ERR_CLOSED", `${show(this.name)} ran out of time to stop`, { mayHaveRun: true }),
+      );
       attempt.endSpan?.({ thrown: attempt.abortedBy });
     }
     this.#timekeeper?.show(undefined);
+    this.#quarantine.leave(this);
+    this.#quarantine.holder?.wake();
     this.busy = 0;
     const orphan = ({ ring, record, position }: Held, state: Orphan["state"]): Orphan => ({
       ring,
@@ -209,6 +234,7 @@ export class Worker implements Task, Owner, AttemptOwner {
       return false;
     if (status.get(this.id.slot, ActorWord.Halted) !== 0 || status.phase(this.id) >= Phase.Closed)
       return false;
+    if (this.#quarantine.holder !== undefined && !this.#quarantine.admits(this)) return false;
     return !this.outbox.outcomes.endings.isCongested(this.wake);
   }
 
@@ -218,7 +244,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     const job = feed.hand.first;
     if (job === undefined) return feed.take();
     const suspect = hasFlag(this.site.arena, job.record, Flag.Suspect);
-    if (suspect && (this.busy > 0 || !this.#quarantine.enter(this, this.wake))) return undefined;
+    if (suspect && (this.busy > 0 || !this.#quarantine.enter(this))) return undefined;
     this.#alone = suspect;
     return feed.shift(job);
   }
@@ -227,7 +253,12 @@ export class Worker implements Task, Owner, AttemptOwner {
     const { arena } = this.site;
     const { current } = this.outbox;
     const isBatch = job.batch !== undefined;
-    if (!isBatch && arena.words[job.record + Envelope.Ask] === Asker.Gone && this.#abandon(job)) return;
+    if (isBatch) this.#markAsks(job, State.Running);
+    else if (!tryStart(arena, job.record)) {
+      this.outbox.outcomes.skip(job, this, job.failure);
+      this.#apply(job, "ended");
+      return;
+    }
     let message: unknown;
     try {
       if (!isBatch) message = this.reader.read(job, 0);
@@ -246,7 +277,6 @@ export class Worker implements Task, Owner, AttemptOwner {
     let promised = false;
     this.busy++;
     current.owner = this;
-    current.record = job.record;
     try {
       const { tracer } = this.site;
       result =
@@ -260,7 +290,6 @@ export class Worker implements Task, Owner, AttemptOwner {
       threw = true;
     }
     current.owner = undefined;
-    current.record = 0;
     if (promised) this.#await(attempt, result as PromiseLike<unknown>);
     else this.#finish(attempt, threw, result);
   }
@@ -295,7 +324,7 @@ export class Worker implements Task, Owner, AttemptOwner {
   #await(attempt: Attempt, promise: PromiseLike<unknown>): void {
     const link = this.#pending.push(attempt);
     this.#timekeeper?.setTimer(attempt);
-    Promise.resolve(promise).then(
+    attempt.awaited = Promise.resolve(promise).then(
       (result) => this.#resume(link, false, result),
       (thrown) => this.#resume(link, true, thrown),
     );
@@ -306,6 +335,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     if (this.#closed) this.close();
     if (link.value.over) return;
     this.#finish(link.value, threw, result);
+    this.#quarantine.holder?.wake();
     // Going straight on saves a turn of the loop for each message.
     if (!slice.spent) this.poll();
     this.wake();
@@ -325,18 +355,17 @@ export class Worker implements Task, Owner, AttemptOwner {
     if (attempt.abortedBy !== undefined) this.#fail(job, { reason: "timeout", thrown: attempt.abortedBy });
     else if (threw) this.#fail(job, { reason: "threw", thrown: result });
     else {
-      this.outbox.outcomes.done(job, job.batch === undefined ? result : undefined, this.sender);
+      this.outbox.outcomes.done(job, this, job.batch === undefined ? result : undefined, this.sender);
       this.#apply(job, "ended");
     }
   }
 
-  /** The asker has gone. True if that ends the job. */
-  #abandon(job: Job): boolean {
-    const { outcomes } = this.outbox;
-    if (outcomes.skipIfAbandoned(job)) this.#apply(job, "ended");
-    else if (job.failure === undefined) return false;
-    else this.#apply(job, outcomes.giveUp(job, this, job.failure, this.sender));
-    return true;
+  /** The first member's state speaks for a batch, but an asker can see only its own message. */
+  #markAsks({ batch }: Job, state: State.Running | State.Held): void {
+    const { arena } = this.site;
+    if (batch === undefined) return;
+    for (let i = 1; i < batch.length; i++)
+      if (isAsk(arena, batch.records[i])) mark(arena, batch.records[i], state);
   }
 
   #fail(job: Job, failure: Failure): void {
@@ -355,6 +384,7 @@ export class Worker implements Task, Owner, AttemptOwner {
   #keep(job: Job, verdict: Exclude<Verdict, "ended">): void {
     const { arena } = this.site;
     mark(arena, job.record, State.Held);
+    this.#markAsks(job, State.Held);
     if (verdict === "retry") {
       this.#feed.hand.pushLater(
         job,

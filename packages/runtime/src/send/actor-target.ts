@@ -1,7 +1,7 @@
 import { Miss, type RingstageError, show } from "#queue";
 import type { Id } from "../contract/control.js";
 import { SHED } from "./lane.js";
-import { offerAll, type Part } from "./parts.js";
+import { offerOne, type Part, partIn } from "./parts.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
 import type { Target } from "./sink.js";
@@ -22,18 +22,18 @@ export class ActorTarget implements Target {
     const { route } = this;
     if (!route.admits(sender.owner)) return "closed";
     const place = route.placeOf(message);
-    const lane = route.laneAt(place);
     const payload = route.outbox.annotate(route.format.encode(message, sender.moving));
+    const lane = route.laneAt(place);
     const record = lane.offer(payload, route.outbox.tellMark);
     if (record > 0) return "ok";
     if (record !== Miss.Full) return record === SHED ? "dropped" : "closed";
-    return lane.outdated ? this.offer(sender, message) : [{ lane, place, payload }];
+    return lane.outdated ? this.offer(sender, message) : [partIn(lane, place, payload)];
   }
 
-  retry(parts: readonly Part[]): boolean {
-    const records = offerAll(this.route.outbox, parts, this.route.outbox.tellMark);
-    if (records?.[0] === Miss.Closed) throw this.closed();
-    return records !== undefined;
+  attempt([part]: readonly Part[]): boolean {
+    const record = offerOne(part, this.route.outbox.tellMark);
+    if (record === Miss.Closed) throw this.closed();
+    return record !== Miss.Full;
   }
 
   needs(): boolean {
@@ -48,7 +48,7 @@ export class ActorTarget implements Target {
     return this.route.closed();
   }
 
-  countRefusal(): void {
+  refused(): void {
     this.route.countRefusal();
   }
 

@@ -1,40 +1,43 @@
 import {
   deferred,
   isPending,
+  Miss,
   Patience,
   RingstageError,
   type Spot,
   State,
   seatOf,
-  serialOf,
   show,
   stateOf,
   type Wait,
+  withMayHaveRun,
 } from "#queue";
-import { Asker, Envelope, type Postmark } from "../mailbox/envelope.js";
+import { Asker, abandon, type Postmark } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
-import type { Lane } from "./lane.js";
+import { dropped } from "../settle/errors.js";
+import { type Lane, SHED } from "./lane.js";
 import { Blocked } from "./owner.js";
+import { offerOne, type Part } from "./parts.js";
 import type { Sender } from "./sender.js";
-import type { Waiting } from "./waiting.js";
+import type { Waiting, WaitingCall } from "./waiting.js";
 
-export const DEFAULT_ASK_TIMEOUT_MS = 30_000;
 const MAX_ASKS = 1 << 20;
+const LONG_TABLE = 1 << 16;
 
 /** An ask that has no answer yet. */
-export class Ask extends Blocked implements Postmark, Spot {
+export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
   readonly promise: Promise<unknown>;
   readonly origin: number;
   readonly ask: number;
-  readonly cause: number;
-  readonly causeSerial: number;
   /** Where its message is, once that is accepted. */
   record = 0;
   serial = 0;
   waiting: Waiting | undefined = undefined;
   /** The sweeper times out an ask that set no timeout, so that it needs no timer. */
   readonly swept: boolean;
-  readonly #resolve: (reply: unknown) => void;
+  /** When a sweep first saw that a worker had started on it. */
+  startedAt = 0;
+  readonly resolve: (reply: unknown) => void;
   readonly #reject: (reason: unknown) => void;
   readonly #patience: Patience | undefined;
 
@@ -47,35 +50,47 @@ export class Ask extends Blocked implements Postmark, Spot {
     super(sender.owner, current);
     const { promise, resolve, reject } = deferred();
     this.promise = promise;
-    this.#resolve = resolve;
+    this.resolve = resolve;
     this.#reject = reject;
     this.origin = site.origin;
-    this.cause = current.record;
-    this.causeSerial = current.record === 0 ? 0 : serialOf(site.arena, current.record);
     this.swept = wait?.timeoutMs === undefined;
     this.ask = asks.add(this);
+    lane.route.unanswered++;
     this.#patience = wait && new Patience(this, wait, site.clock);
   }
 
-  waitsOn(): Lane[] {
-    return this.waiting?.waitsOn() ?? [this.lane];
+  get expires(): boolean {
+    return this.#patience !== undefined;
   }
 
   get waitingFor(): string {
     return `${show(this.lane.route.name)} to answer${this.owner ? ` ${show(this.owner.name)}` : ""}`;
   }
 
-  /** Whether its message is in a handler, or has ended and has an answer on its way. */
-  get underWay(): boolean {
-    const { arena } = this.sender.outbox.site;
-    return (
-      this.record > 0 && (!isPending(arena, this) || stateOf(arena.words[this.record]) === State.Running)
-    );
+  /** Takes what a lane answered to the offer of its message. It throws if the mailbox is closed. */
+  place(record: number): void {
+    if (record === Miss.Closed) throw this.lane.route.closed();
+    this.waiting = undefined;
+    this.record = record;
+    this.serial = this.lane.tail.serial;
+    if (record === SHED) this.fail(dropped(this.lane.route.name));
+  }
+
+  attempt([part]: readonly Part[]): boolean {
+    const record = offerOne(part, this);
+    this.lane = part.lane;
+    if (record !== Miss.Full) this.place(record);
+    return record !== Miss.Full;
+  }
+
+  refused(reason: unknown): void {
+    this.lane.route.countRefusal();
+    this.fail(reason);
   }
 
   answer(reply: unknown): void {
     this.#end();
-    this.#resolve(reply);
+    this.resolve(reply);
   }
 
   fail(reason: unknown): void {
@@ -86,41 +101,38 @@ export class Ask extends Blocked implements Postmark, Spot {
   /** The caller no longer wants the answer: a message that has not started is skipped, and a handler is told. */
   giveUp(reason: unknown): void {
     const { site, post } = this.sender.outbox;
-    const { words } = site.arena;
-    // A waiting send rejects through `fail`.
     if (this.waiting !== undefined) {
       this.waiting.giveUp(reason);
       return;
     }
-    if (this.record > 0) {
-      // Its answer is in our inbox already, and a failure there would otherwise go unheard.
-      if (!isPending(site.arena, this)) return;
-      // The worker takes, then reads this word; we write it, then read the header. One sees the other.
-      Atomics.store(words, this.record + Envelope.Ask, Asker.Gone);
-      const header = Atomics.load(words, this.record);
-      if (stateOf(header) === State.Running) post.send(seatOf(header), Notice.Cancel, this.record);
-    }
-    this.fail(reason);
+    // Its answer is in our inbox already, and is better than this error.
+    if (!isPending(site.arena, this)) return;
+    const started = abandon(site.arena, this.record);
+    const header = Atomics.load(site.arena.words, this.record);
+    if (stateOf(header) === State.Running) post.send(seatOf(header), Notice.Cancel, this.record);
+    this.fail(withMayHaveRun(reason, started, this.#patience?.signal));
   }
 
   #end(): void {
     this.sender.outbox.asks.remove(this);
     this.#patience?.end();
-    this.noteEnd();
+    this.lane.route.unanswered--;
   }
 }
+
+const emptyTable = (length: number): (Ask | undefined)[] => new Array(length).fill(undefined);
 
 /** This thread's unanswered asks, by number. Numbers count up, so a late answer finds nobody. */
 export class Asks implements Iterable<Ask> {
   size = 0;
-  #table: (Ask | undefined)[] = Array.from({ length: 64 }, () => undefined);
+  #table: (Ask | undefined)[] = emptyTable(64);
   #last = 0;
 
   add(ask: Ask): number {
     if (this.size * 2 >= this.#table.length) this.#grow();
     const table = this.#table;
     let number = this.#last;
-    do number = (number + 1) & 0x3fffffff;
+    do number = (number + 1) & Asker.Number;
     while (number === 0 || table[number & (table.length - 1)] !== undefined);
     table[number & (table.length - 1)] = ask;
     this.size++;
@@ -136,11 +148,17 @@ export class Asks implements Iterable<Ask> {
   remove(ask: Ask): void {
     if (this.find(ask.ask) !== ask) return;
     this.#table[ask.ask & (this.#table.length - 1)] = undefined;
-    this.size--;
+    // A burst of asks must not leave every later sweep a long table to search.
+    if (--this.size === 0 && this.#table.length > LONG_TABLE) this.#table = emptyTable(64);
   }
 
   *[Symbol.iterator](): Iterator<Ask> {
-    if (this.size > 0) for (const ask of this.#table) if (ask !== undefined) yield ask;
+    const table = this.#table;
+    for (let i = 0; i < table.length && this.size > 0; i++) {
+      const ask = table[i];
+      // The table may have grown since we began, and the old one hears of no answer.
+      if (ask !== undefined && this.find(ask.ask) === ask) yield ask;
+    }
   }
 
   /** Numbers that differ in their low bits still do with one bit more, so nothing collides. */
@@ -151,7 +169,7 @@ export class Asks implements Iterable<Ask> {
         `This thread has ${MAX_ASKS} unanswered asks; await some before asking more`,
       );
     }
-    const table = new Array<Ask | undefined>(this.#table.length * 2).fill(undefined);
+    const table = emptyTable(this.#table.length * 2);
     for (const ask of this) table[ask.ask & (table.length - 1)] = ask;
     this.#table = table;
   }

@@ -7,6 +7,7 @@ import {
   type RawRecord,
   RecordWord,
   type RingId,
+  type Spot,
   State,
   slice,
   Tail,
@@ -62,6 +63,9 @@ export class Lane implements Task {
   readonly #highWatermark: number;
   readonly #squeezable: boolean;
   #rest: Rest | undefined;
+  /** How many records the ring, and the spill ring, had after this thread's last claim there. */
+  #sentUpTo = 0;
+  #spilledUpTo = 0;
   /** The ring of the last claim. */
   into: Tail;
 
@@ -108,6 +112,22 @@ export class Lane implements Task {
     return this.#trail.isSettledUpTo(mark) && this.#spill?.trail.isSettledUpTo(spillMark) !== false;
   }
 
+  /** Whether this thread has sent nothing here since the lane was last seen empty. */
+  get wasSettledWhenEmpty(): boolean {
+    const { ringCounts } = this.#outbox.site;
+    return (
+      this.line.size === 0 &&
+      this.#sentUpTo <= ringCounts.get(this.ring.id, RingCount.EmptyAt) &&
+      (this.#spill === undefined ||
+        this.#spilledUpTo <= ringCounts.get(this.#spill.tail.ring, RingCount.EmptyAt))
+    );
+  }
+
+  /** The oldest tell from this thread that was unsettled at the last look. */
+  get oldestTold(): Spot | undefined {
+    return this.#trail.oldest;
+  }
+
   /** Returns the accepted message's record, or SHED, Miss.Full or Miss.Closed. */
   offer(payload: Payload, postmark: Postmark, overflows = true): number {
     if (this.line.size > 0 && (!this.clear() || this.retired)) return Miss.Full;
@@ -136,6 +156,8 @@ export class Lane implements Task {
     }
     if (claim < 0) return claim;
     this.#countSend();
+    if (this.into === this.tail) this.#sentUpTo = this.tail.count;
+    else this.#spilledUpTo = this.into.count;
     this.#address(claim, postmark, flagsFor(payload));
     if (postmark.ask === Asker.None)
       (this.into === this.tail ? this.#trail : this.#spill?.trail)?.add(this.into.serial, claim);
@@ -182,8 +204,6 @@ export class Lane implements Task {
     words[record + Envelope.Ask] = postmark.ask;
     words[record + Envelope.Stamp] = this.#outbox.site.clock.stamp;
     words[record + Envelope.Flags] = flags | (this.#outbox.loop.sends > BURST ? Flag.Burst : 0);
-    words[record + Envelope.Cause] = postmark.cause;
-    words[record + Envelope.CauseSerial] = postmark.causeSerial;
   }
 
   /** The last step of a send, once its claim is published or void. */

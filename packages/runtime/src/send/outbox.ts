@@ -1,15 +1,17 @@
-import { Copy, Pair, type Payload } from "#queue";
+import { BACKLOG_SHARE, Copy, Pair, type Payload } from "#queue";
 import { Renters } from "../buffers/renters.js";
 import type { Id, SupervisorCalls } from "../contract/control.js";
 import { Asker, type Extras, type Postmark } from "../mailbox/envelope.js";
 import type { Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
+import { SeatCount } from "../mailbox/status.js";
 import type { Loop, Task } from "../schedule/loop.js";
 import type { Outcomes } from "../settle/outcomes.js";
 import type { Asks } from "./asks.js";
+import type { Lane } from "./lane.js";
 import { Current, type Owner } from "./owner.js";
 import { Route } from "./route.js";
-import { Sweeper } from "./sweeper.js";
+import { type StallWatch, Sweeper } from "./sweeper.js";
 import type { Waiting } from "./waiting.js";
 
 interface Remembered {
@@ -22,9 +24,11 @@ interface Remembered {
 export class Outbox {
   readonly current = new Current();
   readonly waiting = new Set<Waiting>();
+  /** The lanes in which some of those wait for room. */
+  readonly lines = new Set<Lane>();
   /** The workers on this thread. */
   readonly owners = new Set<Owner>();
-  readonly sweeper: Sweeper = new Sweeper(this);
+  readonly sweeper: Sweeper;
   readonly renters: Renters;
   readonly tellMark: Postmark;
   /** Its thread has crashed in a test, where what was running cannot be stopped. */
@@ -40,10 +44,16 @@ export class Outbox {
     readonly asks: Asks,
     readonly inbox: Task,
     readonly supervisor: SupervisorCalls,
+    stalls: StallWatch,
   ) {
-    this.renters = new Renters(site, loop);
-    this.tellMark = { origin: site.origin, ask: Asker.None, cause: 0, causeSerial: 0 };
+    this.sweeper = new Sweeper(this, stalls);
+    this.renters = new Renters(site, loop, this.spareBacklog, () => this.sweeper.start());
+    this.tellMark = { origin: site.origin, ask: Asker.None };
   }
+
+  /** What is left of the memory that all threads' waiting sends may take. */
+  readonly spareBacklog = (): number =>
+    this.site.settings.memory.limitBytes * BACKLOG_SHARE - this.site.status.total(SeatCount.WaitingBytes);
 
   /** Adds the sender's trace context, if it has one, and any other extras. */
   annotate(payload: Payload, extras?: Extras): Payload {

@@ -1,59 +1,65 @@
-import { Copy, checkBacklog, Miss, mark, type Payload, publishAll, Staged, State } from "#queue";
+import {
+  backlogCost,
+  Copy,
+  checkBacklog,
+  type Link,
+  Miss,
+  mark,
+  type Payload,
+  publish,
+  publishAll,
+  Staged,
+  State,
+} from "#queue";
 import type { Postmark } from "../mailbox/envelope.js";
+import { NOTHING } from "../mailbox/post.js";
 import { type Lane, SHED } from "./lane.js";
 import type { Outbox } from "./outbox.js";
-import type { Place, Route } from "./route.js";
-import type { WaitingCall } from "./waiting.js";
+import type { Place } from "./route.js";
+import type { Waiting } from "./waiting.js";
 
 /** One subscriber's copy of a message, or the only copy of a direct send. */
 export interface Part {
   /** It changes if the actor scales while the message waits. */
   lane: Lane;
-  readonly place: Place;
-  readonly payload: Payload;
+  /** Undefined for a call that waits with no message. */
+  place: Place | undefined;
+  payload: Payload;
+  /** Its place in the lane's line, while it has one. */
+  link: Link<Waiting> | undefined;
 }
 
-export function partFor(route: Route, place: Place, payload: Payload): Part {
-  return { lane: route.laneAt(place), place, payload };
+/** About what a part and its link take of the heap. */
+const PART_BYTES = 128;
+
+export function partIn(lane: Lane, place?: Place, payload = NOTHING): Part {
+  return { lane, place, payload, link: undefined };
 }
 
-export interface KeptParts {
-  readonly parts: Part[];
-  readonly bytes: number;
+/** Tries a part that is first in its line. It returns the record, SHED, Miss.Full or Miss.Closed. */
+export function offerOne({ lane, payload }: Part, postmark: Postmark, overflows = true): number {
+  const claim = lane.claim(payload, postmark, overflows);
+  if (claim > 0) publish(lane.tail.arena, claim);
+  lane.endSend(claim);
+  return claim;
 }
 
-export function waitingCall(
-  { parts, bytes }: KeptParts,
-  rest: Omit<WaitingCall, "lanes" | "bytes" | "parts">,
-): WaitingCall {
-  for (const part of parts) if (part.lane.retired) part.lane = part.lane.route.laneAt(part.place);
-  return { lanes: parts.map(({ lane }) => lane), bytes, parts, ...rest };
-}
-
-/**
- * Puts a message in every part's lane or in none, and never waits. It returns each part's record, SHED
- * or Miss.Closed; or undefined if some lane is full.
- */
-export function offerAll(
-  outbox: Outbox,
-  parts: readonly Part[],
-  postmark: Postmark,
-  overflows = true,
-): number[] | undefined {
+/** Puts a message in every part's lane or in none, and never waits. */
+export function offerAll(outbox: Outbox, parts: readonly Part[]): true | Miss.Full | Miss.Closed {
   const { arena } = outbox.site;
   // Looking first keeps abandoned claims, and drops made for nothing, to the rare race.
-  if (parts.length > 1 && parts.some(isSeenFull)) return undefined;
+  if (parts.length > 1 && parts.some(isSeenFull)) return Miss.Full;
   const claims: number[] = [];
   let complete = false;
   try {
     for (const { lane, payload } of parts) {
-      const claim = lane.claim(payload, postmark, overflows);
-      if (claim === Miss.Full) return undefined;
+      const claim = lane.claim(payload, outbox.tellMark, true);
+      if (claim === Miss.Full || claim === Miss.Closed) return claim;
       claims.push(claim);
     }
     complete = true;
     publishAll(arena, claims);
-    return claims;
+    return true;
   } finally {
     for (let i = 0; i < claims.length; i++) {
       if (!complete && claims[i] > 0) mark(arena, claims[i], State.Void);
@@ -62,21 +68,25 @@ export function offerAll(
   }
 }
 
-/** Copies the parts, so that they can wait. Parts that share a payload share its copy, which must be released. */
-export function keep(parts: readonly Part[]): KeptParts {
+/** What the parts are charged while they wait. A payload that several share counts once. */
+export function costOfWaiting(parts: readonly Part[]): number {
+  if (parts.length === 1) return backlogCost(parts[0].payload.length * 4);
   const payloads = [...new Set(parts.map(({ payload }) => payload))];
-  const bytes = payloads.reduce((sum, { length }) => sum + length * 4, 0);
-  checkBacklog(bytes);
-  const staged = parts.length === 1 ? Staged.of(parts[0].lane.tail.arena, payloads[0]) : undefined;
-  const copies = new Map(payloads.map((payload) => [payload, staged ?? new Copy(payload)]));
-  return {
-    parts: parts.map(({ lane, place, payload }) => ({
-      lane,
-      place: { ...place },
-      payload: copies.get(payload) as Payload,
-    })),
-    bytes,
-  };
+  return backlogCost(payloads.reduce((sum, { length }) => sum + length * 4, parts.length * PART_BYTES));
+}
+
+/** Gives the parts copies of their payloads, so that they can wait. It throws if too much is waiting already. */
+export function keep(outbox: Outbox, parts: Part[]): Part[] {
+  checkBacklog(costOfWaiting(parts), outbox.spareBacklog);
+  const copies = parts.length > 1 ? new Map<Payload, Payload>() : undefined;
+  for (const part of parts) {
+    const { lane, place, payload } = part;
+    part.payload = (copies ? copies.get(payload) : Staged.of(lane.tail.arena, payload)) ?? new Copy(payload);
+    copies?.set(payload, part.payload);
+    part.place = lane.route.keepPlace(place as Place);
+    if (lane.retired) part.lane = lane.route.laneAt(part.place);
+  }
+  return parts;
 }
 
 function isSeenFull(part: Part): boolean {

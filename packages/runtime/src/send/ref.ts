@@ -1,18 +1,16 @@
 import { inspect } from "node:util";
-import { checkWait, integer, Miss, type Payload, RingstageError, show, type Wait } from "#queue";
+import { checkWait, integer, Miss, RingstageError, show, type Wait } from "#queue";
 import { callsThrough } from "../contract/methods.js";
 import type { ActorState, Ref, Stats } from "../contract/ref.js";
 import { deadlineMs } from "../contract/rules.js";
 import { MAX_THREADS } from "../contract/system-settings.js";
 import { summary } from "../log/logger.js";
-import { dropped, halted } from "../settle/errors.js";
+import { halted } from "../settle/errors.js";
 import { ActorTarget } from "./actor-target.js";
 import { Ask } from "./asks.js";
-import { assertCanWait, assertNoCycle } from "./call-chain.js";
 import { DelayedTarget } from "./delayed-target.js";
-import { SHED } from "./lane.js";
-import { keep, offerAll, waitingCall } from "./parts.js";
-import type { Place, Route } from "./route.js";
+import { keep, partIn } from "./parts.js";
+import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
 import { Sink } from "./sink.js";
 import { Waiting } from "./waiting.js";
@@ -51,20 +49,20 @@ export class ActorRef extends Sink implements Ref<unknown> {
   ask(message: unknown, wait?: Wait): Promise<unknown> {
     const sender = this.#sender;
     const route = this.#route;
-    const { site, current, loop, inbox, sweeper } = route.outbox;
+    const { loop, inbox, sweeper } = route.outbox;
     let ask: Ask | undefined;
     try {
       checkWait(wait);
       if (!route.admits(sender.owner)) throw route.closed();
       if (route.halted) throw halted(route.name);
       const place = route.placeOf(message);
-      const lane = route.laneAt(place);
-      if (current.record !== 0) assertNoCycle(site, current.record, lane);
       const payload = route.outbox.annotate(route.format.encode(message, sender.moving));
+      const lane = route.laneAt(place);
       ask = new Ask(sender, lane, wait);
       const record = lane.offer(payload, ask);
-      if (record === Miss.Full) this.#askLater(ask, place, payload);
-      else this.#placed(ask, record);
+      if (record === Miss.Full)
+        ask.waiting = new Waiting(sender, ask, keep(route.outbox, [partIn(lane, place, payload)]));
+      else ask.place(record);
       loop.wake(inbox);
       sweeper.start();
       return ask.promise;
@@ -73,35 +71,6 @@ export class ActorRef extends Sink implements Ref<unknown> {
       ask?.fail(error);
       return ask?.promise ?? Promise.reject(error);
     }
-  }
-
-  #placed(ask: Ask, record: number): void {
-    if (record === Miss.Closed) throw this.#route.closed();
-    ask.waiting = undefined;
-    ask.record = record;
-    ask.serial = ask.lane.tail.serial;
-    if (record === SHED) ask.fail(dropped(this.name));
-  }
-
-  #askLater(ask: Ask, place: Place, payload: Payload): void {
-    const { outbox, owner } = this.#sender;
-    const parts = [{ lane: ask.lane, place, payload }];
-    assertCanWait(outbox, parts, false);
-    const kept = keep(parts);
-    const call = waitingCall(kept, {
-      attempt: () => {
-        const records = offerAll(outbox, kept.parts, ask);
-        ask.lane = kept.parts[0].lane;
-        if (records !== undefined) this.#placed(ask, records[0]);
-        return records !== undefined;
-      },
-      resolve: () => {},
-      reject: (reason) => {
-        this.#route.countRefusal();
-        ask.fail(reason);
-      },
-    });
-    ask.waiting = new Waiting(outbox, owner, call);
   }
 
   get call(): object {

@@ -2,7 +2,7 @@ import { type Format, RawRecord, RingstageError, type Struct, show, structOf } f
 import type { Id } from "../contract/control.js";
 import type { ActorState, Stats } from "../contract/ref.js";
 import type { Layout, MailboxAddress } from "../mailbox/address.js";
-import { LaneNames, SHARED_LANE } from "../mailbox/lane-names.js";
+import { SHARED_LANE } from "../mailbox/lane-names.js";
 import { Meter, meterOf, readStats } from "../mailbox/meter.js";
 import { Notice } from "../mailbox/post.js";
 import { MAIN } from "../mailbox/site.js";
@@ -10,6 +10,7 @@ import { ActorWord, Phase } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
 import { hashOf, isKey, partitionOf } from "../policy/partition.js";
 import { Lane } from "./lane.js";
+import { LaneTable } from "./lane-table.js";
 import type { Outbox } from "./outbox.js";
 import type { Owner } from "./owner.js";
 
@@ -31,13 +32,15 @@ export class Route {
   used: Lane[] = [];
   /** Some of what this thread told has gone by way of the supervisor. */
   detoured = false;
+  /** This thread's asks to the actor that have no answer yet. */
+  unanswered = 0;
   /** Reused by raw records, which run no getter that could send another message meanwhile. */
   readonly #rawPlace = { ...ONLY_PLACE };
   readonly #struct: Struct | undefined;
   #version: number;
   #lanes: (Lane | undefined)[][] = [];
   #annex: Lane | undefined;
-  #names: LaneNames | undefined;
+  #table: LaneTable | undefined;
   #meter: Meter | undefined;
   #lastStats: Stats | undefined;
 
@@ -73,7 +76,7 @@ export class Route {
     for (const lane of this.used) lane.retired = lane !== this.#annex;
     this.used = this.used.filter((lane) => !lane.retired || !lane.isSettledUpTo(lane.mark()));
     this.#lanes = [];
-    this.#names = undefined;
+    this.#table = undefined;
     for (const call of [...waiting]) call.follow(this);
   }
 
@@ -87,6 +90,11 @@ export class Route {
     this.refresh();
     this.#meter ??= meterOf(this.outbox.site, this.address);
     return this.#meter;
+  }
+
+  /** Whether any call on this thread is waiting for the actor. */
+  get isAwaited(): boolean {
+    return this.unanswered > 0 || this.used.some(({ line, watchers }) => line.size + watchers.size > 0);
   }
 
   get phase(): Phase {
@@ -162,6 +170,11 @@ export class Route {
     return place;
   }
 
+  /** A place that stays as it is after the next send. */
+  keepPlace(place: Place): Place {
+    return place === this.#rawPlace ? { ...place } : place;
+  }
+
   /** The lane of every message, unless the mailbox has a key or lanes. */
   get onlyLane(): Lane | undefined {
     const { key, lanes } = this.address as MailboxAddress;
@@ -173,8 +186,10 @@ export class Route {
     const { layout, lanes } = this.address as MailboxAddress;
     const partition = layout.partitions.length === 1 ? 0 : partitionOf(place.hash, layout.partitions.length);
     if (place.lane === undefined) return this.#lane(partition, 0);
-    this.#names ??= new LaneNames(this.outbox.site.status, lanes, layout);
-    return this.#lane(partition, this.#names.laneOf(place.lane));
+    this.#table ??= new LaneTable(this.outbox.site, lanes, layout, (index) =>
+      this.#lanes.every((partitionLanes) => partitionLanes[index]?.wasSettledWhenEmpty !== false),
+    );
+    return this.#lane(partition, this.#table.laneOf(place.lane));
   }
 
   /** The lanes that `ready` looks at: every partition's only one, or else those that this thread has used. */

@@ -23,6 +23,8 @@ export class Sender implements Replier {
     },
     unpack: (data) => this.unpack(data),
   };
+  /** By slot, the generation of each actor and topic whose ref a worker has been given. A stop goes by these. */
+  known: Map<number, number> | undefined;
   #buffers: Holdings | undefined;
 
   constructor(
@@ -66,6 +68,8 @@ export class Sender implements Replier {
     const [system, slot, generation, name] = data as Packed;
     // No actor has generation 0, so a ref that outlived its system is closed.
     const id = system === this.outbox.site.handle.id ? { slot, generation } : { slot: 0, generation: 0 };
+    if (this.owner !== undefined && id.generation > (this.known?.get(id.slot) ?? 0))
+      this.known = (this.known ?? new Map()).set(id.slot, id.generation);
     return name === undefined ? new TopicRef(this, id) : new ActorRef(this, this.outbox.routeTo(id, name));
   }
 }

@@ -10,36 +10,34 @@ import {
   syncTimeout,
   type Wait,
   within,
+  withMayHaveRun,
 } from "#queue";
 import type { Id } from "../contract/control.js";
 import { flag } from "../contract/rules.js";
 import { MAIN } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
-import { block } from "./block.js";
-import { assertCanWait } from "./call-chain.js";
+import { assertMayBlock, block } from "./block.js";
 import { flush, waitAt } from "./flush.js";
 import type { Lane } from "./lane.js";
-import { keep, type Part, waitingCall } from "./parts.js";
+import { keep, type Part } from "./parts.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
 import { Waiting, type WaitingCall } from "./waiting.js";
 import { RecordStream, TellStream } from "./writable.js";
 
 /** What differs between sending to an actor and to a topic. */
-export interface Target {
+export interface Target extends WaitingCall {
   readonly id: Id;
   readonly name: string;
   /** The one actor, unless it is a topic. */
   readonly route?: Route;
   /** "ok", "dropped" or "closed"; or, if there is no room, the message's parts, which are good until the next send. */
   offer(sender: Sender, message: unknown): "ok" | "dropped" | "closed" | Part[];
-  /** Tries the parts again, for a send that has waited. It throws if they can never go. */
-  retry(parts: readonly Part[]): boolean;
   /** False once a subscriber has left. */
   needs(lane: Lane): boolean;
   admits(sender: Sender): boolean;
   closed(): RingstageError;
-  countRefusal(): void;
+  refused(): void;
   /** The actors that a send would go to, and those that a flush must cover. */
   routes(flushing: boolean): readonly Route[];
 }
@@ -69,16 +67,12 @@ export class Sink {
       checkWait(wait);
       const result = this.#offer(message);
       if (result === undefined) return pace();
+      const parts = keep(this.#sender.outbox, result);
       const { promise, resolve, reject } = deferred<void>();
-      new Waiting(
-        this.#sender.outbox,
-        this.#sender.owner,
-        this.#callFor(result, false, resolve, reject),
-        wait,
-      );
+      new Waiting(this.#sender, this.#target, parts, resolve, reject, wait);
       return promise;
     } catch (error) {
-      this.#target.countRefusal();
+      this.#target.refused();
       return Promise.reject(error);
     }
   }
@@ -90,14 +84,13 @@ export class Sink {
       refused = result !== "ok" && result !== "dropped";
       return typeof result === "string" ? result : "full";
     } finally {
-      if (refused) this.#target.countRefusal();
+      if (refused) this.#target.refused();
     }
   }
 
   tellSync(message: unknown, options?: { timeoutMs?: number }): void {
-    const { outbox, owner } = this.#sender;
-    const ignore = (): void => {};
-    let call: WaitingCall;
+    const { outbox } = this.#sender;
+    let parts: Part[];
     let timeoutMs: number;
     try {
       timeoutMs = syncTimeout(options);
@@ -109,12 +102,13 @@ export class Sink {
       }
       const result = this.#offer(message);
       if (result === undefined) return;
-      call = this.#callFor(result, true, ignore, ignore);
+      assertMayBlock(outbox, result);
+      parts = keep(outbox, result);
     } catch (error) {
-      this.#target.countRefusal();
+      this.#target.refused();
       throw error;
     }
-    block(outbox, owner, call, timeoutMs);
+    block(this.#sender, this.#target, parts, timeoutMs);
   }
 
   async ready(wait: Wait = {}): Promise<void> {
@@ -132,7 +126,7 @@ export class Sink {
       .flatMap((route) => route.current.filter((lane) => !lane.clear() || !hasRoom(lane)));
     if (full.length === 0) return pace();
     await within(this.#sender.outbox.site.clock, wait, `room at ${target.name}`, (signal) =>
-      Promise.all(full.map((lane) => waitAt(this.#sender, lane, "in line", () => hasRoom(lane), signal))),
+      Promise.all(full.map((lane) => waitAt(this.#sender, lane, { attempt: () => hasRoom(lane) }, signal))),
     );
   }
 
@@ -140,9 +134,15 @@ export class Sink {
     checkWait(wait);
     const all = (signal?: AbortSignal): Promise<unknown> =>
       Promise.all(this.#target.routes(true).map((route) => flush(this.#sender, route, signal)));
-    await (wait === undefined
-      ? all()
-      : within(this.#sender.outbox.site.clock, wait, `${this.#target.name} to handle what it was told`, all));
+    const { clock } = this.#sender.outbox.site;
+    try {
+      await (wait === undefined
+        ? all()
+        : within(clock, wait, `${this.#target.name} to handle what it was told`, all));
+    } catch (error) {
+      // The tells were accepted, and a flush that fails withdraws none of them.
+      throw withMayHaveRun(error, true, wait?.signal);
+    }
   }
 
   writable(options: { raw?: boolean } = {}): TellStream {
@@ -156,25 +156,5 @@ export class Sink {
     const result = this.#target.offer(this.#sender, message);
     if (result === "closed") throw this.#target.closed();
     return typeof result === "string" ? undefined : result;
-  }
-
-  #callFor(
-    unkept: Part[],
-    blocking: boolean,
-    resolve: () => void,
-    reject: (reason: unknown) => void,
-  ): WaitingCall {
-    const target = this.#target;
-    assertCanWait(this.#sender.outbox, unkept, blocking);
-    const kept = keep(unkept);
-    return waitingCall(kept, {
-      attempt: () => target.retry(kept.parts),
-      needs: (lane) => target.needs(lane),
-      resolve,
-      reject: (reason) => {
-        target.countRefusal();
-        reject(reason);
-      },
-    });
   }
 }

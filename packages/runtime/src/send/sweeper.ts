@@ -1,126 +1,59 @@
-import { type Timer, timedOut } from "#queue";
-import { Notice } from "../mailbox/post.js";
-import { MAIN } from "../mailbox/site.js";
-import type { Stall } from "../policy/knot.js";
-import { halted } from "../settle/errors.js";
-import { DEFAULT_ASK_TIMEOUT_MS } from "./asks.js";
-import { deadlock } from "./call-chain.js";
+import type { Timer } from "#queue";
+import { inSlices } from "../schedule/in-slices.js";
+import { AskTimeouts } from "./ask-timeouts.js";
 import type { Outbox } from "./outbox.js";
-import { type Blocked, groupOf, type Owner } from "./owner.js";
+import type { Waiting } from "./waiting.js";
 
 export const SWEEP_MS = 250;
-/** How long a worker must stand still before it is reported, and how long if its waits may not be its handlers'. */
-const STALL_MS = 1500;
-const DOUBTFUL_STALL_MS = 20_000;
+/** With very many calls the sweeps come less often, so that they take little of the thread. */
+const CALLS_PER_MS = 500;
 
-/** The supervisor's answer to a report: this worker's waits on that group will never end. */
-export interface DeadlockVerdict {
-  readonly group: string;
-  readonly waitsOn: string;
-  readonly names: string[];
+/** Looks for the thread's part in a deadlock. */
+export interface StallWatch {
+  report(time: number): Promise<void>;
+  reportFrozen(call: Waiting, time: number): void;
 }
 
-function groupsOf(call: Blocked): string[] {
-  return call.waitsOn().flatMap((lane) => {
-    const { id, previous } = lane.route;
-    // Nobody takes from a scale's new lanes until every worker has finished the old.
-    const partitions =
-      previous === undefined || lane.retired ? [lane.partition] : [...previous.partitions.keys()];
-    return partitions.map((partition) => groupOf(id, partition));
-  });
-}
-
-/** One slow timer for all of a thread's blocked calls. It times out asks, and reports workers that have stalled. */
+/** One slow timer for all of a thread's blocked calls. It times out asks, and has stalled handlers reported. */
 export class Sweeper {
   /** The tellSync that is blocking this thread, and with it every worker here. */
-  frozenBy: Blocked | undefined;
+  frozenBy: Waiting | undefined;
   readonly #outbox: Outbox;
+  readonly #stalls: StallWatch;
+  readonly #timeouts = new AskTimeouts();
+  /** It stays set while its sweep is under way. */
   #timer: Timer | undefined;
-  #sweptAt = 0;
-  /** For each worker with blocked calls: how it stood at the last sweep, and since when. */
-  #standing = new Map<Owner, { started: number; busy: number; since: number }>();
+  #frozenSweptAt = 0;
 
-  constructor(outbox: Outbox) {
+  constructor(outbox: Outbox, stalls: StallWatch) {
     this.#outbox = outbox;
+    this.#stalls = stalls;
   }
 
-  start(): void {
-    this.#timer ??= this.#outbox.site.clock.after(SWEEP_MS, this.#tick).unref();
+  start(ms = SWEEP_MS): void {
+    this.#timer ??= this.#outbox.site.clock.after(ms, this.#sweep).unref();
   }
 
-  sweepIfDue(): void {
-    if (this.#outbox.site.clock.now() - this.#sweptAt >= SWEEP_MS) this.sweep();
+  /** Rejects the asks that have timed out, and those at an actor that has halted. */
+  sweepAsks(): Promise<void> {
+    const { asks, site } = this.#outbox;
+    return inSlices(asks, this.#timeouts.checkerAt(site.clock.now()));
   }
 
-  sweep(): void {
-    const { asks, waiting } = this.#outbox;
+  /** For a thread that is blocked, and runs no timer. */
+  sweepFrozen(): void {
     const time = this.#outbox.site.clock.now();
-    this.#sweptAt = time;
-    const blocked: Blocked[] = [...waiting, ...asks];
-    for (const call of blocked) call.seenAt ||= time;
-    for (const ask of asks) {
-      const { route } = ask.lane;
-      if (route.halted && !ask.underWay) ask.giveUp(halted(route.name));
-      else if (ask.swept && time - ask.seenAt >= DEFAULT_ASK_TIMEOUT_MS) {
-        ask.giveUp(timedOut(ask.waitingFor, DEFAULT_ASK_TIMEOUT_MS));
-      }
-    }
-    const stalls = this.#stalls(blocked, time);
-    if (stalls.length > 0) this.#outbox.post.send(MAIN, Notice.Stalls, 0, stalls);
-    if (blocked.length > 0) this.start();
+    if (this.frozenBy === undefined || time - this.#frozenSweptAt < SWEEP_MS) return;
+    this.#frozenSweptAt = time;
+    this.#stalls.reportFrozen(this.frozenBy, time);
   }
 
-  readonly #tick = (): void => {
+  readonly #sweep = async (): Promise<void> => {
+    const { site, asks, waiting, renters } = this.#outbox;
+    await this.sweepAsks();
+    await this.#stalls.report(site.clock.now());
     this.#timer = undefined;
-    this.sweep();
+    const calls = asks.size + waiting.size + renters.size;
+    if (calls > 0) this.start(Math.max(SWEEP_MS, Math.floor(calls / CALLS_PER_MS)));
   };
-
-  /** Fails the calls that close a cycle, unless they have got through since they were reported. */
-  break({ group, waitsOn, names }: DeadlockVerdict): void {
-    const { asks, waiting } = this.#outbox;
-    for (const call of [...waiting, ...asks]) {
-      const holdsUp = call === this.frozenBy || (call.owner?.group === group && call.mayHoldUpOwner);
-      const old = call.seenAt > 0 && this.#outbox.site.clock.now() - call.seenAt >= STALL_MS;
-      if (holdsUp && old && groupsOf(call).includes(waitsOn)) call.giveUp(deadlock(names));
-    }
-  }
-
-  #stalls(blocked: Blocked[], time: number): Stall[] {
-    const { frozenBy } = this;
-    if (frozenBy !== undefined) {
-      if (time - frozenBy.seenAt < STALL_MS) return [];
-      return [...this.#outbox.owners].map((owner) => describe(owner, 1, [frozenBy], false));
-    }
-    const calls = new Map<Owner, Blocked[]>();
-    for (const call of blocked) {
-      if (call.owner === undefined || !call.mayHoldUpOwner || call.owner.hopeful) continue;
-      if (!calls.has(call.owner)) calls.set(call.owner, []);
-      calls.get(call.owner)?.push(call);
-    }
-    const before = this.#standing;
-    this.#standing = new Map();
-    const stalls: Stall[] = [];
-    for (const [owner, waits] of calls) {
-      const { started, busy } = owner;
-      const last = before.get(owner);
-      const since = last?.started === started && last.busy === busy ? last.since : time;
-      this.#standing.set(owner, { started, busy, since });
-      const long = waits.filter(
-        (call) => time - Math.max(since, call.seenAt) >= (owner.detached ? DOUBTFUL_STALL_MS : STALL_MS),
-      );
-      if (long.length > 0) stalls.push(describe(owner, busy, long, time - since >= DOUBTFUL_STALL_MS));
-    }
-    return stalls;
-  }
-}
-
-/** Calls made after an await may all be one handler's. They count `apart` only once the stall is very long. */
-function describe({ name, group, groupSize }: Owner, busy: number, calls: Blocked[], apart: boolean): Stall {
-  const waits = calls.flatMap((call, i) => {
-    return groupsOf(call).map((waitsOn) => ({
-      group: waitsOn,
-      handler: call.certain ? call.since : apart ? -1 - i : -1,
-    }));
-  });
-  return { name, group, groupSize, busy, waits };
 }

@@ -1,13 +1,16 @@
 import { inspect } from "node:util";
-import { invalidOption, type Payload, RingstageError, show } from "#queue";
+import { invalidOption, Miss, Pair, type Payload, RingstageError, randomId, show } from "#queue";
 import type { Id } from "../contract/control.js";
 import type { Subscription, Topic } from "../contract/ref.js";
 import type { TopicAddress } from "../mailbox/address.js";
+import { Notice } from "../mailbox/post.js";
+import { MAIN } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
+import { headOfUnrun } from "../settle/letter.js";
 import type { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
-import { offerAll, type Part, partFor } from "./parts.js";
+import { offerAll, type Part, partIn } from "./parts.js";
 import { ActorRef } from "./ref.js";
 import type { Route } from "./route.js";
 import type { Sender } from "./sender.js";
@@ -48,11 +51,13 @@ class Fanout implements Target {
       this.#outbox.routeTo({ slot: subscribers[i * 2], generation: subscribers[i * 2 + 1] }),
     );
     // Lanes that can refuse come first, so that no message is dropped for a publish that then has to wait.
-    const drops = ({ address }: Route): number => Number(address?.overflow.startsWith("drop"));
+    const drops = ({ address }: Route): number => Number(address?.overflow.startsWith("drop") === true);
     routes.sort((a, b) => drops(a) - drops(b));
     const earlier = [...this.#former, ...this.#routes];
-    this.#routes = new Set(routes.filter((route) => route.found));
-    this.#former = earlier.filter((route) => !this.#routes.has(route) && mattersToFlush(route));
+    this.#routes = new Set(routes);
+    this.#former = earlier.filter(
+      (route) => route.found && !this.#routes.has(route) && mattersToFlush(route),
+    );
     return true;
   }
 
@@ -63,31 +68,67 @@ class Fanout implements Target {
     let clear = true;
     const { values } = this.#outbox.site;
     for (const route of this.#routes) {
-      if (route.phase !== Phase.Open) continue;
+      if (!route.admits(sender.owner)) continue;
       const place = route.placeOf(message);
       if (route.format === values) value ??= this.#outbox.annotate(values.encode(message, sender));
-      const part = partFor(
-        route,
-        place,
-        route.format === values ? (value as Payload) : this.#outbox.annotate(route.format.encode(message)),
-      );
-      parts.push(part);
-      clear &&= part.lane.clear() && !part.lane.retired;
+      const payload =
+        route.format === values ? (value as Payload) : this.#outbox.annotate(route.format.encode(message));
+      const lane = route.laneAt(place);
+      parts.push(partIn(lane, place, payload));
+      clear &&= lane.clear() && !lane.retired;
     }
     // A bad message is refused whether or not anyone is listening.
     if (parts.length === 0) values.encode(message, sender);
-    if (clear && offerAll(this.#outbox, parts, this.#outbox.tellMark) !== undefined) return "ok";
+    if (!this.#mayGoOn(parts.length, this.#routes.size)) return "closed";
+    const result = clear ? offerAll(this.#outbox, parts) : Miss.Full;
+    if (result === true) return "ok";
     return parts.some(({ lane }) => lane.outdated) ? this.offer(sender, message) : parts;
   }
 
-  retry(parts: readonly Part[]): boolean {
-    const needed = parts.filter(({ lane }) => this.needs(lane));
-    return offerAll(this.#outbox, needed, this.#outbox.tellMark) !== undefined;
+  /** A subscriber that was stopped while the publish waited gets a dead letter in place of its copy. */
+  attempt(parts: readonly Part[]): boolean {
+    const owed = parts.filter(({ link }) => link !== undefined);
+    const open = owed.filter(
+      ({ lane }) => lane.route.phase === Phase.Open || lane.outdated || lane.tail.find(),
+    );
+    if (!this.#mayGoOn(open.length, owed.length)) throw this.closed();
+    // A mailbox that has closed just now wakes its lanes, and is found closed at the next attempt.
+    if (offerAll(this.#outbox, open) !== true) return false;
+    if (open.length < owed.length) for (const part of owed) if (!open.includes(part)) this.#deadLetter(part);
+    return true;
   }
 
+  /** One subscriber's stop does not fail a publish to the others. A publish that would reach none is refused, as is one that a drain would split. */
+  #mayGoOn(reached: number, subscribers: number): boolean {
+    return reached === subscribers || (reached > 0 && !this.#outbox.site.status.closing);
+  }
+
+  #deadLetter({ lane: { route }, payload }: Part): void {
+    const { site, post } = this.#outbox;
+    const to = { id: route.id, name: route.name, schema: route.address?.schema };
+    const head = headOfUnrun(
+      `${site.handle.id}-${route.id.generation}-late-${randomId()}`,
+      to,
+      site.origin,
+      "stopped",
+    );
+    const letter = new Pair(payload, site.notes.encode(head));
+    route.detoured = true;
+    site.status.addLetters(site.seat, 1, letter.length * 4);
+    if (post.send(MAIN, Notice.Letter, 0, letter)) return;
+    site.status.addLetters(site.seat, -1, -letter.length * 4);
+    site
+      .log()
+      .error(
+        { actor: route.name },
+        "shared memory is spent, so a stopped subscriber's copy has no dead letter",
+      );
+  }
+
+  /** A subscriber that has stopped has left the topic too, but the publish still has to answer for it. */
   needs(lane: Lane): boolean {
     this.#refresh();
-    return this.#routes.has(lane.route);
+    return this.#routes.has(lane.route) || lane.route.phase >= Phase.Closed;
   }
 
   admits(sender: Sender): boolean {
@@ -95,19 +136,23 @@ class Fanout implements Target {
   }
 
   closed(): RingstageError {
-    return new RingstageError(
-      "ERR_CLOSED",
-      `The ${this.#open ? "system is draining" : "topic is closed"}, and did not accept the message`,
-    );
+    const { draining } = this.#outbox.site.status;
+    const why = !this.#open
+      ? "topic is closed"
+      : draining
+        ? "system is draining"
+        : "topic's subscribers are stopping";
+    return new RingstageError("ERR_CLOSED", `The ${why}, so the message was not accepted`);
   }
 
-  countRefusal(): void {
+  refused(): void {
     for (const route of this.#routes) route.countRefusal();
   }
 
   routes(flushing: boolean): Route[] {
     this.#refresh();
-    return flushing ? [...this.#routes, ...this.#former] : [...this.#routes];
+    const routes = [...this.#routes].filter(({ found }) => found);
+    return flushing ? [...routes, ...this.#former] : routes;
   }
 }
 

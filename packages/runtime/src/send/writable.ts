@@ -133,6 +133,6 @@ export class RecordStream extends TellStream {
     const { head, count } = lane.tail;
     const goal = head.count + Math.min(RELIEF, (count - head.count) >> 1);
     const relieved = (): boolean => head.front() === State.End || head.count >= goal;
-    if (!relieved()) await waitAt(this.#sender, lane, "watching", relieved, this.wait.signal);
+    if (!relieved()) await waitAt(this.#sender, lane, { watches: true, attempt: relieved }, this.wait.signal);
   }
 }

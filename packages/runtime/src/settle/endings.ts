@@ -1,6 +1,6 @@
 import { setTimeout } from "node:timers";
 import { Copy, type Payload } from "#queue";
-import { Envelope, Flag, seatOfOrigin } from "../mailbox/envelope.js";
+import { Asker, Envelope, Flag, seatOfOrigin } from "../mailbox/envelope.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import { RingFact } from "../mailbox/status.js";
@@ -13,6 +13,7 @@ interface Ending {
   readonly seat: number;
   readonly notice: Notice;
   readonly payload: Payload;
+  readonly urgent: boolean;
 }
 
 const CONGESTED_RETRY_MS = 2;
@@ -56,22 +57,31 @@ export class Endings {
     return arena.words[record + Envelope.Ask] > 0 && status.origin(seatOfOrigin(origin)) === origin;
   }
 
-  end(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): void {
-    if (this.#tryEnd(held, tally, seat, notice, payload)) return;
+  /** An `urgent` ending does not wait for the inbox's reader. It is for records that no worker could be made to give up. */
+  end(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload, urgent = false): void {
+    if (this.#tryEnd(held, tally, seat, notice, payload, urgent)) return;
     for (const cargo of payload.cargo ?? []) cargo.wait();
-    this.#postponed.push({ held, tally, seat, notice, payload: new Copy(payload) });
+    this.#postponed.push({ held, tally, seat, notice, payload: new Copy(payload), urgent });
     this.#timer ??= setTimeout(this.#retry, CONGESTED_RETRY_MS);
   }
 
-  #tryEnd(held: Held, tally: Tally, seat: number, notice: Notice, payload: Payload): boolean {
+  #tryEnd(
+    held: Held,
+    tally: Tally,
+    seat: number,
+    notice: Notice,
+    payload: Payload,
+    urgent: boolean,
+  ): boolean {
     const { arena, switchboard } = this.#site;
     const { record } = held;
     const claim = this.#post.claim(
       seat,
       notice,
-      arena.words[record + Envelope.Ask],
+      arena.words[record + Envelope.Ask] & Asker.Number,
       payload,
-      arena.words[record + Envelope.Flags] & Flag.Burst,
+      arena.words[record + Envelope.Flags] & (Flag.Burst | Flag.Ran),
+      urgent,
     );
     if (claim < 0) return false;
     // A reply is for one thread. Should that die, the next in its seat must not take it for its own.
@@ -89,9 +99,9 @@ export class Endings {
   }
 
   readonly #retry = (): void => {
-    this.#postponed = this.#postponed.filter(({ held, tally, seat, notice, payload }) => {
-      if (notice === Notice.Letter || this.hasAsker(held.record))
-        return !this.#tryEnd(held, tally, seat, notice, payload);
+    this.#postponed = this.#postponed.filter(({ held, tally, seat, notice, payload, urgent }) => {
+      if (notice !== Notice.Reply || this.hasAsker(held.record))
+        return !this.#tryEnd(held, tally, seat, notice, payload, urgent);
       for (const cargo of payload.cargo ?? []) cargo.discard();
       this.settle(held, tally);
       return false;

@@ -25,6 +25,11 @@ export interface Failure {
   readonly thrown: unknown;
 }
 
+/** The head of a letter for a message that never reached a lane. */
+export function headOfUnrun(id: string, to: Addressee, origin: number, reason: DeadReason): LetterHead {
+  return { id, to, origin, reason, error: undefined, attempts: 0, mayHaveRun: false, at: Date.now() };
+}
+
 /** All of a dead letter but its message, which travels beside this still encoded. */
 export interface LetterHead {
   readonly id: string;
@@ -39,4 +44,8 @@ export interface LetterHead {
   readonly attempts: number;
   readonly mayHaveRun: boolean;
   readonly at: number;
+  /** When a delayed message was to join its lane. */
+  readonly due?: number | undefined;
+  /** What its asker would have been rejected with. */
+  readonly thrown?: unknown;
 }

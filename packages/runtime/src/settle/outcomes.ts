@@ -1,15 +1,31 @@
-import { type Extension, mark, Pair, type Payload, RingstageError, State, settleMany, show } from "#queue";
+import {
+  type Extension,
+  mark,
+  Pair,
+  type Payload,
+  payloadStart,
+  payloadView,
+  RecordWord,
+  RingstageError,
+  State,
+  Stretch,
+  settleMany,
+  show,
+} from "#queue";
 import { detach } from "../buffers/detach.js";
 import { discardBuffers } from "../buffers/rented.js";
 import { PermanentError } from "../contract/actor.js";
 import type { ActorSettings } from "../contract/settings.js";
+import { summary } from "../log/logger.js";
+import { Throttle } from "../log/throttle.js";
 import {
-  Asker,
   Envelope,
   extrasOf,
   Flag,
   failuresOf,
   hasFlag,
+  isAbandoned,
+  isAsk,
   PAYLOAD_FLAGS,
   seatOfOrigin,
   setFailures,
@@ -39,6 +55,7 @@ export interface Replier extends Extension {
 export class Outcomes {
   readonly endings: Endings;
   readonly #site: Site;
+  readonly #throttle = new Throttle(1000);
 
   constructor(site: Site, post: Post) {
     this.#site = site;
@@ -56,8 +73,8 @@ export class Outcomes {
   }
 
   /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
-  done(held: Held, reply: unknown, replier: Replier): void {
-    if (held.batch !== undefined) this.#doneWithFollowers(held.batch, replier);
+  done(held: Held, to: Addressee, reply: unknown, replier: Replier): void {
+    if (held.batch !== undefined) this.#doneWithFollowers(held.batch, to, replier);
     if (!this.endings.hasAsker(held.record)) {
       this.discard(held, reply, replier);
       this.endings.settle(held, Tally.Done);
@@ -68,23 +85,23 @@ export class Outcomes {
       payload = this.#site.values.encode(reply, replier.moving);
     } catch (error) {
       this.discard(held, reply, replier);
-      this.#reject(held, Tally.Failed, Object.assign(error as Error, { mayHaveRun: true }), replier);
+      setFailures(this.#site.arena, held.record, failuresOf(this.#site.arena, held.record) + 1, Flag.Ran);
+      this.#reject(held, to, { reason: "threw", thrown: error }, replier);
       return;
     }
     this.#answer(held, Tally.Done, Notice.Reply, payload);
   }
 
   /** The leader ends last, and its flag tells repair to finish the job. */
-  #doneWithFollowers(batch: Members, replier: Replier): void {
+  #doneWithFollowers(batch: Members, to: Addressee, replier: Replier): void {
     const { records, length } = batch;
     const { arena } = this.#site;
     arena.words[records[0] + Envelope.Flags] |= Flag.Succeeded;
     let from = 1;
     for (let i = 1; i < length; i++) {
-      if (arena.words[records[i] + Envelope.Ask] === Asker.None && !hasFlag(arena, records[i], Flag.Laden))
-        continue;
+      if (!isAsk(arena, records[i]) && !hasFlag(arena, records[i], Flag.Laden)) continue;
       settleMany(arena, records, from, i, Tally.Done);
-      this.done(batch.at(i), undefined, replier);
+      this.done(batch.at(i), to, undefined, replier);
       from = i + 1;
     }
     settleMany(arena, records, from, length, Tally.Done);
@@ -93,25 +110,40 @@ export class Outcomes {
   /** A handler gives away the buffers that it returns, whether or not anyone is listening. */
   discard({ record }: Held, result: unknown, replier: Replier): void {
     if (typeof result === "object" && replier.ownsBuffers)
-      discardBuffers(result, this.#site.arena.words[record + Envelope.Ask] !== Asker.None);
+      discardBuffers(result, isAsk(this.#site.arena, record));
   }
 
-  /** Ends an ask whose caller gave up before this attempt. True if it did. */
-  skipIfAbandoned(held: Held): boolean {
-    const { arena } = this.#site;
-    if (
-      arena.words[held.record + Envelope.Ask] !== Asker.Gone ||
-      hasFlag(arena, held.record, Flag.Ran) ||
-      held.batch
-    )
-      return false;
+  /** Ends an ask whose caller has given up. That was its outcome, so it makes no letter. */
+  skip(held: Held, to?: Addressee, failure?: Failure): void {
+    if (failure !== undefined && !isStop(failure)) this.logUnheard(to?.name, failure.thrown);
     this.endings.settle(held, Tally.Failed);
-    return true;
+  }
+
+  /** For the failure of an ask whose caller has given up. A handler that obeys its signal has not failed. */
+  logUnheard(actor: string | undefined, thrown: unknown): void {
+    const error = asError(thrown);
+    const unlogged = error.name === "AbortError" ? undefined : this.#throttle.pass(actor);
+    if (unlogged === undefined) return;
+    this.#site
+      .log()
+      .warn({ actor, error: summary(error), unlogged }, "an ask failed after its caller gave up");
+  }
+
+  /** Ends a notice that was for a thread which has died. The letter in a failure goes on to the supervisor. */
+  endUnread(seat: number, record: number): void {
+    const { arena } = this.#site;
+    if (arena.words[record + Envelope.Stamp] !== Notice.Failure || !hasFlag(arena, record, Flag.Extras)) {
+      this.#site.settle(record, Tally.Done);
+      return;
+    }
+    const { words } = payloadView(arena, record);
+    const letter = new Stretch(words, payloadStart(arena, record), arena.words[record + RecordWord.Length]);
+    this.endings.end({ ring: seat, record, position: 0 }, Tally.Done, MAIN, Notice.Unheard, letter, true);
   }
 
   drop(held: Held, name: string): void {
-    if (this.endings.hasAsker(held.record)) this.#reject(held, Tally.Dropped, dropped(name));
-    else this.endings.settle(held, Tally.Dropped);
+    if (!this.endings.hasAsker(held.record)) this.endings.settle(held, Tally.Dropped);
+    else this.#answer(held, Tally.Dropped, Notice.Failure, this.#site.notes.encode(dropped(name)), true);
   }
 
   /** Counts a failed attempt, and applies the retry policy. */
@@ -127,10 +159,10 @@ export class Outcomes {
     const failures = failuresOf(arena, record) + 1;
     const hopeless = failure.reason === "undecodable" || failure.thrown instanceof PermanentError;
     setFailures(arena, record, failures, failure.reason === "undecodable" ? 0 : Flag.Ran);
-    const askers = membersOf(held).map((member) => arena.words[member.record + Envelope.Ask]);
-    if (failures < retry.attempts && !hopeless && askers.some((asker) => asker !== Asker.Gone))
+    const members = membersOf(held).map((member) => member.record);
+    if (failures < retry.attempts && !hopeless && members.some((member) => !isAbandoned(arena, member)))
       return "retry";
-    const isTell = askers.includes(Asker.None);
+    const isTell = members.some((member) => !isAsk(arena, member));
     const verdict =
       isTell && retry.exhausted === "halt"
         ? { halt: asError(failure.thrown) }
@@ -139,7 +171,7 @@ export class Outcomes {
     return verdict;
   }
 
-  /** Rejects the asker or, if there is none, makes a dead letter. A stop keeps its letters even in a full store. */
+  /** Rejects the asker. A tell, or an ask whose thread has died, becomes a dead letter. A stop keeps its letters even in a full store. */
   giveUp(held: Held, to: Addressee, failure: Failure, extension: Extension): Exclude<Verdict, "retry"> {
     const { arena } = this.#site;
     const members = membersOf(held);
@@ -150,7 +182,7 @@ export class Outcomes {
       const before = next && arena.words[next + Envelope.Flags];
       if (next) this.#reflag(next, (flags & ~PAYLOAD_FLAGS) | (before & PAYLOAD_FLAGS), State.Running);
       // A batch stays whole, so once one member has gone the store takes the rest.
-      const mayRefuse = i === 0 && failure.reason !== "stopped" && failure.reason !== "shutdown";
+      const mayRefuse = i === 0 && !isStop(failure);
       const verdict = this.#giveUpOne(member, to, failure, extension, mayRefuse);
       if (verdict === "ended") continue;
       if (next) this.#reflag(next, before, State.Held);
@@ -171,41 +203,46 @@ export class Outcomes {
     extension: Extension,
     mayRefuse: boolean,
   ): Exclude<Verdict, "retry"> {
+    const { arena, status, seat } = this.#site;
     if (this.endings.hasAsker(held.record)) {
-      this.#reject(held, Tally.Failed, failure.thrown, extension);
+      this.#reject(held, to, failure, extension);
       return "ended";
     }
-    const { arena, status, seat } = this.#site;
-    const { reason } = failure;
-    const stopping = reason === "stopped" || reason === "shutdown";
-    const head = (error: Error | undefined): LetterHead => ({
-      id: this.idOf(held, to),
-      to: { id: to.id, name: to.name, schema: to.schema },
-      origin:
-        arena.words[held.record + Envelope.Ask] === Asker.None
-          ? arena.words[held.record + Envelope.Origin]
-          : 0,
-      token: tokenOf(arena, held.record),
-      reason,
-      error,
-      attempts: failuresOf(arena, held.record),
-      mayHaveRun: hasFlag(arena, held.record, Flag.Ran),
-      at: Date.now(),
-    });
-    const cause = stopping ? undefined : asError(failure.thrown);
-    const letter = new Pair(
-      detach(this.#site, held.record),
-      this.#encodeSafely<Error | undefined>(cause, head, extension),
-    );
+    if (isAbandoned(arena, held.record)) {
+      this.skip(held, to, failure);
+      return "ended";
+    }
+    const letter = this.#letterOf(held, to, failure, extension, false);
     // Count it first and look second: of two threads that race for the last place, at most one gets it.
     status.addLetters(seat, 1, letter.length * 4);
     if (mayRefuse && this.#storeIsOverfull()) {
       status.addLetters(seat, -1, -letter.length * 4);
       const message = `The dead-letter store is full, so ${show(to.name)} keeps its failed message; replay or discard letters, then call resume()`;
-      return { halt: new RingstageError("ERR_HALTED", message, { cause }) };
+      return { halt: new RingstageError("ERR_HALTED", message, { cause: asError(failure.thrown) }) };
     }
     this.endings.end(held, Tally.Dead, MAIN, Notice.Letter, letter);
     return "ended";
+  }
+
+  #letterOf(held: Held, to: Addressee, failure: Failure, extension: Extension, forAsker: boolean): Pair {
+    const { arena } = this.#site;
+    const { record } = held;
+    const extras = extrasOf(this.#site, record);
+    const head = (thrown: unknown): LetterHead => ({
+      id: this.idOf(held, to),
+      to: { id: to.id, name: to.name, schema: to.schema },
+      origin: isAsk(arena, record) ? 0 : arena.words[record + Envelope.Origin],
+      token: tokenOf(arena, record),
+      reason: failure.reason,
+      error: isStop(failure) ? undefined : asError(thrown),
+      attempts: failuresOf(arena, record),
+      mayHaveRun: hasFlag(arena, record, Flag.Ran) || extras?.ran === true,
+      at: Date.now(),
+      due: extras?.due,
+      ...(forAsker && { thrown }),
+    });
+    const thrown = forAsker ? failure.thrown : isStop(failure) ? undefined : asError(failure.thrown);
+    return new Pair(detach(this.#site, record), this.#encodeSafely(thrown, head, extension));
   }
 
   #storeIsOverfull(): boolean {
@@ -218,17 +255,17 @@ export class Outcomes {
     );
   }
 
-  #reject(held: Held, tally: Tally, thrown: unknown, extension?: Extension): void {
-    this.#answer(
-      held,
-      tally,
-      Notice.Failure,
-      this.#encodeSafely(thrown, (value) => value, extension),
-    );
+  /** The asker's thread may die before it reads this, so the notice holds the letter that would then be due. */
+  #reject(held: Held, to: Addressee, failure: Failure, extension: Extension): void {
+    const payload =
+      seatOfOrigin(this.#site.arena.words[held.record + Envelope.Origin]) === MAIN
+        ? this.#encodeSafely(failure.thrown, (thrown) => thrown, extension)
+        : this.#letterOf(held, to, failure, extension, true);
+    this.#answer(held, Tally.Failed, Notice.Failure, payload, failure.reason !== "threw");
   }
 
   /** What was thrown may itself be impossible to copy. Then its description goes in its place. */
-  #encodeSafely<T>(thrown: T, wrap: (thrown: T | Error) => unknown, extension?: Extension): Payload {
+  #encodeSafely(thrown: unknown, wrap: (thrown: unknown) => unknown, extension?: Extension): Payload {
     try {
       return this.#site.notes.encode(wrap(thrown), extension);
     } catch {
@@ -236,13 +273,12 @@ export class Outcomes {
     }
   }
 
-  #answer(held: Held, tally: Tally, notice: Notice, payload: Payload): void {
-    this.endings.end(
-      held,
-      tally,
-      seatOfOrigin(this.#site.arena.words[held.record + Envelope.Origin]),
-      notice,
-      payload,
-    );
+  #answer(held: Held, tally: Tally, notice: Notice, payload: Payload, urgent = false): void {
+    const seat = seatOfOrigin(this.#site.arena.words[held.record + Envelope.Origin]);
+    this.endings.end(held, tally, seat, notice, payload, urgent);
   }
+}
+
+function isStop({ reason }: Failure): boolean {
+  return reason === "stopped" || reason === "shutdown";
 }

@@ -1,4 +1,5 @@
 import { type Clock, List, slice, type Timer } from "#queue";
+import type { Workload } from "../policy/progress.js";
 import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";
 
@@ -24,6 +25,8 @@ export class Acknowledger {
   #leases: Timer | undefined;
   /** The leases of those before this token are to be renewed next. */
   #extendTo: number | undefined;
+  /** The tokens of the dead letters that are being synced. Nothing from the first of them on is acknowledged yet. */
+  readonly #syncing = new Set<{ token: number }>();
   #busy = false;
   #closed = false;
 
@@ -37,6 +40,13 @@ export class Acknowledger {
 
   get idle(): boolean {
     return !this.#busy && this.#queue.size === 0 && this.upTo >= this.handled;
+  }
+
+  /** A message has two steps to finish: it is handled, and then the source is told. */
+  get workload(): Workload {
+    const { cache, unacked } = this.channel;
+    const unfinished = cache.next - this.handled + unacked;
+    return { finished: (cache.next - 1) * 2 - unfinished, unfinished };
   }
 
   /** Each renewal is for the messages that were here at the one before, so those that are handled quickly need none. */
@@ -55,6 +65,16 @@ export class Acknowledger {
     this.handled = handled;
     if ((handled - this.upTo) * 10 >= this.channel.cache.maxCount) this.#collect();
     else this.#gathering ??= this.#clock.soon(GATHER_MS, this.#collect);
+  }
+
+  /** A message may be acknowledged on the strength of its dead letter only once `saved` says that this is on disk. */
+  async noteLetter(token: number, saved: Promise<boolean> | undefined): Promise<void> {
+    if (token < this.upTo) return;
+    const letter = { token };
+    this.#syncing.add(letter);
+    if (saved === undefined || !(await saved)) this.channel.unsafe.add(token);
+    this.#syncing.delete(letter);
+    if (saved !== undefined && !this.#closed) this.#gathering ??= this.#clock.soon(0, this.#collect);
   }
 
   /** Queues what has been handled, and then all the rest, to be handed back at once. */
@@ -83,13 +103,14 @@ export class Acknowledger {
       this.#gathering = this.#clock.soon(GATHER_MS, this.#collect);
       return;
     }
-    for (const token of [...unsafe].filter((token) => token < this.handled).sort((a, b) => a - b)) {
+    const known = [...this.#syncing].reduce((least, { token }) => Math.min(least, token), this.handled);
+    for (const token of [...unsafe].filter((token) => token < known).sort((a, b) => a - b)) {
       unsafe.delete(token);
       if (token < this.upTo) continue;
       this.#enqueue("ack", token);
       this.#enqueue("retry", token + 1);
     }
-    this.#enqueue("ack", this.handled);
+    this.#enqueue("ack", known);
     this.#work();
     this.moved();
   };

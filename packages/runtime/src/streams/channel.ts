@@ -8,7 +8,7 @@ import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";
 import { backoffMs } from "../policy/backoff.js";
 import { asError, likeness } from "../settle/errors.js";
-import type { LetterHead } from "../settle/letter.js";
+import { headOfUnrun, type LetterHead } from "../settle/letter.js";
 import { Cache } from "./cache.js";
 
 const LOG_EVERY_MS = 10_000;
@@ -68,17 +68,12 @@ export class Channel {
   /** Makes a dead letter of a message that no mailbox has accepted. */
   bury(token: number, payload: Payload, name: string, reason: DeadReason, error?: Error): void {
     const { handle, notes } = this.site;
+    const to = { id: { slot: 0, generation: 0 }, name, schema: undefined };
     const head: LetterHead = {
-      id: `${handle.id}-stream${this.origin}-${this.#letters++}`,
-      to: { id: { slot: 0, generation: 0 }, name, schema: undefined },
-      origin: this.origin,
+      ...headOfUnrun(`${handle.id}-stream${this.origin}-${this.#letters++}`, to, this.origin, reason),
       token,
       raw: true,
-      reason,
       error: error && likeness(error),
-      attempts: 0,
-      mayHaveRun: false,
-      at: Date.now(),
     };
     this.buried = true;
     this.office.receive(new Pair(payload, notes.encode(head)), 0);

@@ -1,6 +1,6 @@
 import { isPending, type Payload, type RingstageError, ringOf, slice } from "#queue";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { type Postmark, setToken } from "../mailbox/envelope.js";
+import { type Postmark, WithToken } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
 import { moved } from "../mailbox/tally.js";
@@ -18,7 +18,8 @@ export class Cursor implements Task {
   handled: number;
   leaving = false;
   readonly #site: Site;
-  readonly #postmark: { -readonly [K in keyof Postmark]: Postmark[K] };
+  readonly #postmark: Postmark;
+  readonly #withToken = new WithToken();
   /** It must see each message to find its lane, or to give it the subscriber's codec. */
   readonly #decodes: boolean;
   /** By token: the record and its chunk's serial, or 0 if nothing was sent. */
@@ -106,9 +107,8 @@ export class Cursor implements Task {
         : undefined;
       const lane = route.laneAt(route.placeOf(message));
       const payload = route.format === this.#site.values ? cached.payload : route.format.encode(message);
-      setToken(this.#postmark, this.sent);
       // No overflow policy applies: the place for a backlog is the broker.
-      const record = lane.offer(payload, this.#postmark, false);
+      const record = lane.offer(this.#withToken.of(payload, this.sent), this.#postmark, false);
       if (record > 0) return this.#note(record, lane.tail.serial);
       this.#full = lane;
       return false;

@@ -5,6 +5,8 @@ import type { Stream, StreamStats, StreamSubscription } from "../contract/stream
 import { type StreamSettings, subscribeRule } from "../contract/stream-settings.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Phase } from "../mailbox/status.js";
+import type { Workload } from "../policy/progress.js";
+import { type Deadline, deadlineFor, earlier, isPast, NEVER } from "../schedule/deadline.js";
 import { awaitUnless, until } from "../schedule/until.js";
 import { subscriberId } from "../send/topic.js";
 import { Acknowledger } from "./acknowledger.js";
@@ -18,8 +20,8 @@ const GRACE_MS = 2000;
 
 export interface StreamEvents {
   pressure(underPressure: boolean): void;
-  /** `clean` is false if anything was left unfinished. */
-  stopped(clean: boolean): void;
+  /** `unfinished` is how many messages were left, or undefined if nothing was cut short. */
+  stopped(unfinished: number | undefined): void;
 }
 
 /** Joins an agent, the cursors and an acknowledger round one cache. It runs on the main thread, where the source is. */
@@ -38,7 +40,7 @@ export class CachedStream implements Stream<unknown> {
   #pulling: Promise<void> | undefined;
   #failure: Error | undefined;
   #stopping: Promise<StreamStats> | undefined;
-  #deadline = Infinity;
+  #deadline: Deadline = NEVER;
   /** The source has no more to give. */
   #ended = false;
   #buriedRest = false;
@@ -71,9 +73,13 @@ export class CachedStream implements Stream<unknown> {
     return !stream.#acknowledger.idle || stream.#lags().some((lag) => lag > 0);
   }
 
+  static workOf(stream: CachedStream): { readonly workload: Workload } {
+    return stream.#acknowledger;
+  }
+
   /** A dead letter of this stream's has reached the store. */
-  static noteLetter(stream: CachedStream, token: number, onDisk: boolean): void {
-    if (!onDisk && token >= stream.#acknowledger.upTo) stream.#channel.unsafe.add(token);
+  static noteLetter(stream: CachedStream, token: number, saved: Promise<boolean> | undefined): void {
+    stream.#acknowledger.noteLetter(token, saved);
   }
 
   async subscribe(
@@ -149,11 +155,12 @@ export class CachedStream implements Stream<unknown> {
 
   /** A second call can only bring the deadline forward. */
   async stop(options?: { timeoutMs?: number }): Promise<StreamStats> {
-    return CachedStream.stopBy(this, this.#channel.site.clock.now() + deadlineMs(options));
+    const sample = (): Map<object, Workload> => new Map([[this, this.#acknowledger.workload]]);
+    return CachedStream.stopBy(this, deadlineFor(this.#channel.site.clock, deadlineMs(options), sample));
   }
 
-  static stopBy(stream: CachedStream, deadline: number): Promise<StreamStats> {
-    stream.#deadline = Math.min(stream.#deadline, deadline);
+  static stopBy(stream: CachedStream, deadline: Deadline): Promise<StreamStats> {
+    stream.#deadline = earlier(stream.#deadline, deadline);
     stream.#stopping ??= stream.#stop();
     return stream.#stopping;
   }
@@ -211,7 +218,7 @@ export class CachedStream implements Stream<unknown> {
       this.#disownSkipped(gone[0].route.name);
       this.#moved();
     } else cache.pass(Math.min(slowest, acknowledger.upTo));
-    if (this.#ended && acknowledger.handled === cache.next) CachedStream.stopBy(this, Infinity);
+    if (this.#ended && acknowledger.handled === cache.next) this.#stopping ??= this.#stop();
     if (this.#gauge.pressed) this.#gauge.sample();
     this.#agent.wake();
   };
@@ -229,7 +236,7 @@ export class CachedStream implements Stream<unknown> {
   async #stop(): Promise<StreamStats> {
     const channel = this.#channel;
     const { site, cache, source } = channel;
-    const late = (graceMs: number) => (): boolean => site.clock.now() >= this.#deadline + graceMs;
+    const late = (graceMs: number): (() => boolean) => isPast(site.clock, () => this.#deadline(), graceMs);
     this.#state = "stopping";
     this.#agent.stop();
     const allHandled = (): boolean =>
@@ -248,8 +255,10 @@ export class CachedStream implements Stream<unknown> {
     await until(allHandled, late(0));
     this.#moved();
     const finished = pulled && this.#acknowledger.handled === cache.next;
+    const unhandled = cache.next - this.#acknowledger.handled;
     if (source.release === undefined) this.#buryRest();
     for (const cursor of this.#cursors) cursor.leave();
+    await awaitUnless(channel.office.collect(), late(GRACE_MS / 2));
     this.#acknowledger.handBackRest();
     await until(() => this.#acknowledger.idle, late(GRACE_MS));
     this.#acknowledger.close();
@@ -261,7 +270,9 @@ export class CachedStream implements Stream<unknown> {
     this.#gauge.close();
     this.#cursors.clear();
     cache.clear();
-    this.#events.stopped(finished && channel.counts.abandoned === 0);
+    this.#events.stopped(
+      finished && channel.counts.abandoned === 0 ? undefined : Math.max(unhandled, channel.counts.abandoned),
+    );
     if (this.#failure === undefined) this.#finished.resolve(this.stats());
     else this.#finished.reject(this.#failure);
     return this.stats();

@@ -4,12 +4,14 @@ import type { StreamOptions } from "../contract/stream.js";
 import { streamSettings } from "../contract/stream-settings.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import type { Letter } from "../dead-letters/store.js";
+import type { Workload } from "../policy/progress.js";
+import type { Deadline } from "../schedule/deadline.js";
 import { CachedStream } from "./stream.js";
 
 /** A system's running streams. */
 export class Streams implements Iterable<CachedStream> {
-  /** Some stream stopped with work unfinished. */
-  cutShort = false;
+  /** The streams that a drain stopped with work unfinished, and how many messages each had left. */
+  readonly cutShort = new Map<string, number>();
   readonly #byOrigin = new Map<number, CachedStream>();
   #made = 0;
 
@@ -22,6 +24,10 @@ export class Streams implements Iterable<CachedStream> {
     return this.#byOrigin.values();
   }
 
+  get running(): { readonly workload: Workload }[] {
+    return [...this].map(CachedStream.workOf);
+  }
+
   create(source: Source<unknown>, options: StreamOptions): CachedStream {
     const settings = streamSettings(options, this.office.sender.outbox.site.settings.memory.quotaScale);
     if (typeof source?.pull !== "function")
@@ -32,22 +38,24 @@ export class Streams implements Iterable<CachedStream> {
       throw invalidOption(`A stream named ${show(name)} is running; stop it, or choose another name`);
     const stream = new CachedStream(name, origin, source, settings, this.office, {
       pressure: (underPressure) => this.announce(name, underPressure),
-      stopped: (clean) => {
+      stopped: (unfinished) => {
+        const { site } = this.office.sender.outbox;
         this.#byOrigin.delete(origin);
-        this.cutShort ||= !clean && this.office.sender.outbox.site.status.draining;
+        if (unfinished === undefined) return;
+        if (site.status.draining) this.cutShort.set(name, unfinished);
+        else site.log().error({ stream: name, total: unfinished }, "the stop left work unfinished");
       },
     });
     this.#byOrigin.set(origin, stream);
     return stream;
   }
 
-  noteLetter({ head, unsave }: Letter): void {
+  noteLetter({ head }: Letter, saved: Promise<boolean> | undefined): void {
     const stream = this.#byOrigin.get(head.origin);
-    if (stream !== undefined && head.token !== undefined)
-      CachedStream.noteLetter(stream, head.token, unsave !== undefined);
+    if (stream !== undefined && head.token !== undefined) CachedStream.noteLetter(stream, head.token, saved);
   }
 
-  stopBy(deadline: number): Promise<unknown> {
+  stopBy(deadline: Deadline): Promise<unknown> {
     return Promise.all([...this].map((stream) => CachedStream.stopBy(stream, deadline)));
   }
 }

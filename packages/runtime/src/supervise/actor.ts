@@ -7,7 +7,10 @@ import type { Custodian } from "../custody/custodian.js";
 import type { Delays } from "../custody/delays.js";
 import type { Spill } from "../custody/spill.js";
 import { allRings, type MailboxAddress } from "../mailbox/address.js";
+import { Tally } from "../mailbox/tally.js";
+import type { Workload } from "../policy/progress.js";
 import { RestartLimit } from "../policy/restart-limit.js";
+import type { Deadline } from "../schedule/deadline.js";
 import type { Route } from "../send/route.js";
 import type { Addressee } from "../settle/letter.js";
 import type { Thread } from "./thread.js";
@@ -51,7 +54,9 @@ export class Supervised implements Addressee {
   /** Its setup has finished once, so that its spawn has resolved. */
   spawned = false;
   /** When it must have stopped by; undefined until a stop begins. */
-  deadline: number | undefined;
+  deadline: Deadline | undefined;
+  /** How many of its messages the stop has ended unhandled. */
+  evicted = 0;
   /** Set if it halted while stopping, and its workers are giving up their messages for good: how long to wait for that. */
   relievedBy: number | undefined;
   /** Set once its mailbox is being closed and emptied. */
@@ -85,6 +90,15 @@ export class Supervised implements Addressee {
 
   get custodians(): Custodian[] {
     return this.delays === undefined ? this.spills : [this.delays, ...this.spills];
+  }
+
+  /** Its messages that have no outcome yet include the sends that wait for room. */
+  get workload(): Workload {
+    const { meter } = this.route;
+    const outcomes = [Tally.Done, Tally.Failed, Tally.Dead, Tally.Dropped];
+    const finished = outcomes.reduce((sum, tally) => sum + meter.total(tally), 0);
+    const ended = finished + meter.total(Tally.Void) + meter.total(Tally.Moved);
+    return { finished, unfinished: meter.total(Tally.Waiting) + meter.claimed - ended };
   }
 
   closeCustodians(rings: readonly RingId[]): void {

@@ -48,6 +48,7 @@ export class Census {
       },
       deadLetters: {
         size: letters.deadLetters.size,
+        lost: letters.archive?.lost ?? 0,
         latest: letters.store.letters
           .last(LATEST_LETTERS)
           .map(({ head }) => summarize(toDeadLetter(head, () => undefined))),

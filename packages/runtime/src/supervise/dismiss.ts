@@ -3,6 +3,7 @@
 import { now } from "#queue";
 import { summary } from "../log/logger.js";
 import { SeatCount } from "../mailbox/status.js";
+import type { Deadline } from "../schedule/deadline.js";
 import { awaitUnless, until } from "../schedule/until.js";
 import { asError } from "../settle/errors.js";
 import type { Instance } from "./actor.js";
@@ -16,11 +17,7 @@ const HOOK_GRACE_MS = 500;
 const ALL_HOOKS_GRACE_MS = 2000;
 
 /** Ends a worker that has no work left: its children, its hook, and then its thread if that is its own. */
-export async function dismiss(
-  supervisor: Supervisor,
-  instance: Instance,
-  deadline: () => number,
-): Promise<void> {
+export async function dismiss(supervisor: Supervisor, instance: Instance, deadline: Deadline): Promise<void> {
   await stopChildren(supervisor, instance);
   await runHook(supervisor, instance, overdue(supervisor, deadline));
   instance.thread.instances.delete(instance);
@@ -28,7 +25,7 @@ export async function dismiss(
 }
 
 /** For a step of the stop that begins now. */
-function overdue(supervisor: Supervisor, deadline: () => number): () => boolean {
+function overdue(supervisor: Supervisor, deadline: Deadline): () => boolean {
   const began = supervisor.now();
   return () =>
     supervisor.now() >=
@@ -44,6 +41,7 @@ async function runHook(supervisor: Supervisor, instance: Instance, late: () => b
     throw new Error("It was still running at the deadline");
   } catch (error) {
     supervisor.cutShort = true;
+    if (supervisor.site.status.draining) supervisor.failedHooks.push(actor.name);
     supervisor.site.log().error({ actor: actor.name, error: summary(asError(error)) }, "stop hook failed");
   }
 }

@@ -1,12 +1,16 @@
 import type { DrainReport } from "../contract/system.js";
+import { type Deadline, isPast } from "../schedule/deadline.js";
 import { until } from "../schedule/until.js";
+import type { Supervised } from "./actor.js";
 import { retire } from "./dismiss.js";
-import { cutShort, evictHopeless, stop, windDown } from "./stop.js";
+import { cutShort, evictHopeless, stopAll, windDown } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 export async function drain(supervisor: Supervisor): Promise<DrainReport> {
   const { site, registry, letters, outbox, offloads } = supervisor;
-  const late = (): boolean => supervisor.now() >= supervisor.deadline;
+  const deadline: Deadline = () => supervisor.deadline();
+  const late = isPast(site.clock, deadline);
+  const actors = (): Supervised[] => [...registry.actors.values()];
   const quiet = (): boolean => supervisor.quiet.check();
   site.status.beginDrain();
   for (const actor of registry.actors.values()) windDown(actor);
@@ -16,39 +20,42 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
 
   // All along, since a stop hook too may be waiting on a halted actor.
   const evicting = until(() =>
-    evictHopeless(supervisor, registry.actors.values(), supervisor.deadline).then(
-      () => registry.actors.size === 0,
-    ),
+    evictHopeless(supervisor, registry.actors.values(), deadline()).then(() => registry.actors.size === 0),
   );
 
-  await supervisor.streams.stopBy(supervisor.deadline);
+  await supervisor.streams.stopBy(deadline);
 
-  // A hook may send, or a handler spawn, so quiet is found again after each stop and the list after each round.
-  let allCut = false;
-  while (registry.actors.size > 0) {
-    for (const actor of [...registry.actors.values()].reverse()) {
-      if (!allCut && !(await until(quiet, late))) {
-        await Promise.all([...registry.actors.values()].map((each) => cutShort(supervisor, each)));
-        allCut = true;
-      }
-      await stop(supervisor, actor, supervisor.deadline);
-    }
-  }
+  await stopAll(supervisor, actors, deadline, async () => {
+    const inTime = await until(quiet, late);
+    site.status.beginClosing();
+    if (!inTime) await Promise.all(actors().map((actor) => cutShort(supervisor, actor)));
+  });
   await evicting;
-  if (!(await until(() => offloads.size === 0, late))) supervisor.cutShort = true;
+  await until(() => offloads.size === 0, late);
+  const jobs = offloads.size;
   await offloads.close();
   await Promise.all([...supervisor.threads].map((thread) => retire(supervisor, thread, late, true)));
   // Every ring is closed, so whatever still waits on this thread is about to be answered.
   await until(() => outbox.waiting.size + outbox.asks.size === 0);
   await letters.collect();
-  letters.store.save();
+  await letters.archive?.close();
   supervisor.close();
+  const { evicted, failedHooks } = supervisor;
+  const streams = supervisor.streams.cutShort;
+  const isCut = supervisor.cutShort || evicted.size + streams.size + jobs > 0;
+  if (isCut) {
+    const total = [...evicted.values()].reduce((sum, count) => sum + count, 0);
+    const counts = {
+      total,
+      actors: Object.fromEntries(evicted),
+      streams: Object.fromEntries(streams),
+      jobs,
+      failedHooks,
+    };
+    site.log().error(counts, "the drain left work unfinished");
+  }
   return {
-    clean:
-      !supervisor.cutShort &&
-      !supervisor.streams.cutShort &&
-      letters.store.unsaved.size === 0 &&
-      letters.store.added === lettersBefore,
+    clean: !isCut && !letters.archive?.unsaved.size && letters.store.added === lettersBefore,
     actors: Object.fromEntries(supervisor.drained),
   };
 }

@@ -1,11 +1,12 @@
 // Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
 import { Head, mark, now, type Orphan, type RingId, RingstageError, State, show, slice } from "#queue";
 import type { StrandReason } from "../custody/custodian.js";
-import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
+import { Flag, failuresOf, setFailures } from "../mailbox/envelope.js";
 import { moved } from "../mailbox/tally.js";
 import { awaitUnless } from "../schedule/until.js";
 import { regroup } from "../settle/batch.js";
 import { halted } from "../settle/errors.js";
+import type { Held } from "../settle/letter.js";
 import type { Instance, Supervised } from "./actor.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -102,23 +103,20 @@ export function reasonNow({ site }: Supervisor): StrandReason {
   return site.status.draining ? "shutdown" : "stopped";
 }
 
-function end(supervisor: Supervisor, actor: Supervised, orphan: Orphan): void {
+function end(supervisor: Supervisor, actor: Supervised, orphan: Orphan & Held): void {
   const { site, outbox, sender } = supervisor;
   const { arena } = site;
   const { record } = orphan;
   mark(arena, record, State.Held);
   if (orphan.state === State.Running) setFailures(arena, record, failuresOf(arena, record) + 1, Flag.Ran);
-  if (outbox.outcomes.skipIfAbandoned(orphan)) return;
-  const mayHaveRun = hasFlag(arena, record, Flag.Ran);
   const failure = {
     reason: reasonNow(supervisor),
     // Only an asker sees it, and an Error is slow to make.
     get thrown(): Error {
       if (actor.route.halted) return halted(actor.name);
-      return new RingstageError("ERR_CLOSED", `${show(actor.name)} stopped before it could answer`, {
-        mayHaveRun,
-      });
+      return new RingstageError("ERR_CLOSED", `${show(actor.name)} stopped before it could answer`);
     },
   } as const;
+  actor.evicted += orphan.batch?.length ?? 1;
   outbox.outcomes.giveUp(orphan, actor, failure, sender);
 }

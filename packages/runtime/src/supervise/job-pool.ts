@@ -6,7 +6,6 @@ import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";
 import { unpack } from "../send/parcel.js";
 import { asError } from "../settle/errors.js";
-import { typeScriptPath } from "../thread/load.js";
 
 const IDLE_MS = 10_000;
 
@@ -50,19 +49,14 @@ export function piscinaPool({ settings, log }: Site): JobPool {
       unfinished.add(stranded);
       const options = {
         signal: AbortSignal.any([signal, stranded.signal]),
+        filename: new URL("./job-entry.js", import.meta.url).href,
         transferList: args.ports as never,
       };
-      const task = unpack(args);
-      const job =
-        typeScriptPath(url) === undefined
-          ? pool.run(task, { ...options, filename: url, name })
-          : pool.run(
-              { url, name, task },
-              { ...options, filename: new URL("./job-entry.js", import.meta.url).href },
-            );
-      return job
+      return pool
+        .run({ url, name, task: unpack(args) }, options)
         .finally(() => unfinished.delete(stranded))
         .catch((cause) => {
+          if (cause?.thrown !== undefined) throw unpack(cause.thrown);
           if (stranded.signal.aborted)
             throw new RingstageError(
               "ERR_CRASHED",

@@ -1,7 +1,8 @@
 import { deferred, RingstageError } from "#queue";
-import type { OffloadRequest } from "../contract/control.js";
+import { JobState, type OffloadRequest } from "../contract/control.js";
 import type { SystemStats } from "../contract/stats.js";
 import type { SystemSettings } from "../contract/system-settings.js";
+import type { Workload } from "../policy/progress.js";
 import type { JobPool } from "./job-pool.js";
 
 interface Job {
@@ -14,6 +15,7 @@ interface Job {
 export class Offloads {
   readonly #jobs = new Map<string, Job>();
   readonly #queued = new Set<Job>();
+  #finished = 0;
   #closed = false;
 
   constructor(
@@ -23,6 +25,10 @@ export class Offloads {
 
   get size(): number {
     return this.#jobs.size;
+  }
+
+  get workload(): Workload {
+    return { finished: this.#finished, unfinished: this.size };
   }
 
   get ids(): string[] {
@@ -59,11 +65,14 @@ export class Offloads {
     try {
       await turn.promise;
       signal.throwIfAborted();
+      if (Atomics.compareExchange(request.state, 0, JobState.Queued, JobState.Started) !== JobState.Queued)
+        return undefined;
       return await this.pool.run(request, signal);
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {
       this.#jobs.delete(`${origin}/${number}`);
+      this.#finished++;
       this.#queued.delete(job);
       this.#startNext();
     }
@@ -75,11 +84,9 @@ export class Offloads {
 
   /** Those of one thread, or all. */
   killAll(origin?: number): void {
-    const reason = new RingstageError("ERR_CLOSED", "The drain ran out of time, and killed the job", {
-      mayHaveRun: true,
-    });
     for (const job of this.#jobs.values())
-      if (origin === undefined || job.origin === origin) abort(job, reason);
+      if (origin === undefined || job.origin === origin)
+        abort(job, new RingstageError("ERR_CLOSED", "The drain ran out of time, and killed the job"));
   }
 
   #startNext(): void {

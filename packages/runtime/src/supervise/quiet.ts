@@ -1,8 +1,8 @@
 import { Meter } from "../mailbox/meter.js";
 import { SeatCount } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
+import { CachedStream } from "../streams/stream.js";
 import type { Supervised } from "./actor.js";
-import { emptyInbox } from "./recover.js";
 import type { Supervisor } from "./supervisor.js";
 
 /**
@@ -18,6 +18,26 @@ export function areQuiet(actors: readonly Supervised[], ...more: Meter[]): boole
   // In this order: a waiting send is counted until its message is in the ring.
   if (sum((meter) => meter.total(Tally.Waiting)) > 0 || sum((meter) => meter.claimed) !== ended) return false;
   return actors.every(({ instances }) => instances.every(({ state }) => state !== "starting"));
+}
+
+/** Whether nothing more will happen unless the application acts. A halted actor counts, as do those that wait for one. */
+export function isOutOfWork({
+  quiet,
+  streams,
+  halted,
+  registry,
+  deadlocks,
+  offloads,
+  outbox,
+}: Supervisor): boolean {
+  if (!outbox.loop.asleep) return false;
+  if (halted.size === 0)
+    return quiet.check() && outbox.waiting.size === 0 && ![...streams].some(CachedStream.isBusy);
+  const stuck = deadlocks.stuckBehind([...halted].map(({ id }) => id));
+  const rest = [...registry.actors.values()].filter((actor) => !halted.has(actor) && !stuck.has(actor.name));
+  // The application is still to hear how these ended, and may go on from there.
+  const answerDue = [...outbox.asks].some(({ lane }) => !stuck.has(lane.route.name));
+  return offloads.size === 0 && !answerDue && areQuiet(rest);
 }
 
 /** Tells whether the whole system is at rest, without stopping any thread. */
@@ -36,7 +56,7 @@ export class Quiet {
   }
 
   check(): boolean {
-    const { site, registry, threads, starting, offloads } = this.#supervisor;
+    const { site, registry, starting, offloads } = this.#supervisor;
     if (offloads.size > 0) return false;
     const sends = site.status.total(SeatCount.Sends);
     if (sends === this.#sends && starting === 0) return true;
@@ -44,9 +64,6 @@ export class Quiet {
     const actors = [...registry.actors.values()];
     this.#busy = actors.find((actor) => !areQuiet([actor]));
     if (this.#busy !== undefined) return false;
-    for (let seat = 0; seat < site.arena.seats; seat++) {
-      if (threads.at(seat)?.host === undefined) emptyInbox(this.#supervisor, seat);
-    }
     if (!areQuiet(actors, this.#inboxes)) return false;
     this.#sends = sends;
     return true;

@@ -1,7 +1,8 @@
-import { Head, type Orphan, Pin, RingstageError, repair, State, settle, show } from "#queue";
+import { mark, type Orphan, RingstageError, repair, State, show } from "#queue";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
+import { deadlineIn } from "../schedule/deadline.js";
 import { membersOf, regroup } from "../settle/batch.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Supervised } from "./actor.js";
@@ -27,7 +28,7 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
     instance.lent = false;
   }
   for (const orphan of regroup(site.arena, orphans)) adopt(supervisor, thread, orphan, death);
-  emptyInbox(supervisor, seat);
+  supervisor.vacantInboxes.add(seat);
   // It may have died between a write and the wake-up that it owed for it.
   site.switchboard.raise(EVERYTHING);
   for (const doorbell of [...site.switchboard.doorbells, site.status.watchdog]) doorbell.hammer();
@@ -35,7 +36,7 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
   const wereUp = [...thread.instances].filter(({ state }) => state === "up");
   for (const instance of wereUp) instance.state = "down";
   for (const instance of wereUp) {
-    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, supervisor.now());
+    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, deadlineIn(site.clock, 0));
     else restart(supervisor, instance, death.cause);
   }
 }
@@ -47,18 +48,12 @@ function hasAncestorOn({ parent }: Supervised, thread: Thread): boolean {
 /** Its waiting sends were never accepted, and its handlers are no longer running. */
 function forgetCounts({ site, registry, letters }: Supervisor, seat: number): void {
   const { arena, status } = site;
-  for (const count of [SeatCount.Waiting, SeatCount.KillAt]) status.setCount(seat, count, 0);
+  for (const count of [SeatCount.Waiting, SeatCount.WaitingBytes, SeatCount.KillAt])
+    status.setCount(seat, count, 0);
   letters.store.reconcile(seat);
   for (const { rings } of registry.actors.values()) {
     for (const { id } of rings) arena.set(seat, id, Tally.Waiting, 0);
   }
-}
-
-/** Throws away the answers that came for a thread which has gone. */
-export function emptyInbox({ site }: Supervisor, seat: number): void {
-  const head = new Head(site.arena, site.handle.inboxes[seat], Pin.Visit);
-  for (let record = head.take(State.Held); record > 0; record = head.take(State.Held))
-    site.settle(record, Tally.Done);
 }
 
 /** Ends a message that the dead thread held, or keeps it for the worker that takes its place. */
@@ -66,7 +61,7 @@ function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan & Held, de
   const { site, registry, outbox, sender } = supervisor;
   const { arena } = site;
   if (orphan.ring < arena.shape.seats) {
-    settle(arena, orphan.record, Tally.Done);
+    outbox.outcomes.endUnread(orphan.ring, orphan.record);
     return;
   }
   const actor = registry.ownerOf(orphan.ring);
@@ -75,14 +70,16 @@ function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan & Held, de
     return;
   }
   const instance = actor.instances.find((candidate) => candidate.thread === thread) ?? actor.instances[0];
-  const { ring, record, position } = orphan;
+  const { record } = orphan;
   const keep = (state: Orphan["state"]): void => {
-    instance.orphans.push({ ring, record, position, state });
-    for (const follower of membersOf(orphan).slice(1))
-      instance.orphans.push({ ...follower, state: State.Held });
+    for (const [i, member] of membersOf(orphan).entries()) {
+      const kept: Orphan = { ...member, state: i === 0 ? state : State.Held };
+      mark(arena, kept.record, kept.state);
+      instance.orphans.push(kept);
+    }
   };
   if (hasFlag(arena, record, Flag.Succeeded)) {
-    outbox.outcomes.done(orphan, undefined, sender);
+    outbox.outcomes.done(orphan, actor, undefined, sender);
     return;
   }
   // A thread that was killed to meet a deadline did not crash, and its messages say so.

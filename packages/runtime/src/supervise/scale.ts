@@ -1,4 +1,5 @@
 import { invalidOption, RingstageError, show } from "#queue";
+import { STANDSTILL_MS } from "../contract/rules.js";
 import { type Layout, type Past, ringsOf } from "../mailbox/address.js";
 import { laneMeters, Meter } from "../mailbox/meter.js";
 import { Phase } from "../mailbox/status.js";
@@ -87,7 +88,7 @@ function pastWith({ address }: Supervised, layout: Layout, { site, rings }: Mete
   const meter = new Meter(site, rings, address.past);
   const doneByLane = new Map(address.past?.doneByLane);
   for (const [name, lane] of laneMeters(site, address, layout))
-    doneByLane.set(name, (doneByLane.get(name) ?? 0) + lane.total(Tally.Done));
+    doneByLane.set(name, (doneByLane.get(name) ?? 0) + lane.doneForName);
   return {
     claimed: meter.claimed,
     tallies: Array.from({ length: Tally.Length }, (_, tally) => meter.total(tally)),
@@ -108,9 +109,9 @@ async function remove(supervisor: Supervisor, instance: Instance): Promise<void>
   if (!(await until(finished, stopping)) || stopping()) return;
   instance.dismissed = true;
   actor.instances.pop();
-  const deadline = supervisor.now() + 30_000;
+  const deadline = supervisor.now() + STANDSTILL_MS;
   actor.dismissals = dismiss(supervisor, instance, () =>
-    Math.min(deadline, actor.deadline ?? Infinity, supervisor.deadline),
+    Math.min(deadline, actor.deadline?.() ?? Infinity, supervisor.deadline()),
   );
   await actor.dismissals;
 }

@@ -1,29 +1,70 @@
 import type { Stats } from "../contract/ref.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
+import { type Deadline, deadlineIn, earlier, isPast } from "../schedule/deadline.js";
 import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
 import { dismiss } from "./dismiss.js";
 import { evict, reasonNow, reclaim, relieve } from "./evict.js";
 import { areQuiet } from "./quiet.js";
+import { StopOrder } from "./stop-order.js";
 import type { Supervisor } from "./supervisor.js";
 
 /** How long the children of a crashed worker have. They may be waiting for it, and it is waiting for them. */
 const ORPHAN_STOP_MS = 5000;
 
 /** Stops an actor by the deadline. A second call can only bring the deadline forward. It never rejects. */
-export function stop(supervisor: Supervisor, actor: Supervised, deadline: number): Promise<Stats> {
+export function stop(supervisor: Supervisor, actor: Supervised, deadline: Deadline): Promise<Stats> {
   const begun = actor.deadline !== undefined;
-  actor.deadline = Math.min(actor.deadline ?? Infinity, deadline);
+  actor.deadline = earlier(actor.deadline ?? (() => supervisor.deadline()), deadline);
   if (!begun) run(supervisor, actor).then(actor.gone.resolve);
-  else
-    for (const child of actor.children) if (child.deadline !== undefined) stop(supervisor, child, deadline);
   return actor.gone.promise;
 }
 
-/** Newest first. */
+/** Stops actors in rounds, until `left` has none. `settle` waits for what the last round's hooks have sent. */
+export async function stopAll(
+  supervisor: Supervisor,
+  left: () => Supervised[],
+  deadline: Deadline,
+  settle: () => Promise<unknown>,
+): Promise<void> {
+  const order = new StopOrder(supervisor.topics, isPast(supervisor.site.clock, deadline));
+  while (left().length > 0) {
+    await settle();
+    const round = await order.nextRound(left());
+    await Promise.all(round.map((actor) => stop(supervisor, actor, deadline)));
+  }
+}
+
 export async function stopChildren(supervisor: Supervisor, { children, actor }: Instance): Promise<void> {
-  const deadline = supervisor.now() + ORPHAN_STOP_MS;
-  for (const child of [...children].reverse()) await stop(supervisor, child, actor.deadline ?? deadline);
+  const { clock, status } = supervisor.site;
+  const forOrphans = deadlineIn(clock, ORPHAN_STOP_MS);
+  const deadline = earlier(() => supervisor.deadline(), actor.deadline ? deadlineOf(actor) : forOrphans);
+  // A worker that restarts has new children by and by, which are not ours to stop.
+  const ours = [...children];
+  const left = (): Supervised[] => ours.filter((child) => children.has(child));
+  const members = (): Supervised[] => left().flatMap((child) => child.family);
+  const family = status.get(actor.id.slot, ActorWord.Family) || actor.id.generation;
+  for (const member of members()) beginStopping(supervisor, member, family);
+  await stopAll(supervisor, left, deadline, () => finish(supervisor, members, deadline));
+}
+
+/** It follows a later call that brings the deadline forward. */
+function deadlineOf(actor: Supervised): Deadline {
+  return () => (actor.deadline as Deadline)();
+}
+
+/** Waits until the actors are quiet. False if the deadline, or `givenUp`, comes first. */
+function finish(
+  supervisor: Supervisor,
+  actors: () => Supervised[],
+  deadline: Deadline,
+  givenUp = (): boolean => false,
+): Promise<boolean> {
+  const late = isPast(supervisor.site.clock, deadline);
+  return until(
+    () => evictHopeless(supervisor, actors(), deadline()).then(() => areQuiet(actors())),
+    () => late() || givenUp(),
+  );
 }
 
 export function windDown({ id, instances }: Supervised): void {
@@ -57,7 +98,8 @@ export async function evictHopeless(
 export function cutShort(supervisor: Supervisor, actor: Supervised): Promise<void> {
   actor.cut ??= (async () => {
     const unfinished = !areQuiet([actor]);
-    close(supervisor, actor);
+    supervisor.site.status.setPhase(actor.id, Phase.Closed);
+    supervisor.registry.close(actor.rings);
     if (!unfinished && areQuiet([actor])) return;
     supervisor.cutShort = true;
     await Promise.all(actor.instances.map((instance) => reclaim(supervisor, instance)));
@@ -69,35 +111,43 @@ export function cutShort(supervisor: Supervisor, actor: Supervised): Promise<voi
   return actor.cut;
 }
 
-function close({ site, registry, topics }: Supervisor, actor: Supervised): void {
-  site.status.setPhase(actor.id, Phase.Closed);
-  registry.close(actor.rings);
-  topics.forget(actor);
+/** Until the whole stop is over it stays subscribed, so that a publish which counts on it is refused and not lost. */
+function leaveTopics({ site, topics }: Supervisor, actor: Supervised): void {
+  let root = actor;
+  while (root.parent?.actor.deadline !== undefined) root = root.parent.actor;
+  root.gone.promise.then(() => site.status.closing || topics.forget(actor));
 }
 
 async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   const { registry } = supervisor;
-  const late = (): boolean => supervisor.now() >= (actor.deadline as number) || actor.cut !== undefined;
+  const deadline = deadlineOf(actor);
   const finished = (): Promise<boolean> =>
-    evictHopeless(supervisor, actor.family, actor.deadline as number).then(() => areQuiet(actor.family));
+    finish(
+      supervisor,
+      () => actor.family,
+      deadline,
+      () => actor.cut !== undefined,
+    );
   const children = (): Promise<unknown> =>
     Promise.all(actor.instances.map((instance) => stopChildren(supervisor, instance)));
   for (const member of actor.family) beginStopping(supervisor, member, actor.id.generation);
+  leaveTopics(supervisor, actor);
   // The mailbox stays open for what the children's stop hooks have to say.
-  if ((await until(finished, late)) && (await children().then(() => until(finished, late)))) {
+  if ((await finished()) && (await children().then(finished))) {
     // A send that raced with the stop may have got in, and it too deserves handling.
     registry.close(actor.rings);
-    await until(finished, late);
+    await finished();
   }
   await cutShort(supervisor, actor);
   const stats = actor.route.stats();
   await Promise.all([
     actor.dismissals,
-    ...actor.instances.map((instance) => dismiss(supervisor, instance, () => actor.deadline as number)),
+    ...actor.instances.map((instance) => dismiss(supervisor, instance, deadline)),
   ]);
   await supervisor.letters.collect();
   supervisor.watchdog.forget(actor);
   actor.parent?.children.delete(actor);
+  for (const { evicted } of actor.custodians) actor.evicted += evicted;
   registry.remove(actor);
   supervisor.stopped(actor, stats);
   return stats;

@@ -2,18 +2,28 @@ import type { EventEmitter } from "node:events";
 import { invalidOption, RingstageError, Stretch } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
-import type { Id, OffloadRequest, Parcel, SpawnRequest, SupervisorCalls } from "../contract/control.js";
+import type {
+  Id,
+  OffloadRequest,
+  Parcel,
+  SpawnRequest,
+  SupervisorCalls,
+  WaitReport,
+} from "../contract/control.js";
 import type { Stats } from "../contract/ref.js";
 import type { SystemEvents } from "../contract/system.js";
 import type { SystemSettings } from "../contract/system-settings.js";
 import { Archive } from "../dead-letters/archive.js";
 import { LetterOffice } from "../dead-letters/office.js";
+import { Deadlocks } from "../deadlock/deadlocks.js";
 import { DataDir } from "../disk/data-dir.js";
-import { seatOfOrigin } from "../mailbox/envelope.js";
+import { checkLog } from "../log/logger.js";
 import { Notice } from "../mailbox/post.js";
 import { MAIN, Site } from "../mailbox/site.js";
 import { createSystemHandle } from "../mailbox/system-handle.js";
-import type { Stall } from "../policy/knot.js";
+import { Tally } from "../mailbox/tally.js";
+import type { Workload } from "../policy/progress.js";
+import { type Deadline, deadlineFor, earlier, NEVER } from "../schedule/deadline.js";
 import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
 import type { Route } from "../send/route.js";
@@ -23,7 +33,7 @@ import { Streams } from "../streams/streams.js";
 import { Host } from "../thread/host.js";
 import type { Received } from "../thread/inbox.js";
 import type { Supervised } from "./actor.js";
-import { Deadlocks } from "./deadlocks.js";
+import { ExitNotice, type Unfinished } from "./exit.js";
 import { MemoryGuard } from "./memory-guard.js";
 import { Offloads } from "./offloads.js";
 import type { Platform } from "./platform.js";
@@ -37,7 +47,12 @@ import { spawn } from "./start.js";
 import { stop } from "./stop.js";
 import { Threads } from "./threads.js";
 import { Topics } from "./topics.js";
+import { VacantInboxes } from "./vacant-inboxes.js";
 import { Watchdog } from "./watchdog.js";
+
+function workloadsOf(owners: readonly { readonly workload: Workload }[]): Map<object, Workload> {
+  return new Map(owners.map((owner) => [owner, owner.workload]));
+}
 
 /** The main thread's part: it starts, repairs and stops the rest, and carries only delayed, spilled and streamed mail. */
 export class Supervisor implements SupervisorCalls {
@@ -55,18 +70,23 @@ export class Supervisor implements SupervisorCalls {
   readonly memoryGuard: MemoryGuard;
   readonly offloads: Offloads;
   readonly quiet: Quiet;
+  readonly exitNotice: ExitNotice;
+  readonly deadlocks: Deadlocks;
+  readonly vacantInboxes: VacantInboxes;
   readonly pressure: Pressure = new Pressure(this);
   readonly halted = new Set<Supervised>();
   /** The last stats of each actor that stopped during the drain. */
   readonly drained = new Map<string, Stats>();
+  /** By actor, how many messages the drain has ended unhandled; and the actors whose hooks failed in it. */
+  readonly evicted = new Map<string, number>();
+  readonly failedHooks: string[] = [];
   /** Setups in progress. */
   starting = 0;
   /** Some work, or a stop hook, was not allowed to finish. */
   cutShort = false;
   /** When the drain must end. */
-  deadline = Infinity;
+  deadline: Deadline = NEVER;
   readonly #events: EventEmitter<SystemEvents>;
-  readonly #deadlocks: Deadlocks;
 
   constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>, platform: Platform) {
     const handle = createSystemHandle(settings);
@@ -83,20 +103,28 @@ export class Supervisor implements SupervisorCalls {
     let archive: Archive | undefined;
     try {
       // A bad destination must fail here, not on some thread at its first dead letter.
-      if (settings.log.destination !== undefined || settings.log.redact !== undefined) this.site.log();
+      checkLog(settings.log);
       if (settings.dataDir !== undefined)
         this.dataDir = new DataDir(settings.dataDir, settings.maxDiskBytes, this.site.shapes);
       archive = this.dataDir && new Archive(this.dataDir, this.sender);
     } catch (error) {
-      this.close();
+      this.#release();
+      this.dataDir?.close();
       throw error instanceof RingstageError
         ? error
         : invalidOption(`options.log or options.dataDir does not work: ${asError(error).message}`, error);
     }
+    this.exitNotice = new ExitNotice(this.site.log, () => this.#unfinished());
     const routeNamed = (name: string): Route | undefined => this.registry.actors.get(name)?.route;
-    this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, (letter) => {
-      this.streams.noteLetter(letter);
-      if (events.listenerCount("deadLetter") > 0) this.emit("deadLetter", letter.read());
+    this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, {
+      arrived: (letter, saved) => {
+        this.streams.noteLetter(letter, saved);
+        const announce = (): unknown =>
+          events.listenerCount("deadLetter") > 0 && this.emit("deadLetter", letter.read());
+        if (saved === undefined) announce();
+        else saved.then(announce);
+      },
+      unsaved: (count) => this.exitNotice.setLetters(count),
     });
     this.streams = new Streams(this.letters, (name, underPressure) =>
       this.emit("pressure", name, underPressure),
@@ -106,7 +134,9 @@ export class Supervisor implements SupervisorCalls {
     if (platform.guardsMemory) this.memoryGuard.start();
     this.quiet = new Quiet(this);
     this.#events = events;
-    this.#deadlocks = new Deadlocks(host.outbox.post);
+    this.deadlocks = new Deadlocks(this.site, host.outbox.post);
+    this.vacantInboxes = new VacantInboxes(this.outbox, this.threads);
+    host.stalls.application = this.sender;
   }
 
   async spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }> {
@@ -114,9 +144,14 @@ export class Supervisor implements SupervisorCalls {
     return { ...id, name };
   }
 
-  async stop(id: Id, timeoutMs: number): Promise<Stats | undefined> {
+  async stop(id: Id, timeoutMs: number | undefined): Promise<Stats | undefined> {
     const actor = this.registry.find(id);
-    return actor && stop(this, actor, this.now() + timeoutMs);
+    if (actor === undefined) return undefined;
+    return stop(
+      this,
+      actor,
+      deadlineFor(this.site.clock, timeoutMs, () => workloadsOf(actor.family)),
+    );
   }
 
   async scale(id: Id, workers: number): Promise<void> {
@@ -164,15 +199,23 @@ export class Supervisor implements SupervisorCalls {
     return this.letters.undelivered(id, origin);
   }
 
+  async reportWaits(report: WaitReport): Promise<void> {
+    this.deadlocks.receive(report);
+  }
+
   now(): number {
     return this.site.clock.now();
   }
 
   close(): void {
+    this.exitNotice.drained();
+    this.#release();
+  }
+
+  #release(): void {
     Holdings.close(this.sender.buffers, false);
     this.memoryGuard.close();
     this.outbox.loop.close();
-    this.dataDir?.close();
   }
 
   /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
@@ -181,28 +224,47 @@ export class Supervisor implements SupervisorCalls {
   }
 
   /** A later drain can only bring the deadline forward, for the stops that are under way too. */
-  drainBy(deadline: number): void {
-    this.deadline = Math.min(this.deadline, deadline);
-    this.streams.stopBy(deadline);
-    for (const actor of this.registry.actors.values())
-      if (actor.deadline !== undefined) stop(this, actor, deadline);
+  drainWithin(timeoutMs: number | undefined): void {
+    const sample = (): Map<object, Workload> =>
+      workloadsOf([...this.registry.actors.values(), ...this.streams.running, this.offloads]);
+    this.deadline = earlier(this.deadline, deadlineFor(this.site.clock, timeoutMs, sample));
   }
 
   stopped(actor: Supervised, stats: Stats): void {
     this.halted.delete(actor);
     this.pressure.forget(actor);
-    if (this.site.status.draining) this.drained.set(actor.name, stats);
+    const { name, evicted } = actor;
+    if (this.site.status.draining) {
+      this.drained.set(name, stats);
+      if (evicted > 0) this.evicted.set(name, evicted + (this.evicted.get(name) ?? 0));
+    } else if (evicted > 0)
+      this.site.log().error({ actor: name, total: evicted }, "the stop left work unfinished");
     if (actor.spawned) this.emit("stop", actor.name);
+  }
+
+  #unfinished(): Unfinished {
+    this.letters.catchUp();
+    const listed = (counts: [string, number][]): Record<string, number> =>
+      Object.fromEntries(counts.filter(([, count]) => count > 0));
+    return {
+      actors: listed([...this.registry.actors].map(([name, { workload }]) => [name, workload.unfinished])),
+      streams: listed([...this.streams].map((stream) => [stream.name, stream.stats().unacked])),
+      jobs: this.offloads.size,
+    };
   }
 
   #receive({ notice, subject, origin, view, start, length }: Received): void {
     if (notice === Notice.Letter) this.letters.receive(new Stretch(view.words, start, length), origin);
     else if (notice === Notice.Pressure) this.pressure.note(this.registry.inSlot(subject));
-    else
-      this.#deadlocks.report(
-        seatOfOrigin(origin),
-        this.site.notes.decode(view, start) as Stall[],
-        this.now(),
-      );
+    else if (notice === Notice.Unheard) this.#receiveUnheard(new Stretch(view.words, start, length));
+  }
+
+  /** The worker counted it as failed, but its asker died without hearing so. */
+  #receiveUnheard(letter: Stretch): void {
+    const { to } = this.letters.receive(letter, 0);
+    const annex = this.registry.find(to.id)?.address.annex;
+    if (annex === undefined) return;
+    this.site.arena.add(annex.id, Tally.Failed, -1);
+    this.site.arena.add(annex.id, Tally.Dead, 1);
   }
 }

@@ -56,7 +56,11 @@ export class Topics {
     this.#registry.freeId(id);
   }
 
-  /** Takes a stopping actor out of every topic. */
+  subscribersOf(generation: number): ReadonlyMap<Supervised, unknown> | undefined {
+    return this.#topics.get(generation)?.actors;
+  }
+
+  /** Takes a stopped actor out of every topic. */
   forget(actor: Supervised): void {
     for (const topic of this.#ofActor.get(actor) ?? []) this.#remove(topic, actor);
     this.#ofActor.delete(actor);

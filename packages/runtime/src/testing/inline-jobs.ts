@@ -1,5 +1,5 @@
 import { once } from "node:events";
-import runJob from "../job-entry.js";
+import { runJob } from "../job-entry.js";
 import { unpack } from "../send/parcel.js";
 import type { JobPool } from "../supervise/job-pool.js";
 

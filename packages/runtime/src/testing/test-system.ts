@@ -82,9 +82,14 @@ class InlineSystem extends ActorSystem implements TestSystem {
     return Object.assign(ref, { messages, next });
   }
 
-  async idle(): Promise<void> {
+  idle(): Promise<void> {
+    return this.#idleBy(Infinity);
+  }
+
+  /** `limit` is a real time. */
+  async #idleBy(limit: number): Promise<void> {
     let last = { doing: "", since: 0 };
-    for (;;) {
+    while (now() < limit) {
       await setImmediate();
       if (this.#clock.fireDue() || !this.#outboxes.every(({ loop }) => loop.asleep)) continue;
       const doing = this.#doing();
@@ -132,9 +137,14 @@ class InlineSystem extends ActorSystem implements TestSystem {
     const drained = super.drain(options).finally(() => (over = true));
     drained.catch(() => {});
     for (let last = now(); !over; last = now()) {
-      await this.idle();
+      // An actor that feeds itself never goes idle, and the deadline must still come.
+      const limit = now() + PATIENCE_MS * 2;
+      await this.#idleBy(limit);
+      const isIdle = now() < limit;
       const skipTo =
-        clock.nextAwaited === Infinity ? 0 : Math.min(clock.nextAwaited, this.#supervisor.deadline);
+        !isIdle || clock.nextAwaited === Infinity
+          ? 0
+          : Math.min(clock.nextAwaited, this.#supervisor.deadline());
       if (skipTo <= clock.recent) await setTimeout(1);
       if (!over) clock.recent = Math.max(skipTo, clock.recent + Math.ceil(now() - last));
     }
@@ -153,7 +163,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
       const outside = [...owners].filter(
         (owner) => owner.busy > blocked.filter((call) => call.owner === owner && call.mayHoldUpOwner).length,
       );
-      return outside.map(({ group, started, busy }) => `${site.origin}:${group}:${started}:${busy}`);
+      return outside.map(({ id, started, busy }) => `${site.origin}:${id.generation}:${started}:${busy}`);
     });
     return [...busy, ...this.#supervisor.offloads.ids].join();
   }

@@ -1,8 +1,10 @@
 import { invalidOption, type Orphan, RingstageError, show } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
-import type { HostCalls, Id, SupervisorCalls, WorkerSpec } from "../contract/control.js";
+import type { HostCalls, Id, StopNeeds, SupervisorCalls, WorkerSpec } from "../contract/control.js";
 import type { MemoryLevel } from "../contract/memory.js";
+import type { Verdict } from "../deadlock/deadlocks.js";
+import { Stalls } from "../deadlock/stalls.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Notice, Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
@@ -17,7 +19,6 @@ import { until } from "../schedule/until.js";
 import { Asks } from "../send/asks.js";
 import { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
-import type { DeadlockVerdict } from "../send/sweeper.js";
 import { Outcomes } from "../settle/outcomes.js";
 import { WorkerContext } from "./context.js";
 import { Inbox, type Received } from "./inbox.js";
@@ -51,10 +52,11 @@ function checkBehavior(
 export class Host implements HostCalls {
   readonly outbox: Outbox;
   readonly inbox: Inbox;
+  readonly stalls: Stalls;
   /** By generation. */
   readonly #hosted = new Map<number, Hosted>();
   readonly #listening = new Map<number, Attempt>();
-  readonly #quarantine = new Quarantine();
+  readonly #quarantine: Quarantine;
   readonly #timekeepers = new Heap<Timekeeper>();
 
   /** `onNotice` gets the notices that are for the supervisor. */
@@ -62,14 +64,17 @@ export class Host implements HostCalls {
     const loop = new Loop(site);
     const post = new Post(site);
     const asks = new Asks();
-    this.inbox = new Inbox(site, loop, asks, (received) => {
+    const outcomes = new Outcomes(site, post);
+    const workers = (): Worker[] => [...this.#hosted.values()].map(({ worker }) => worker);
+    this.stalls = new Stalls(() => this.outbox, workers);
+    this.inbox = new Inbox(site, loop, asks, outcomes, (received) => {
       const { notice, subject, view, start } = received;
       if (notice === Notice.Cancel) this.#listening.get(subject)?.checkAsker();
-      else if (notice === Notice.Deadlock)
-        this.outbox.sweeper.break(site.notes.decode(view, start) as DeadlockVerdict);
+      else if (notice === Notice.Deadlock) this.stalls.break(site.notes.decode(view, start) as Verdict);
       else onNotice?.(received);
     });
-    this.outbox = new Outbox(site, loop, post, new Outcomes(site, post), asks, this.inbox, supervisor);
+    this.outbox = new Outbox(site, loop, post, outcomes, asks, this.inbox, supervisor, this.stalls);
+    this.#quarantine = new Quarantine(this.outbox, () => !workers().some(({ isHandling }) => isHandling));
     loop.wake(this.inbox);
   }
 
@@ -93,7 +98,7 @@ export class Host implements HostCalls {
     this.outbox.owners.add(worker);
     try {
       const setup = loaded ?? (await loadSetup(spec.settings.url, spec.settings.ordinal));
-      const behavior = await setup(unpack(spec.args, worker.sender), hosted.context);
+      const behavior = await worker.awaitSetup(setup(unpack(spec.args, worker.sender), hosted.context));
       checkBehavior(spec, behavior);
       if (this.#hosted.get(id.generation) !== hosted) {
         await behavior.stop?.();
@@ -140,7 +145,7 @@ export class Host implements HostCalls {
   }
 
   async rejectAsks(): Promise<void> {
-    this.outbox.sweeper.sweep();
+    await this.outbox.sweeper.sweepAsks();
   }
 
   async resume(actor: Id): Promise<void> {
@@ -156,6 +161,18 @@ export class Host implements HostCalls {
     if (hosted?.behavior !== undefined) return hosted.worker.surrender();
     if (hosted !== undefined) this.#forget(hosted);
     return undefined;
+  }
+
+  async describe(generations: number[]): Promise<StopNeeds[]> {
+    return generations.flatMap((generation) => {
+      const { worker, behavior } = this.#hosted.get(generation) ?? {};
+      if (worker === undefined) return [];
+      return {
+        generation,
+        hasHook: behavior?.stop !== undefined,
+        knows: [...(worker.sender.known?.values() ?? [])],
+      };
+    });
   }
 
   async finish(actor: Id): Promise<void> {

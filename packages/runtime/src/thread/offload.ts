@@ -1,5 +1,6 @@
-import { checkWait, fields, RingstageError, waitRules, within } from "#queue";
+import { checkWait, fields, RingstageError, waitRules, within, withMayHaveRun } from "#queue";
 import { fileUrl } from "../contract/actor.js";
+import { JobState } from "../contract/control.js";
 import { label } from "../contract/rules.js";
 import type { OffloadOptions } from "../contract/system.js";
 import { pack } from "../send/parcel.js";
@@ -27,10 +28,14 @@ export async function offload(
     url,
     name: options.name ?? "default",
     args: pack(task),
+    state: new Int32Array(new SharedArrayBuffer(4)),
   };
   return within(site.clock, options, "an offloaded job", (cancelled) => {
     const kill = (): unknown => supervisor.killJob(request.origin, request.number).catch(() => {});
     cancelled.addEventListener("abort", kill);
     return supervisor.offload(request).finally(() => cancelled.removeEventListener("abort", kill));
+  }).catch((error) => {
+    const state = Atomics.compareExchange(request.state, 0, JobState.Queued, JobState.Abandoned);
+    throw withMayHaveRun(error, state === JobState.Started, options.signal);
   });
 }

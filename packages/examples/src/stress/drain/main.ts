@@ -1,7 +1,9 @@
 import { setTimeout } from "node:timers/promises";
-import { createSystem } from "ringstage";
+import { createSystem, type Sink } from "ringstage";
 import { table } from "../../figures.js";
 import { type Findings, type Plan, progress, type Random, randomFrom, sharedInts } from "../scenario.js";
+import auditor from "./auditor.js";
+import leaver from "./leaver.js";
 import relay, { type Token } from "./relay.js";
 
 const TOKENS = 3000;
@@ -33,7 +35,8 @@ export default async function drain({ seed, size }: Plan): Promise<Findings> {
 
 async function drainOnce(random: Random): Promise<Round> {
   const system = createSystem({ log: false });
-  const hops = sharedInts(TOKENS);
+  // The last token is the stop hook's.
+  const [hops, copies, hookAccepted] = [TOKENS + 1, TOKENS + 1, 1].map(sharedInts);
   const cyclic = random.oneIn(2);
   const relays = await Promise.all(
     Array.from({ length: 2 + random.below(3) }, () => {
@@ -51,15 +54,24 @@ async function drainOnce(random: Random): Promise<Round> {
     }),
   );
 
+  const audit = await system.spawn(auditor, {
+    name: "auditor",
+    args: copies,
+    thread: "shared",
+    mailbox: { messages: random.pick([1, 1000]) },
+  });
+  const entry = system.topic<Token>([relays[0], audit]);
+  const ways = relays.map((ref): Sink<Token> => (random.oneIn(2) ? system.topic([ref]) : ref));
+  const args = { to: entry, token: { id: TOKENS, route: [], hop: 0 }, accepted: hookAccepted };
+  await system.spawn(leaver, { args, thread: "main" });
+
   const lengths = new Map<number, number>();
   const sending = (async () => {
     const sends: Promise<unknown>[] = [];
     for (let id = 0; id < TOKENS; id++) {
-      const [first, ...route] = cyclic
-        ? Array.from({ length: 1 + random.below(8) }, () => random.pick(relays))
-        : relays;
+      const route = cyclic ? Array.from({ length: random.below(8) }, () => random.pick(ways)) : ways.slice(1);
       sends.push(
-        first.tell({ id, route, hop: 0 }).then(
+        entry.tell({ id, route, hop: 0 }).then(
           () => lengths.set(id, 1 + route.length),
           () => {},
         ),
@@ -72,11 +84,15 @@ async function drainOnce(random: Random): Promise<Round> {
   const hurried = random.oneIn(3);
   const report = await system.drain(hurried ? { timeoutMs: random.below(20) } : {});
   await sending;
+  if (hookAccepted[0] === 1) lengths.set(TOKENS, 1);
 
   const violations: string[] = [];
-  const lettered = new Set<number>();
-  for await (const { message } of system.deadLetters) lettered.add((message as Token).id);
-  for (let id = 0; id < TOKENS; id++) {
+  const [lettered, auditLettered] = [new Set<number>(), new Set<number>()];
+  for await (const { actor, message } of system.deadLetters)
+    (actor === audit.name ? auditLettered : lettered).add((message as Token).id);
+  for (let id = 0; id <= TOKENS; id++) {
+    if ((copies[id] > 0 || auditLettered.has(id)) !== lengths.has(id) || copies[id] > 1)
+      violations.push(`the publish of token ${id} did not reach all subscribers or none`);
     const length = lengths.get(id) ?? 0;
     if (hops[id] > length || (length === 0 && lettered.has(id)))
       violations.push(`token ${id} was refused and ran, or ran twice`);
@@ -84,7 +100,7 @@ async function drainOnce(random: Random): Promise<Round> {
       violations.push(`token ${id} vanished after ${hops[id]} of ${length} hops`);
   }
   if (!hurried && !report.clean) violations.push("a drain with time to spare was not clean");
-  if (report.clean && lettered.size > 0)
+  if (report.clean && system.deadLetters.size > 0)
     violations.push("a drain that made dead letters says that it was clean");
   return { accepted: lengths.size, letters: system.deadLetters.size, violations };
 }

@@ -1,9 +1,9 @@
-import { defineActor, type Ref } from "ringstage";
+import { defineActor, type Sink } from "ringstage";
 
 export interface Token {
   readonly id: number;
-  /** The relays still to visit. One may come up again, which makes a cycle. */
-  readonly route: Ref<Token>[];
+  /** The relays still to visit, or topics that lead to them. One may come up again, which makes a cycle. */
+  readonly route: Sink<Token>[];
   readonly hop: number;
 }
 

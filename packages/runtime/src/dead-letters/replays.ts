@@ -1,0 +1,78 @@
+import { setTimeout } from "node:timers";
+import { type Arena, isPending, type Spot } from "#queue";
+import type { Archive } from "./archive.js";
+
+const LOOK_EVERY_MS = 25;
+
+export interface Replay {
+  readonly id: string;
+  /** The thread that first told it may flush, and it is not in that thread's trail. */
+  readonly origin: number;
+  readonly generation: number;
+  /** Takes its letter off the disk. */
+  readonly erase: () => void;
+}
+
+/** Follows each replayed message until it has ended, and only then erases its letter. */
+export class Replays {
+  readonly #inLanes = new Map<Replay, Spot>();
+  /** By id, those that wait for their due time. */
+  readonly #delayed = new Map<string, Replay>();
+  #ended: Replay[] = [];
+  #timer: NodeJS.Timeout | undefined;
+
+  /** `catchUp` takes in the letters that have been posted, and is false if it could not take them all. */
+  constructor(
+    readonly arena: Arena,
+    readonly archive: Archive | undefined,
+    readonly catchUp: () => boolean,
+  ) {}
+
+  /** It has no spot while it is delayed. */
+  add(replay: Replay, spot: Spot | undefined): void {
+    if (spot === undefined) this.#delayed.set(replay.id, replay);
+    else this.#inLanes.set(replay, spot);
+    if (spot !== undefined) this.#lookSoon();
+  }
+
+  /** A delayed message has joined its lane or, with no spot, become a letter again. */
+  noteMove(id: string, spot: Spot | undefined): void {
+    const replay = this.#delayed.get(id);
+    if (replay === undefined) return;
+    this.#delayed.delete(id);
+    if (spot === undefined) this.#ended.push(replay);
+    else this.#inLanes.set(replay, spot);
+    this.#lookSoon();
+  }
+
+  /** Whether one of that thread's tells to that actor is in a lane again. */
+  hasPending(origin: number, generation: number): boolean {
+    this.look();
+    return [...this.#inLanes.keys()].some(
+      (replay) => replay.origin === origin && replay.generation === generation,
+    );
+  }
+
+  look(): void {
+    for (const [replay, spot] of this.#inLanes) {
+      if (isPending(this.arena, spot)) continue;
+      this.#inLanes.delete(replay);
+      this.#ended.push(replay);
+    }
+    // A message that failed again has posted its new letter by now. The old one stays until that is on disk.
+    if (this.#ended.length > 0 && this.catchUp()) {
+      const unsaved = new Set([...(this.archive?.unsaved ?? [])].map(({ head }) => head.id));
+      const ended = this.#ended;
+      this.#ended = ended.filter(({ id }) => unsaved.has(id));
+      for (const { id, erase } of ended) if (!unsaved.has(id)) erase();
+    }
+    if (this.#inLanes.size + this.#ended.length > 0) this.#lookSoon();
+  }
+
+  #lookSoon(): void {
+    this.#timer ??= setTimeout(() => {
+      this.#timer = undefined;
+      this.look();
+    }, LOOK_EVERY_MS).unref();
+  }
+}

@@ -1,0 +1,79 @@
+import type { Id, WaitNode, WaitReport } from "../contract/control.js";
+import { Throttle } from "../log/throttle.js";
+import { Notice, type Post } from "../mailbox/post.js";
+import type { Site } from "../mailbox/site.js";
+import { StuckGraph } from "./graph.js";
+import { nodeId } from "./nodes.js";
+
+/** Shorter than any wait that is reported, so there was one moment at which all the reports were true. */
+const FRESH_MS = 1000;
+const WARN_EVERY_MS = 60_000;
+const MAX_NAMES = 100;
+
+/** The supervisor's answer to a report: that handler's wait for that need will never end. */
+export interface Verdict {
+  readonly handler: string;
+  readonly need: string;
+  readonly names: readonly string[];
+}
+
+/** Puts the threads' reports together, and breaks each cycle at one place. */
+export class Deadlocks {
+  readonly #reports = new Map<number, WaitReport>();
+  readonly #throttle = new Throttle(WARN_EVERY_MS);
+
+  constructor(
+    readonly site: Site,
+    readonly post: Post,
+  ) {}
+
+  receive(report: WaitReport): void {
+    this.#reports.set(report.seat, report);
+    const nodes = this.#freshNodes();
+    if (this.#breakCycles(new StuckGraph(nodes.filter(({ doubtful }) => !doubtful)))) {
+      // The rest of each cycle is about to move, and must not be judged on these reports.
+      this.#reports.clear();
+      return;
+    }
+    const cycle = nodes.some(({ doubtful }) => doubtful) ? new StuckGraph(nodes).cycle() : undefined;
+    if (cycle !== undefined && this.#throttle.pass() !== undefined)
+      this.site.log().error({ cycle: namesOf(cycle) }, "these actors seem to be deadlocked");
+  }
+
+  /** The names of the actors that have a handler which cannot go on while these others are halted. */
+  stuckBehind(halted: readonly Id[]): Set<string | undefined> {
+    const causes = halted.map((id): WaitNode => ({ id: nodeId.halted(id), on: [], all: true }));
+    const { stuck } = new StuckGraph([...this.#freshNodes(), ...causes]);
+    return new Set([...stuck.values()].map(({ waiter }) => waiter?.actor));
+  }
+
+  /** A thread reports at each sweep, so silence means that its handlers have moved on. */
+  #freshNodes(): WaitNode[] {
+    const time = this.site.clock.now();
+    for (const [seat, { at }] of this.#reports) if (time - at > FRESH_MS) this.#reports.delete(seat);
+    return [...this.#reports.values()].flatMap(({ nodes }) => nodes);
+  }
+
+  /** True if there were any. */
+  #breakCycles(graph: StuckGraph): boolean {
+    const found = graph.stuck.size > 0;
+    for (let cycle = graph.cycle(); cycle !== undefined; cycle = graph.cycle()) {
+      // A wait that has a timeout would fail in any case, and the others could then complete.
+      const victim =
+        cycle.find(({ waiter }) => waiter?.expires) ?? cycle.find(({ waiter }) => waiter) ?? cycle[0];
+      const at = cycle.indexOf(victim);
+      const path = [...cycle.slice(at), ...cycle.slice(0, at)];
+      const verdict: Verdict = { handler: victim.id, need: (path[1] ?? victim).id, names: namesOf(path) };
+      if (victim.waiter)
+        this.post.send(victim.waiter.seat, Notice.Deadlock, 0, this.site.notes.encode(verdict));
+      graph.free([victim.id]);
+    }
+    return found;
+  }
+}
+
+/** The actors round a cycle, and the first again. */
+function namesOf(cycle: readonly WaitNode[]): string[] {
+  const names = cycle.flatMap(({ waiter }) => waiter?.actor ?? []).slice(0, MAX_NAMES);
+  return [...names, names[0]];
+}

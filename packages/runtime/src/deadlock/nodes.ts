@@ -1,0 +1,169 @@
+// Describes what a call is waiting for, and what holds up a worker, as nodes of the wait-for graph.
+import { isPending, type Spot, State, seatOf, stateOf } from "#queue";
+import type { Renter } from "../buffers/renters.js";
+import type { Id, WaitNode } from "../contract/control.js";
+import type { MailboxAddress } from "../mailbox/address.js";
+import type { Holder } from "../mailbox/pool.js";
+import type { Site } from "../mailbox/site.js";
+import { RingFact } from "../mailbox/status.js";
+import type { Handler, Worker } from "../receive/worker.js";
+import { Ask } from "../send/asks.js";
+import type { Lane } from "../send/lane.js";
+import { Waiting } from "../send/waiting.js";
+
+export type Call = Ask | Waiting | Renter;
+
+/** Threads agree on these, and so join their reports. Each comment says when that node is stuck. */
+export const nodeId = {
+  /** The message's handler is stuck, or it waits for a key that a stuck message holds. */
+  record: (record: number): string => `record ${record}`,
+  setup: (slot: number, seat: number): string => `setup ${slot}@${seat}`,
+  /** A tellSync that is stuck blocks the whole thread. */
+  thread: (seat: number): string => `thread ${seat}`,
+  /** One, or each, of the worker's handlers is stuck. */
+  someHandler: (slot: number, seat: number): string => `some ${slot}@${seat}`,
+  everyHandler: (slot: number, seat: number): string => `every ${slot}@${seat}`,
+  /** Each is stuck, and there is no room for another. */
+  slots: (slot: number, seat: number): string => `slots ${slot}@${seat}`,
+  /** The worker holds as many of the ring's messages as it may, and each is stuck. */
+  hand: (ring: number, seat: number): string => `hand ${ring}@${seat}`,
+  /** No worker will take from the ring. */
+  lane: (ring: number): string => `lane ${ring}`,
+  /** No buffer that is out will be given back. */
+  pool: (seat: number): string => `pool ${seat}`,
+  halted: ({ generation }: Id): string => `halted ${generation}`,
+};
+
+/** One thread's nodes, as it builds a report. */
+export class Nodes {
+  readonly byId = new Map<string, WaitNode>();
+
+  constructor(readonly site: Site) {}
+
+  /** Returns the id. */
+  add(node: WaitNode): string {
+    this.byId.set(node.id, node);
+    return node.id;
+  }
+
+  /** The ids of what the call is waiting for. It is stuck if any of them is. */
+  needsOf(call: Call): string[] {
+    if (call instanceof Ask) {
+      const { waiting, lane } = call;
+      const needs = waiting
+        ? [waiting.parts[0].lane, ...waiting.waitsOn()].map((at) => this.lane(at))
+        : this.#message(lane, call);
+      return [...needs, nodeId.halted(lane.route.id)];
+    }
+    if (!(call instanceof Waiting)) return [this.#pool()];
+    const watched = call.call.watched?.();
+    return call
+      .waitsOn()
+      .flatMap((lane) => [
+        ...(watched ? this.#message(lane, watched) : [this.lane(lane)]),
+        nodeId.halted(lane.route.id),
+      ]);
+  }
+
+  idOf({ id }: Worker, { job }: Handler): string {
+    return job === undefined ? nodeId.setup(id.slot, this.site.seat) : nodeId.record(job.record);
+  }
+
+  /** Adds what follows if some of the worker's handlers are stuck. */
+  addWorker(worker: Worker): void {
+    const { seat } = this.site;
+    const { slot } = worker.id;
+    const { handlers, feed } = worker;
+    const on = handlers.map((handler) => this.idOf(worker, handler));
+    this.add({ id: nodeId.someHandler(slot, seat), on });
+    const every = this.add({ id: nodeId.everyHandler(slot, seat), on, all: true });
+    if (worker.isFull) this.add({ id: nodeId.slots(slot, seat), on: [every] });
+
+    const running = handlers.flatMap(({ job }) => job ?? []);
+    const blockers = feed.hand.blockers(running);
+    const byRing = new Map<number, string[]>();
+    for (const [job, holders] of blockers) {
+      if (!byRing.has(job.ring)) byRing.set(job.ring, []);
+      const id = this.add({
+        id: nodeId.record(job.record),
+        on: holders.map(({ record }) => nodeId.record(record)),
+      });
+      byRing.get(job.ring)?.push(id);
+    }
+    for (const [ring, held] of byRing)
+      if (feed.intake.isHeld(ring)) this.add({ id: nodeId.hand(ring, seat), on: held, all: true });
+    for (const job of [...running, ...blockers.keys()]) {
+      for (let i = 1; i < job.size; i++)
+        this.add({ id: nodeId.record(job.recordAt(i)), on: [nodeId.record(job.record)] });
+    }
+  }
+
+  lane({ route, ring }: Lane): string {
+    route.refresh();
+    return this.#ring(ring.id, route.id.slot, route.address as MailboxAddress);
+  }
+
+  #ring(ring: number, slot: number, { key, layout, previous, annex }: MailboxAddress): string {
+    const id = nodeId.lane(ring);
+    if (this.byId.has(id)) return id;
+    const partition = this.site.status.fact(ring, RingFact.Partition);
+    const isOld = previous?.partitions[partition]?.some((lane) => lane.ring.id === ring);
+    // Nobody takes from a scale's new lanes until every worker has finished the old.
+    if (previous !== undefined && !isOld)
+      return this.add({
+        id,
+        on: previous.seats.flatMap((seat) => [nodeId.someHandler(slot, seat), nodeId.thread(seat)]),
+      });
+    const { seats } = previous ?? layout;
+    // Mail in the supervisor's custody may be for any worker.
+    const takers = key === undefined || ring === annex.id ? seats : [seats[partition]];
+    const on = takers.map((seat) =>
+      this.add({
+        id: `${id}@${seat}`,
+        on: [nodeId.slots(slot, seat), nodeId.hand(ring, seat), nodeId.thread(seat)],
+      }),
+    );
+    return this.add({ id, on, all: true });
+  }
+
+  #message(lane: Lane, spot: Spot): string[] {
+    const { arena } = this.site;
+    if (!isPending(arena, spot)) return [];
+    return this.#taken(spot.record, arena.words[spot.record], lane.route.id.slot) ?? [this.lane(lane)];
+  }
+
+  /** Undefined if no worker has taken the message. */
+  #taken(record: number, header: number, slot: number): string[] | undefined {
+    if (stateOf(header) < State.Held) return undefined;
+    const needs = [nodeId.record(record), nodeId.thread(seatOf(header))];
+    return stateOf(header) === State.Held ? [...needs, nodeId.slots(slot, seatOf(header))] : needs;
+  }
+
+  #pool(): string {
+    const id = nodeId.pool(this.site.seat);
+    if (this.byId.has(id)) return id;
+    const buffers = this.site.pool.list().map(({ holders }) => {
+      const on = holders.flatMap((holder) => this.#holder(holder));
+      return this.add({ id: `buffer of ${on}`, on });
+    });
+    return this.add({ id, on: [...new Set(buffers)], all: buffers.length > 0 });
+  }
+
+  #holder(holder: Holder): string[] {
+    if ("slot" in holder) return [nodeId.everyHandler(holder.slot, holder.seat), nodeId.thread(holder.seat)];
+    const { ring, record, header } = holder;
+    // A reply is about to be read.
+    if (ring < this.site.arena.shape.seats) return [];
+    const slot = this.site.status.fact(ring, RingFact.Owner);
+    const known =
+      this.#taken(record, header, slot) ??
+      (this.byId.has(nodeId.lane(ring)) ? [nodeId.lane(ring)] : undefined);
+    if (known !== undefined) return known;
+    const address = this.site.entry<MailboxAddress>(slot);
+    // The supervisor copies the buffers out of what it takes from a side ring.
+    const isLane = [address?.layout, address?.previous].some((layout) =>
+      layout?.partitions.flat().some((lane) => lane.ring.id === ring),
+    );
+    return isLane ? [this.#ring(ring, slot, address as MailboxAddress)] : [];
+  }
+}

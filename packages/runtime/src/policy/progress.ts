@@ -1,0 +1,49 @@
+/** The messages of one actor or stream. `finished` only grows. */
+export interface Workload {
+  readonly finished: number;
+  readonly unfinished: number;
+}
+
+/** In a longer chain of actors, only a shrinking backlog counts. */
+const MAX_DEPTH = 16;
+
+/**
+ * Tells whether a stop is getting somewhere. Finishing messages is not enough, since an actor may feed itself for ever.
+ *
+ * Mail that was there at the start has depth 0, and mail that came while depth d was being finished has depth d + 1.
+ * With no cycle, depths stay below the number of actors at work, so finishing any such mail is progress. So is a
+ * backlog that is smaller than it has been since the last such progress. Neither can go on for ever.
+ */
+export class Progress {
+  /** For each depth, what `finished` will be once all the mail of that depth has ended. */
+  readonly #known = new WeakMap<object, { finished: number; upTo: number[]; atWork: boolean }>();
+  #atWork = 0;
+  #least = Infinity;
+  #begun = false;
+
+  /** Takes a sample, and says whether there has been progress since the last. */
+  advanced(sample: ReadonlyMap<object, Workload>): boolean {
+    let depth = this.#begun ? Infinity : -1;
+    this.#begun = true;
+    // Each counts for one more, so that the end of a stop hook is progress too.
+    let backlog = sample.size;
+    for (const [owner, { finished, unfinished }] of sample) {
+      backlog += unfinished;
+      const known = this.#known.get(owner) ?? { finished, upTo: [], atWork: false };
+      this.#known.set(owner, known);
+      if (finished <= known.finished) continue;
+      const reached = known.upTo.findIndex((count) => known.finished < count);
+      if (reached >= 0) depth = Math.min(depth, reached);
+      if (!known.atWork) this.#atWork++;
+      Object.assign(known, { finished, atWork: true });
+    }
+    const counts = depth < this.#atWork;
+    if (!counts && backlog >= this.#least) return false;
+    this.#least = backlog;
+    for (const [owner, { finished, unfinished }] of counts ? sample : []) {
+      const { upTo } = this.#known.get(owner) as { upTo: number[] };
+      for (let deeper = depth + 1; deeper < MAX_DEPTH; deeper++) upTo[deeper] = finished + unfinished;
+    }
+    return true;
+  }
+}

@@ -1,0 +1,153 @@
+import type { RingId } from "#queue";
+import type { ActorSettings } from "../contract/settings.js";
+import { type Layout, ringsOfLane } from "../mailbox/address.js";
+import { fixedLanes } from "../mailbox/lane-names.js";
+import { Meter } from "../mailbox/meter.js";
+import type { Site } from "../mailbox/site.js";
+import { RingFact } from "../mailbox/status.js";
+import { RingCount, Tally } from "../mailbox/tally.js";
+import { hashOf } from "../policy/partition.js";
+
+/** `hash` is 0 for a lane that never changes hands. */
+interface Assignment {
+  readonly lane: number;
+  readonly hash: number;
+}
+
+/**
+ * Which lane a value has. Senders give out the spare lanes among themselves, with one CAS each, and take over those that
+ * are empty. A lane may change hands just as a message enters it. So order rests on one rule that needs no agreement:
+ * a thread keeps a value in its old lane until all that the thread sent there is settled.
+ */
+export class LaneTable {
+  readonly #byName: Map<string, Assignment>;
+  /** By lane, the value that this thread last found there. */
+  readonly #names: string[] = [];
+  readonly #rings: RingId[];
+  readonly #meters: Meter[] = [];
+  /** The shared lane. The spare ones follow it. */
+  readonly #shared: number;
+  /** By hash, 1 for each value that this thread may have mail for in the shared lane. */
+  #sharers: Uint8Array | undefined;
+  #hasSharers = false;
+  #lastTaken: number;
+
+  /** `isSettled` says whether all that this thread sent to a lane had been settled when it was last seen empty. */
+  constructor(
+    readonly site: Site,
+    lanes: ActorSettings["lanes"],
+    readonly layout: Layout,
+    readonly isSettled: (lane: number) => boolean,
+  ) {
+    const fixed = fixedLanes(lanes);
+    this.#byName = new Map(fixed.map((name, lane) => [name, { lane, hash: 0 }]));
+    this.#rings = layout.partitions[0].map(({ ring }) => ring);
+    this.#shared = this.#lastTaken = fixed.length - 1;
+  }
+
+  laneOf(name: string): number {
+    const known = this.#byName.get(name);
+    if (known === undefined) return this.#assign(name);
+    const { lane, hash } = known;
+    if (hash === 0 || hash === this.site.status.nameHash(this.#rings[lane].id) || !this.#mayLeave(lane))
+      return lane;
+    this.#byName.delete(name);
+    return this.#assign(name);
+  }
+
+  #assign(name: string): number {
+    const { status, arena } = this.site;
+    const shared = this.#rings[this.#shared];
+    // The rings may have gone to another actor, and the send is then about to find ours closed.
+    if (this.#shared === this.#rings.length - 1 || !arena.isCurrent(shared)) return this.#shared;
+    const hash = hashOf(name) | 1;
+    if (this.#hasSharers && this.#sharers?.[hash >>> 16] === 1) {
+      if (!this.#mayLeave(this.#shared)) return this.#shared;
+      this.#sharers.fill(0);
+      this.#hasSharers = false;
+    }
+    for (;;) {
+      const found = this.#find(hash);
+      if (found !== undefined) return this.#adopt(name, found, hash);
+      // Another thread may have mail for it in the shared lane.
+      if (status.mayBeSharer(shared.id, hash) && !this.#isEmpty(this.#shared)) return this.#share(hash);
+      if (!this.#takeOver(hash)) return this.#share(hash);
+    }
+  }
+
+  #find(hash: number, except?: number): number | undefined {
+    const { status } = this.site;
+    for (let lane = this.#shared + 1; lane < this.#rings.length; lane++)
+      if (status.nameHash(this.#rings[lane].id) === hash && lane !== except) return lane;
+    return undefined;
+  }
+
+  /** Tries for an unused lane, or else the next that is empty. False if there is none. */
+  #takeOver(hash: number): boolean {
+    const { status, ringCounts } = this.site;
+    const lane = this.#unused() ?? this.#nextEmpty();
+    if (lane === undefined) return false;
+    const { id, generation } = this.#rings[lane];
+    const before = status.fact(id, RingFact.NameHash);
+    // It may have changed hands since we looked, and the search begins again.
+    if (((before & 1) === 1 && lane !== this.#lastTaken) || !status.reassign(id, before, hash)) return true;
+    ringCounts.set(id, RingCount.DoneBefore, this.#meterOf(lane).total(Tally.Done));
+    // Of two threads that each gave the value a lane, at least one sees the other's.
+    if (this.#find(hash, lane) !== undefined) status.reassign(id, hash, generation << 1);
+    return true;
+  }
+
+  #unused(): number | undefined {
+    const { status } = this.site;
+    for (let lane = this.#shared + 1; lane < this.#rings.length; lane++)
+      if ((status.nameHash(this.#rings[lane].id) & 1) === 0) return lane;
+    return undefined;
+  }
+
+  #nextEmpty(): number | undefined {
+    for (let left = this.#rings.length - this.#shared - 1; left > 0; left--) {
+      if (++this.#lastTaken === this.#rings.length) this.#lastTaken = this.#shared + 1;
+      if (this.#isEmpty(this.#lastTaken)) return this.#lastTaken;
+    }
+    return undefined;
+  }
+
+  #adopt(name: string, lane: number, hash: number): number {
+    // From here on our sends to the lane are the new value's, and would hide that the last one's are settled.
+    const last = this.#names[lane];
+    if (this.#byName.get(last)?.lane === lane && this.#mayLeave(lane)) this.#byName.delete(last);
+    // Everyone who uses the lane writes its name, since the thread that took it may have died first.
+    this.site.status.setName(this.#rings[lane].id, name, hash);
+    this.#names[lane] = name;
+    this.#byName.set(name, { lane, hash });
+    return lane;
+  }
+
+  #share(hash: number): number {
+    this.#sharers ??= new Uint8Array(1 << 16);
+    this.#sharers[hash >>> 16] = 1;
+    this.#hasSharers = true;
+    this.site.status.addSharer(this.#rings[this.#shared].id, hash);
+    return this.#shared;
+  }
+
+  #mayLeave(lane: number): boolean {
+    return this.isSettled(lane) || this.#isEmpty(lane);
+  }
+
+  /** If it is, this tells the other threads. */
+  #isEmpty(lane: number): boolean {
+    const { ringCounts, status } = this.site;
+    const meter = this.#meterOf(lane);
+    const counts = meter.emptyAt();
+    if (counts === undefined || meter.superseded) return false;
+    for (const [i, { id }] of meter.rings.entries()) ringCounts.set(id, RingCount.EmptyAt, counts[i]);
+    if (lane === this.#shared) status.clearSharers(this.#rings[lane].id);
+    return true;
+  }
+
+  #meterOf(lane: number): Meter {
+    this.#meters[lane] ??= new Meter(this.site, ringsOfLane(this.layout, lane));
+    return this.#meters[lane];
+  }
+}
