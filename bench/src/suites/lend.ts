@@ -4,20 +4,23 @@ import { check, latency, type Suite, workerFile } from "../measure.js";
 
 const MIB = 1 << 20;
 
+async function rented(wipe: boolean): ReturnType<typeof latency> {
+  const system = createSystem({ buffers: { wipe } });
+  const ref = await system.spawn(lazyActor(workerFile("echo-actor")));
+  return latency(async (i) => {
+    const buffer = await system.buffers.rent(MIB);
+    buffer.bytes[MIB - 1] = i;
+    using back = (await ref.ask(buffer)) as RentedBuffer;
+    check(back.bytes[MIB - 1], i & 0xff, "reply");
+  });
+}
+
 export const lend: Suite = {
   about: "1 MiB there and back, one at a time",
   figures: { p50: { unit: "µs", more: false } },
   contenders: {
-    async "ringstage, rented"() {
-      const system = createSystem();
-      const ref = await system.spawn(lazyActor(workerFile("echo-actor")));
-      return latency(async (i) => {
-        const buffer = await system.buffers.rent(MIB);
-        buffer.bytes[MIB - 1] = i;
-        using back = (await ref.ask(buffer)) as RentedBuffer;
-        check(back.bytes[MIB - 1], i & 0xff, "reply");
-      });
-    },
+    "ringstage, rented": () => rented(true),
+    "ringstage, rented, not wiped": () => rented(false),
     async "piscina, copied"() {
       const pool = await tunedPiscina("echo");
       const bytes = new Uint8Array(MIB);

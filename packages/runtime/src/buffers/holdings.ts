@@ -7,6 +7,9 @@ import { type BufferToken, Rental } from "./rented.js";
 import type { Renters } from "./renters.js";
 import { bufferStats } from "./stats.js";
 
+/** Filling shared memory with a number goes a byte at a time, and is twenty times slower. */
+const ZEROS = Buffer.alloc(64);
+
 const rentRule = fields({ ...waitRules, wipe: flag });
 const tryRentRule = fields({ wipe: flag });
 
@@ -101,7 +104,7 @@ export class Holdings implements BufferPool {
     const lease = pool.allocate(capacity, this.#slot);
     if (lease === 0) return undefined;
     const memory = pool.bytes(pageOf(lease), capacity);
-    return new Rental(pool, lease, wipe ? memory.fill(0) : memory, length, this.#owned).face;
+    return new Rental(pool, lease, wipe ? memory.fill(ZEROS) : memory, length, this.#owned).face;
   }
 }
 

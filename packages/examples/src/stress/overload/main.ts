@@ -24,7 +24,8 @@ const PRODUCERS = [
 
 export default async function overload({ seed, size: seconds }: Plan): Promise<Findings> {
   const random = randomFrom(seed);
-  const system = createSystem();
+  // Waiting sends may take a quarter of the limit, and the run is to reach that early.
+  const system = createSystem({ log: { level: "error" }, memory: { limitBytes: 256 * 2 ** 20 } });
   const producers = await Promise.all(
     PRODUCERS.map(async ([name, overflow]) => {
       const handled = sharedInts(1);

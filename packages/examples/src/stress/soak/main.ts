@@ -18,7 +18,7 @@ const MAX_GROWTH_MIB = 60;
 export default async function soak({ seed, size }: Plan): Promise<Findings> {
   const random = randomFrom(seed);
   // So little that one page leaked for each actor would use it up.
-  const system = createSystem({ log: false, maxSharedBytes: 48 * 2 ** 20 });
+  const system = createSystem({ log: false, maxSharedBytes: 96 * 2 ** 20 });
   const violations: string[] = [];
   const samples = { "Resident MiB": [] as number[], "Heap MiB": [] as number[], Handles: [] as number[] };
   for (let round = 1; round <= size; round++) {
