@@ -17,6 +17,7 @@ import type { DeadLetters, DrainReport, System, SystemEvents } from "./contract/
 import { systemSettings } from "./contract/system-settings.js";
 import { subscriberId, TopicRef } from "./send/topic.js";
 import { draining } from "./settle/errors.js";
+import { CachedStream } from "./streams/stream.js";
 import { Census } from "./supervise/census.js";
 import { drain } from "./supervise/drain.js";
 import { type Platform, realPlatform } from "./supervise/platform.js";
@@ -70,7 +71,11 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
     if (site.status.draining) throw draining();
     if (!(Symbol.asyncIterator in Object(source))) return streams.create(source as Source<M>, options);
     const encode = (value: unknown): Payload => site.values.encode(value, sender);
-    return streams.create(iterableSource(source as AsyncIterable<M>, encode), options);
+    const iterable = iterableSource(source as AsyncIterable<M>, encode, (items) =>
+      CachedStream.disown(stream, items),
+    );
+    const stream: CachedStream = streams.create(iterable, options);
+    return stream;
   }
 
   stats(): SystemStats {

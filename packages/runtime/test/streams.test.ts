@@ -555,3 +555,17 @@ test("the log does not quote a message that could not be parsed", async () => {
   const log = readFileSync(destination, "utf8");
   expect([log.includes("undecodable"), log.includes("secret")]).toEqual([true, false]);
 });
+
+test("a value that an iterable gives after its stream has stopped is a dead letter", async () => {
+  const { system, spawn, gate, letters } = stage();
+  async function* late() {
+    await gate.pass();
+    yield "late";
+  }
+  const stream = system.stream(late());
+  await stream.subscribe(await spawn({ thread: "main" }));
+  await Promise.all([stream.start(), gate.arrived()]);
+  await stream.stop();
+  gate.open();
+  await expect.poll(letters).toMatchObject([{ message: "late", reason: "stopped" }]);
+});

@@ -6,6 +6,9 @@ import inbox from "./inbox.js";
 import push, { PUSH_RETRY } from "./push.js";
 import { parseTicket, type Ticket } from "./ticket.js";
 
+/** Less than the 30 s that Kubernetes allows after a SIGTERM by default. */
+const GRACE_MS = 25_000;
+
 export interface Service {
   readonly url: string;
   /** Stops listening, and finishes every accepted ticket. */
@@ -64,7 +67,12 @@ export async function startService(port: number, auditFile: string, pushUrl: str
     url: server.url,
     async drain() {
       await server.close();
-      return { report: await system.drain(), accepted, asked, deadLetters: system.deadLetters.size };
+      return {
+        report: await system.drain({ timeoutMs: GRACE_MS }),
+        accepted,
+        asked,
+        deadLetters: system.deadLetters.size,
+      };
     },
   };
 }

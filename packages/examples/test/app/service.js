@@ -10,6 +10,8 @@ app.post("/", async (_, reply) => {
   return reply.code(202).send();
 });
 // Fastify runs this once the requests in progress have been answered.
-app.addHook("onClose", async () => console.log((await system.drain()).actors.counter.done));
+app.addHook("onClose", async () =>
+  console.log((await system.drain({ timeoutMs: 25_000 })).actors.counter.done),
+);
 process.once("SIGTERM", () => app.close());
 console.log(await app.listen({ host: "127.0.0.1", port: 0 }));

@@ -1,25 +1,24 @@
 import { Readable } from "node:stream";
-import { Copy, type Payload, RingstageError, slice } from "#queue";
+import { Copy, type Payload, slice } from "#queue";
 import { PermanentError } from "../contract/actor.js";
 import type { Source, SourceContext, SourceItem } from "../contract/source.js";
 import { asError } from "../settle/errors.js";
 import { itemOf } from "./decode.js";
 import { ReadAhead } from "./read-ahead.js";
 
-/** An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops. */
+/**
+ * An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops.
+ * `tooLate` gets what it gives after that.
+ */
 export function iterableSource(
   iterable: AsyncIterable<unknown>,
   encode: (value: unknown) => Payload,
+  tooLate: (items: SourceItem<unknown, undefined>[]) => void,
 ): Source<unknown, undefined> {
   const ahead = new ReadAhead<SourceItem<unknown, undefined>>();
   let iterator: AsyncIterator<unknown>;
   let context: SourceContext;
   let [ended, closed] = [false, false];
-
-  const tooLate = (): void =>
-    context.report(
-      new RingstageError("ERR_CLOSED", "The iterable gave a value after its stream had stopped"),
-    );
 
   /** An iterator may reuse its value's memory for the next. */
   const copyOf = (value: unknown): Copy => new Copy(encode(value));
@@ -28,8 +27,8 @@ export function iterableSource(
     for (let left = count; left > 0 && !ended && !signal.aborted; left--) {
       const { done, value } = await iterator.next();
       if (done) ended = true;
-      else if (closed) tooLate();
       else ahead.put(itemOf(value, undefined, copyOf, () => undefined));
+      if (closed) tooLate(ahead.items.splice(0));
       if (slice.step()) await slice.next;
     }
     return !ended;
@@ -52,7 +51,7 @@ export function iterableSource(
     },
     close() {
       closed = true;
-      if (ahead.items.length > 0) tooLate();
+      tooLate(ahead.items.splice(0));
       // A `return` waits behind a `next` that may never come.
       if (iterable instanceof Readable) iterable.destroy();
       Promise.resolve(iterator.return?.()).catch(context.report);

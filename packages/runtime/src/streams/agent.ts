@@ -89,7 +89,7 @@ export class Agent {
   }
 
   /** The stream has stopped without waiting for this pull. */
-  async #disown(items: readonly SourceItem<unknown, unknown>[]): Promise<void> {
+  async disown(items: readonly SourceItem<unknown, unknown>[]): Promise<void> {
     const { source, name } = this.channel;
     if (items.length === 0) return;
     if (source.release !== undefined)
@@ -132,7 +132,7 @@ export class Agent {
         `A source's pull must give an array of { message, receipt }, or null at its end, not ${show(items)}`,
       );
     }
-    if (channel.over) return this.#disown(items).then(() => undefined);
+    if (channel.over) return this.disown(items).then(() => undefined);
     const now = channel.site.clock.now();
     let words = 0;
     for (const item of items) {

@@ -1,6 +1,6 @@
 import { deferred, invalidOption, MAX_MS, RingstageError, show } from "#queue";
 import { deadlineMs } from "../contract/rules.js";
-import type { Source, SourceContext, SourceLimits } from "../contract/source.js";
+import type { Source, SourceContext, SourceItem, SourceLimits } from "../contract/source.js";
 import type { Stream, StreamStats, StreamSubscription } from "../contract/stream.js";
 import { type StreamSettings, subscribeRule } from "../contract/stream-settings.js";
 import type { LetterOffice } from "../dead-letters/office.js";
@@ -71,6 +71,11 @@ export class CachedStream implements Stream<unknown> {
   /** Whether it has work that it can finish unaided. */
   static isBusy(stream: CachedStream): boolean {
     return !stream.#acknowledger.idle || stream.#lags().some((lag) => lag > 0);
+  }
+
+  /** Takes what the source gave after the stream had stopped. */
+  static disown(stream: CachedStream, items: readonly SourceItem<unknown, unknown>[]): void {
+    stream.#agent.disown(items);
   }
 
   static workOf(stream: CachedStream): { readonly workload: Workload } {
