@@ -48,10 +48,21 @@ function refuseChanges(dataDir, code) {
   return () => restores.map((restore) => restore());
 }
 
-/** Holds up every sync of a file until `release`. */
-async function holdSyncs() {
+async function fileMethods() {
   const file = await fs.promises.open(import.meta.filename);
   await file.close();
+  return Object.getPrototypeOf(file);
+}
+
+/** What a SIGKILL would leave of a folder now. */
+function snapshot(dataDir) {
+  const copy = folder();
+  fs.cpSync(dataDir, copy, { recursive: true, filter: (path) => !path.includes("lock-") });
+  return copy;
+}
+
+/** Holds up every sync of a file until `release`. */
+async function holdSyncs() {
   const held = { count: 0, release: () => {} };
   const released = new Promise((resolve) => (held.release = resolve));
   const wrap = (real) =>
@@ -60,7 +71,7 @@ async function holdSyncs() {
       await released;
       return real.call(this);
     };
-  replace(Object.getPrototypeOf(file), ["datasync"], wrap);
+  replace(await fileMethods(), ["datasync"], wrap);
   onTestFinished(held.release);
   return held;
 }
@@ -108,6 +119,49 @@ describe("a file system that fails", () => {
     await poll(() => diskBytes(dataDir)).toBeGreaterThan(0);
     refuseChanges(dataDir, "EROFS");
     expect([(await system.drain({ timeoutMs: 0 })).clean, system.deadLetters.size]).toEqual([false, 500]);
+  });
+
+  test("to read a file once loses none of its letters", async () => {
+    const dataDir = folder();
+    await leaveLetters(dataDir, range(3));
+    const { system, spawn, gate, letters } = stage({ dataDir });
+    const ref = await spawn({ name: "a", receive: gated });
+    await system.deadLetters.replay(({ message }) => message === 0);
+    const mend = replace(
+      fs.promises,
+      ["readFile"],
+      () => () => Promise.reject(Object.assign(new Error("EIO"), { code: "EIO" })),
+    );
+    expect(await letters()).toEqual([]);
+    mend();
+    gate.open();
+    await ref.stop();
+    expect(await messagesOf(letters)).toEqual([1, 2]);
+  });
+
+  test("to sync a letter and to undo its write does not bring it back after a discard", async () => {
+    const dataDir = folder();
+    const { system, spawn } = stage({ dataDir });
+    const ref = await spawn({ receive: fail });
+    await Promise.all([ref.tell("kept"), once(system, "deadLetter")]);
+    const refuse = () => () => Promise.reject(new Error("EIO"));
+    const mends = [
+      replace(await fileMethods(), ["datasync"], refuse),
+      replace(fs.promises, ["truncate"], refuse),
+    ];
+    await Promise.all([ref.tell("discarded"), once(system, "deadLetter")]);
+    for (const mend of mends) mend();
+    await system.deadLetters.discard(({ message }) => message === "discarded");
+    await system.drain();
+    expect(await messagesOf(stage({ dataDir }).letters)).toEqual(["kept"]);
+  });
+
+  test("to take a letter is forgotten once a replay has handled it", async () => {
+    const { system, spawn } = stage({ dataDir: folder(), maxDiskBytes: 4096 });
+    const ref = await spawn({ receive: (_, { state }) => state.seen.push(0) > 1 || undefined.field });
+    await Promise.all([ref.tell("x".repeat(10_000)), once(system, "deadLetter")]);
+    await system.deadLetters.replay();
+    expect((await system.drain()).clean).toBe(true);
   });
 
   test("for want of room does not prevent a start, even with a torn file to mend", async () => {
@@ -181,6 +235,18 @@ describe("a damaged or missing file", () => {
       lost,
       [{ reason: "undecodable", error: { message: expect.stringContaining(`${lost} spilled`) } }],
     ]);
+  });
+
+  test.each([
+    { paid: true, qty: 2, price: 9.99 },
+    Int32Array.of(1, 2, 3, 4, 5, 0, 7, 8),
+    { geo: "[[1,2]]" },
+    new Int32Array(400_000).map((_, i) => [200_000, 7, 4, 0][i % 4]),
+  ])("costs one letter if it is torn, whatever that letter holds (%#)", async (message) => {
+    const dataDir = folder();
+    await leaveLetters(dataDir, [...range(5), message]);
+    fs.truncateSync(segments(dataDir)[0], diskBytes(dataDir) - 8);
+    expect(await messagesOf(stage({ dataDir }).letters)).toEqual(range(5));
   });
 
   /** The messages have several shapes, which enter the file as it grows. */
@@ -264,15 +330,14 @@ describe("a replayed message", () => {
   const noteId = (_, { state }, { id }) => void state.seen.push(id);
 
   test("has the id that it had when it came back from a spill", async () => {
-    const [dataDir, copy] = [folder(), folder()];
+    const dataDir = folder();
     const first = stage({ dataDir });
     const receive = (n, { state, gates }, { id }) =>
       gates[0].pass().then(() => void Reflect.set(state.seen, n, id));
     const ref = await first.spawn({ name: "a", receive, mailbox: spill });
     for (const n of range(50)) await ref.tell(n);
     await poll(() => diskBytes(dataDir)).toBeGreaterThan(1000);
-    // What a SIGKILL would leave.
-    for (const path of segments(dataDir)) fs.cpSync(path, path.replace(dataDir, copy));
+    const copy = snapshot(dataDir);
     first.gate.open();
     const ids = await seenBy(ref);
 
@@ -281,6 +346,24 @@ describe("a replayed message", () => {
     const heir = await second.spawn({ name: "a", receive: noteId });
     expect(await second.system.deadLetters.replay()).toBeGreaterThan(0);
     expect(await seenBy(heir)).toEqual(expected);
+  });
+
+  test("may have run if its process dies, though its letter had not; the rest have not after a drain", async () => {
+    const dataDir = folder();
+    const first = stage({ dataDir });
+    const ref = await first.spawn({ name: "a", receive: gated });
+    await Promise.all([...range(3).map((n) => ref.tell(n)), first.gate.arrived()]);
+    await first.system.drain({ timeoutMs: 0 });
+    const { system, spawn, gate } = stage({ dataDir });
+    await spawn({ name: "a", receive: gated });
+    await Promise.all([system.deadLetters.replay(({ message }) => message === 1), gate.arrived()]);
+    expect((await stage({ dataDir: snapshot(dataDir) }).letters())[1]).toMatchObject({
+      message: 1,
+      mayHaveRun: true,
+    });
+    gate.open();
+    await system.drain();
+    expect((await stage({ dataDir }).letters())[1]).toMatchObject({ message: 2, mayHaveRun: false });
   });
 
   test("keeps its due time and its id through two deploys", async () => {
@@ -311,7 +394,7 @@ describe("a replayed message", () => {
   test.each(["an earlier", "this"])(
     "stays on disk until it has ended, if %s system made its letter",
     async (which) => {
-      const [dataDir, copy] = [folder(), folder()];
+      const dataDir = folder();
       if (which !== "this") await leaveLetters(dataDir, ["precious"]);
       const { system, spawn, gate } = stage({ dataDir });
       if (which === "this")
@@ -322,12 +405,36 @@ describe("a replayed message", () => {
         await gate.arrived(),
         await system.deadLetters.discard(),
       ]).toEqual([1, undefined, 0]);
-      for (const path of segments(dataDir)) fs.cpSync(path, path.replace(dataDir, copy));
+      const copy = snapshot(dataDir);
       expect(await messagesOf(stage({ dataDir: copy }).letters)).toEqual(["precious"]);
       gate.open();
       await poll(() => segments(dataDir)).toEqual([]);
     },
   );
+});
+
+test("a crash while a stop makes letters of spilled mail keeps its order, and brings back none that had run", async () => {
+  const dataDir = folder();
+  const { spawn, gates } = stage({ dataDir, maxDiskBytes: 2 << 20 });
+  const receive = ({ n }, { gates }) => gates[n < 100 ? 0 : 1].pass();
+  const ref = await spawn({ receive, mailbox: spill });
+  for (const n of range(1500)) await ref.tell({ n, text: "x".repeat(1000) });
+  await poll(() => diskBytes(dataDir)).toBeGreaterThan(1_500_000);
+  gates[0].open();
+  await gates[1].arrived();
+  const copies = [];
+  replace(
+    fs.promises,
+    ["rename"],
+    (real) => (from, to) => real(from, to).then(() => copies.push(snapshot(dataDir))),
+  );
+  await ref.stop({ timeoutMs: 0 });
+  expect(copies.length).toBeGreaterThan(1);
+  for (const copy of copies) {
+    const numbers = (await messagesOf(stage({ dataDir: copy }).letters)).map(({ n }) => n);
+    // Those from the lane are in a file of their own.
+    expect(numbers.filter((n) => n < 100 || n > 110)).toEqual(range(1500).slice(111));
+  }
 });
 
 describe("letters", () => {

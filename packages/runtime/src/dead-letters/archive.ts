@@ -3,7 +3,7 @@ import { setTimeout } from "node:timers";
 import { DONE, RingstageError } from "#queue";
 import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
-import { isShortage, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
+import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
 import { summary } from "../log/logger.js";
 import { Throttle } from "../log/throttle.js";
 import type { Sender } from "../send/sender.js";
@@ -39,6 +39,7 @@ export class Archive {
   #copies: Shelf | undefined;
   #lastJob: Promise<unknown> = DONE;
   #nextWrite: Promise<void> | undefined;
+  #marking = false;
   #retry: NodeJS.Timeout | undefined;
 
   constructor(dir: DataDir, sender: Sender) {
@@ -79,8 +80,9 @@ export class Archive {
 
   /** Removes the copy of a letter that has left the store. */
   unsave(letter: Letter): void {
-    if (this.unsaved.delete(letter) || letter.copy === undefined) return;
+    if (letter.copy === undefined) return;
     const { shelf, span } = letter.copy;
+    letter.copy = undefined;
     shelf.remove(span);
     this.erase(shelf, span);
   }
@@ -91,6 +93,16 @@ export class Archive {
     this.sync();
   }
 
+  /** See `Shelf.mark`. A disk that refuses it does not hold up the replay. */
+  mark(shelf: Shelf): Promise<void> | undefined {
+    if (shelf.marker !== undefined && !this.#marking) return undefined;
+    return this.#inTurn(async () => {
+      this.#marking = true;
+      await shelf.mark().catch(this.#report("a replay could not be noted on disk"));
+      this.#marking = false;
+    });
+  }
+
   /** Makes letters of spilled mail where it lies. `read` are the first file's messages that went back to their lane. */
   adopt(
     segments: readonly Segment[],
@@ -99,16 +111,21 @@ export class Archive {
     after: number,
   ): Promise<void> {
     return this.#inTurn(async () => {
-      for (const [i, segment] of segments.entries()) {
-        const shelf = Object.assign(new Shelf(segment, this.#sender, reason), { size: segment.count, after });
-        for (const span of i === 0 ? read : []) {
-          shelf.remove(span);
-          shelf.erase(span);
-        }
-        await segment.moveToEnd().catch(this.#report("spilled mail could not be synced"));
-        this.#shelve(shelf);
+      const report = this.#report("spilled mail could not be synced");
+      const shelves = segments.map((segment) =>
+        Object.assign(new Shelf(segment, this.#sender, reason), { size: segment.count, after }),
+      );
+      for (const span of read) {
+        shelves[0].remove(span);
+        shelves[0].erase(span);
       }
-      await this.#dir.sync().catch(this.#report("spilled mail could not be synced"));
+      if (read.length > 0) await shelves[0].flush().catch(report);
+      // A later process reads the files in the order of their names. Moving the newest first keeps that order throughout.
+      const moves = segments.map((segment) => ({ segment, path: this.#dir.nextPath() }));
+      for (const { segment, path } of moves.reverse())
+        if (!(await segment.moveTo(path).then(() => true, report))) break;
+      for (const shelf of shelves) this.#shelve(shelf);
+      await this.#dir.sync().catch(report);
     }).then(() => this.sync());
   }
 
@@ -159,13 +176,17 @@ export class Archive {
 
   async #read(shelf: Shelf): Promise<Kept[]> {
     if (shelf.size === 0 || this.#dir.lost) return [];
-    let cause: unknown;
-    const found = await shelf.read().catch((error) => {
-      if (isShortage(error)) throw error;
-      cause = error;
-      return [];
-    });
-    if (found.length < shelf.size) this.#lose(shelf.size - found.length, shelf.segment.path, cause);
+    let found: Awaited<ReturnType<Shelf["read"]>> = [];
+    try {
+      found = await shelf.read();
+    } catch (error) {
+      if (!isMissing(error)) {
+        // Its letters may well be there at the next try.
+        this.#report("a file of dead letters cannot be read")(error);
+        return [];
+      }
+    }
+    if (found.length < shelf.size) this.#lose(shelf.size - found.length, shelf.segment.path);
     shelf.size = found.length;
     return found.map(([span, read]) => new Shelved(this, shelf, span, read));
   }
@@ -178,6 +199,7 @@ export class Archive {
       await this.#flushDirty();
       await this.#saveUnsaved();
       this.failing = false;
+      await this.#dir.retryCuts().catch(() => {});
     } catch (error) {
       this.failing = this.unsaved.size > 0;
       this.#report(
@@ -235,11 +257,15 @@ export class Archive {
         // It was removed during the write.
         if (!this.unsaved.delete(letter)) this.unsave(letter);
       }
+      // A discard may be waiting for this very write.
+      if (this.#dirty.has(shelf)) await this.#flushDirty();
     }
   }
 
   async #leave(): Promise<void> {
-    await this.#dir.delete().catch(this.#report("a file that is done with is still on disk"));
+    // What fails is tried again just below, and reported there.
+    for (const shelf of this.#files) await shelf.unmark().catch(() => {});
+    await this.#dir.retryCuts().catch(this.#report("a file that is done with is still on disk"));
     const counts = [...this.#files].map(({ segment, size, leaving }): [string, number] => [
       basename(segment.path),
       size + leaving,
@@ -286,6 +312,10 @@ class Shelved implements Kept {
   set inHand(inHand: boolean) {
     if (inHand) this.shelf.inHand.add(this.span.from);
     else this.shelf.inHand.delete(this.span.from);
+  }
+
+  mark(): Promise<void> | undefined {
+    return this.archive.mark(this.shelf);
   }
 
   remove(): () => void {

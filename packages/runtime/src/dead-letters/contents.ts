@@ -1,7 +1,7 @@
 // Works out which of a segment's messages are still dead letters, however the file has been damaged.
 import { createShapeTable, ShapeTable, ValueFormat } from "#queue";
 import { type Gap, parse } from "../disk/parse.js";
-import { type Entry, ERASED, FILE_HEADER_BYTES, jsonOf, Kind } from "../disk/segment.js";
+import { type Entry, ERASED, FILE_HEADER_BYTES, jsonOf, Kind, NO_RANGES } from "../disk/segment.js";
 import type { Addressee } from "../settle/letter.js";
 
 type Range = [from: number, to: number];
@@ -33,13 +33,17 @@ export class Contents {
     // After a gap we no longer know the messages' numbers, nor what a range that is lost in one had removed.
     const gapAt = gaps[0]?.from ?? Infinity;
     const numbered = messages.filter(({ from }) => from < gapAt).length;
-    const lostRangesAt = gaps.findLast(({ mayHoldRanges }) => mayHoldRanges)?.from ?? 0;
+    const hasNoRanges = messages.some(({ note }) => note === NO_RANGES);
+    const lostRangesAt = hasNoRanges ? 0 : (gaps.findLast(({ mayHoldRanges }) => mayHoldRanges)?.from ?? 0);
     let blindRangesAt = 0;
     const isRemoved = new Uint8Array(numbered);
+    let earlier = 0;
     for (const entry of entries) {
+      if (entry === messages[earlier]) earlier++;
       if (entry.kind !== Kind.Removed || entry.note === ERASED) continue;
       for (const [from, to] of jsonOf<Range[]>(entry)) {
-        isRemoved.fill(1, from, to);
+        // A gap that has been mended counts as one message, however many it held.
+        isRemoved.fill(1, from, Math.min(to, earlier));
         if (to > numbered) blindRangesAt = entry.from;
       }
     }

@@ -27,6 +27,8 @@ export interface Kept {
   /** The thread whose flush covers it, or 0. */
   readonly origin: number;
   read(): DeadLetter;
+  /** Before a replay: notes on disk that it may come to run. */
+  mark(): Promise<void> | undefined;
   /** Takes it out of the store, and returns what takes it off the disk. */
   remove(): () => void;
 }

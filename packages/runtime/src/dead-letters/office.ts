@@ -109,7 +109,7 @@ export class LetterOffice {
       letters = this.store.toldBy(origin, actor.generation);
       return complete;
     });
-    if (letters > 0) await this.archive?.sync();
+    await this.archive?.sync();
     return letters;
   }
 
@@ -165,6 +165,7 @@ export class LetterOffice {
     const { id, actor, message, reason, dueAt, mayHaveRun } = letter.read();
     const route = this.routeNamed(actor);
     if (route === undefined || !route.admits(undefined) || reason === "undecodable") return;
+    if (!mayHaveRun) await letter.mark();
     const place = route.placeOf(message);
     const due = dueAt?.getTime() ?? 0;
     const isDelayed = due > outbox.site.clock.now();
@@ -178,6 +179,8 @@ export class LetterOffice {
     const [part] = parts;
     const postmark = { ...outbox.tellMark, origin };
     const attempt = (): boolean => {
+      // A store that drops its oldest may have pushed it out meanwhile.
+      if (!letter.present) return true;
       const record = offerOne(part, postmark, false);
       if (record > 0) {
         const replay = { id, origin, generation: route.id.generation, erase: letter.remove() };

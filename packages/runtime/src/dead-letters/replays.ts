@@ -16,8 +16,8 @@ export interface Replay {
 /** Follows each replayed message until it has ended, and only then erases its letter. */
 export class Replays {
   readonly #inLanes = new Map<Replay, Spot>();
-  /** By id, those that wait for their due time. */
-  readonly #delayed = new Map<string, Replay>();
+  /** By id, those that wait for their due time. A crash can leave two letters with one id. */
+  readonly #delayed = new Map<string, Replay[]>();
   #ended: Replay[] = [];
   #timer: NodeJS.Timeout | undefined;
 
@@ -30,16 +30,16 @@ export class Replays {
 
   /** It has no spot while it is delayed. */
   add(replay: Replay, spot: Spot | undefined): void {
-    if (spot === undefined) this.#delayed.set(replay.id, replay);
+    if (spot === undefined) this.#delayed.set(replay.id, [...(this.#delayed.get(replay.id) ?? []), replay]);
     else this.#inLanes.set(replay, spot);
     if (spot !== undefined) this.#lookSoon();
   }
 
   /** A delayed message has joined its lane or, with no spot, become a letter again. */
   noteMove(id: string, spot: Spot | undefined): void {
-    const replay = this.#delayed.get(id);
+    const replay = this.#delayed.get(id)?.shift();
     if (replay === undefined) return;
-    this.#delayed.delete(id);
+    if (this.#delayed.get(id)?.length === 0) this.#delayed.delete(id);
     if (spot === undefined) this.#ended.push(replay);
     else this.#inLanes.set(replay, spot);
     this.#lookSoon();

@@ -1,4 +1,4 @@
-import { readFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { truncate, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { invalidOption, Pair } from "#queue";
@@ -20,6 +20,8 @@ export class Shelf {
   mayHaveRun = false;
   /** How many of this process's letters are older than these. */
   after = 0;
+  /** A marker file says that its letters are being replayed, or were when an earlier process died. */
+  marker: "ours" | "inherited" | undefined;
   /** Those that a replay or a discard is at work on. */
   readonly inHand = new Set<number>();
   readonly #removed = new Set<number>();
@@ -50,6 +52,7 @@ export class Shelf {
     const contents = new Contents(data, this.#letterOf);
     const { letters, removed, unsafe, gaps } = contents;
     segment.resize(data.length);
+    if (existsSync(this.#markerPath)) this.marker = "inherited";
     this.size = letters.size;
     // Erasing what ranges have removed keeps it away even if the ranges are cut off one day.
     this.#toErase = [...removed, ...unsafe].map(({ from, to }) => ({ from, to }));
@@ -66,6 +69,26 @@ export class Shelf {
     return [...contents.letters].flatMap(([number, entry]) =>
       this.has(entry) ? [[entry, () => this.#letterOf(contents, entry, number)]] : [],
     );
+  }
+
+  /** Before a replay. Should we die during it, the letters that are left in the file may have run. */
+  async mark(): Promise<void> {
+    if (this.marker !== undefined) return;
+    this.marker = "ours";
+    await writeFile(this.#markerPath, "", { flag: "a", mode: 0o600 });
+    await this.segment.dir.sync();
+  }
+
+  /** It stays if some letter that may have run is still in the file. */
+  async unmark(): Promise<void> {
+    const mayHaveRun = this.marker === "inherited" || this.leaving + this.#toErase.length > 0;
+    if (this.marker === undefined || (mayHaveRun && this.segment.bytes > 0)) return;
+    this.marker = undefined;
+    await this.segment.dir.cut(this.#markerPath, 0);
+  }
+
+  get #markerPath(): string {
+    return `${this.segment.path}.replaying`;
   }
 
   has({ from }: Span): boolean {
@@ -93,7 +116,7 @@ export class Shelf {
     if (damage !== undefined)
       await writeFile(`${segment.path}.cut-at-${damage.from}`, damage.bytes, { mode: 0o600 }).catch(() => {});
     try {
-      if (this.size + this.leaving === 0) await segment.dir.delete(segment);
+      if (this.size + this.leaving === 0) await segment.dir.delete(segment).then(() => this.unmark());
       else {
         await segment.erase(spans);
         // Only now: a gap is the evidence against the records that it made unsafe.
@@ -129,6 +152,9 @@ export class Shelf {
       : (values.decode(view, start + Pair.split(view, start, bytes / 4), this.sender) as LetterHead);
     const { schema } = head.to;
     const format = schema === undefined ? values : this.sender.outbox.site.formatFor(schema);
-    return toDeadLetter(head, () => format.decode(view, spilled?.payload.start ?? start, this.sender));
+    const mayHaveRun = head.mayHaveRun || this.marker === "inherited";
+    return toDeadLetter({ ...head, mayHaveRun }, () =>
+      format.decode(view, spilled?.payload.start ?? start, this.sender),
+    );
   };
 }

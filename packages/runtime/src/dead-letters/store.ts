@@ -43,6 +43,10 @@ export class Letter implements Kept {
     );
   }
 
+  mark(): Promise<void> | undefined {
+    return this.copy && this.store.archive?.mark(this.copy.shelf);
+  }
+
   remove(): () => void {
     this.store.remove(this);
     return () => this.store.erase(this);
@@ -117,6 +121,7 @@ export class LetterStore {
     if (letter.link === undefined) return;
     this.letters.remove(letter.link);
     letter.link = undefined;
+    this.archive?.unsaved.delete(letter);
     this.#track(letter, -1);
     this.#site.status.addLetters(MAIN, -1, -letter.pair.length * 4);
     this.#noteUnsaved();

@@ -1,10 +1,10 @@
 import { chmodSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs";
-import { rm } from "node:fs/promises";
+import { rm, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import type { ShapeTable } from "#queue";
 import { isDiskFull } from "../log/logger.js";
 import { assertNoRival, lock } from "./lock.js";
-import { Segment, withFile } from "./segment-file.js";
+import { isMissing, Segment, withFile } from "./segment-file.js";
 
 /** The folder that holds a system's segments, and their shared budget. */
 export class DataDir {
@@ -16,8 +16,8 @@ export class DataDir {
   #last: number;
   /** How we left the folder, once the system has drained. */
   #left: { at: number; segments: number } | undefined;
-  /** The files that could not be deleted yet. */
-  readonly #unwanted = new Set<string>();
+  /** The files that could not be cut yet, and the size that each is to have. */
+  readonly #toCut = new Map<string, number>();
 
   constructor(
     readonly folder: string,
@@ -86,14 +86,30 @@ export class DataDir {
     return join(this.folder, `${String(++this.#last).padStart(12, "0")}.seg`);
   }
 
-  /** If it fails, the next call tries this file again. */
-  async delete(segment?: Segment): Promise<void> {
-    if (segment !== undefined) this.#unwanted.add(segment.path);
-    segment?.resize(0);
-    for (const path of [...this.#unwanted].reverse()) {
-      await rm(path, { force: true });
-      this.#unwanted.delete(path);
-    }
+  delete(segment: Segment): Promise<void> {
+    segment.resize(0);
+    return this.cut(segment.path, 0);
+  }
+
+  /** Cuts a file to that size, or with 0 deletes it. If that fails, it is tried again later. */
+  async cut(path: string, bytes: number): Promise<void> {
+    this.#toCut.set(path, bytes);
+    await this.#cutNow(path, bytes);
+    await this.retryCuts().catch(() => {});
+  }
+
+  async retryCuts(): Promise<void> {
+    const results = await Promise.allSettled(
+      [...this.#toCut].map(([path, bytes]) => this.#cutNow(path, bytes)),
+    );
+    for (const result of results) if (result.status === "rejected") throw result.reason;
+  }
+
+  async #cutNow(path: string, bytes: number): Promise<void> {
+    await (bytes === 0 ? rm(path) : truncate(path, bytes)).catch(
+      (error) => isMissing(error) || Promise.reject(error),
+    );
+    if (this.#toCut.get(path) === bytes) this.#toCut.delete(path);
   }
 
   /** Makes the folder's list of files safe from a power loss. */

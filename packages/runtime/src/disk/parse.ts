@@ -1,9 +1,11 @@
 // Reads a segment's records, and finds its way past damage.
 import { View } from "#queue";
-import { checksum, type Entry, ERASED, Kind, padded, RECORD_HEADER_BYTES, type Span } from "./segment.js";
+import { checksum, type Entry, Kind, NO_RANGES, padded, RECORD_HEADER_BYTES, type Span } from "./segment.js";
 
 /** The longest body of a record that lists one range. */
 const RANGE_BYTES = 32;
+/** The search for the next record gives up after checking this much that only looked like one. */
+const MAX_CHECKED_BYTES = 64 * 1024 * 1024;
 
 /** Bytes that are no whole record. What it held can only be guessed. */
 export interface Gap extends Span {
@@ -27,7 +29,12 @@ export function parse(data: Uint8Array, from: number): { entries: Entry[]; gaps:
 }
 
 function hasKind({ words }: View, at: number): boolean {
-  return words[at / 4 + 2] >= Kind.Actor && words[at / 4 + 2] <= Kind.Removed;
+  const kind = words[at / 4 + 2];
+  return (
+    kind >= Kind.Actor &&
+    kind <= Kind.Removed &&
+    (kind === Kind.Shapes || words[at / 4 + 3] >>> 0 <= NO_RANGES)
+  );
 }
 
 function endOf({ words }: View, at: number): number {
@@ -43,27 +50,33 @@ function entryAt(view: View, from: number, size: number): Entry | undefined {
 }
 
 function gapAt(view: View, from: number, size: number): Gap {
-  const to = resumeAfter(view, from, size);
-  let mayHoldRanges = false;
-  for (let at = from; at < to; at += 8) mayHoldRanges ||= looksLikeRanges(view, at);
+  const { to, isOneRecord } = resumeAfter(view, from, size);
+  let mayHoldRanges = looksLikeRanges(view, from);
+  // The bytes of a message can look like anything.
+  for (let at = from + 8; at < to && !isOneRecord; at += 8) mayHoldRanges ||= looksLikeRanges(view, at);
   const mayHoldMessage = ![Kind.Actor, Kind.Shapes, Kind.Removed].includes(view.words[from / 4 + 2]);
   return { from, to, mayHoldMessage, mayHoldRanges };
 }
 
 /** Where the next whole record begins. A message may hold bytes that look like one, so we skip its body if we can. */
-function resumeAfter(view: View, from: number, size: number): number {
+function resumeAfter(view: View, from: number, size: number): { to: number; isOneRecord: boolean } {
   const stated = endOf(view, from);
-  const isTorn = stated > size && hasKind(view, from);
-  const isWholeUpTo = (to: number): boolean => checksum(view, from, to) === view.words[from / 4 + 1];
   let first: number | undefined;
-  for (let at = from + RECORD_HEADER_BYTES + 8; at < size; at += 8) {
-    if (entryAt(view, at, size) === undefined) continue;
+  let budget = MAX_CHECKED_BYTES;
+  for (let at = from + RECORD_HEADER_BYTES + 8; at < size && budget > 0; at += 8) {
+    if (!hasKind(view, at) || endOf(view, at) > size) continue;
+    if (entryAt(view, at, size) === undefined) {
+      budget -= endOf(view, at) - at;
+      continue;
+    }
     // The checksum leaves out the length, and so shows where a record with a damaged length ends.
-    if (first === undefined && isWholeUpTo(at)) return at;
+    if (at === stated || (first === undefined && checksum(view, from, at) === view.words[from / 4 + 1]))
+      return { to: at, isOneRecord: true };
     first ??= at;
-    if (at >= stated || stated > size) return at === stated ? at : isTorn ? size : first;
+    if (at > stated || stated > size) break;
   }
-  return stated === size || isTorn ? size : (first ?? size);
+  const isLast = stated === size || (stated > size && hasKind(view, from));
+  return { to: isLast ? size : (first ?? size), isOneRecord: isLast && first === undefined };
 }
 
 /** By its header or by its body, so that damage to one of the two cannot hide it. */
@@ -73,7 +86,7 @@ function looksLikeRanges({ words, bytes }: View, at: number): boolean {
   const length = words[at / 4];
   return (
     words[at / 4 + 2] === Kind.Removed &&
-    words[at / 4 + 3] !== ERASED &&
+    words[at / 4 + 3] === 0 &&
     length > 0 &&
     length <= RANGE_BYTES &&
     !body.startsWith("[] ")

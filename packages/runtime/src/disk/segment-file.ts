@@ -1,4 +1,4 @@
-import { constants, type FileHandle, open, readFile, rename, truncate } from "node:fs/promises";
+import { constants, type FileHandle, open, readFile, rename } from "node:fs/promises";
 import { RingstageError } from "#queue";
 import type { DataDir } from "./data-dir.js";
 import { Block, Kind, type Span } from "./segment.js";
@@ -6,8 +6,9 @@ import { Block, Kind, type Span } from "./segment.js";
 /** A segment takes no more once it is this long. It is read whole, and deleted whole. */
 export const SEGMENT_BYTES: number = 4 * 1024 * 1024;
 
+/** There is no such file, and trying again would not help. */
 export function isMissing(error: unknown): boolean {
-  return (error as NodeJS.ErrnoException).code === "ENOENT";
+  return ["ENOENT", "EISDIR", "ERR_FS_EISDIR"].includes((error as NodeJS.ErrnoException).code ?? "");
 }
 
 /** The process lacks descriptors or memory, which says nothing of the file. */
@@ -67,7 +68,7 @@ export class Segment {
     } catch (error) {
       this.broken = true;
       this.resize(before);
-      await (before === 0 ? dir.delete(this) : truncate(this.path, before)).catch(() => {});
+      await dir.cut(this.path, before).catch(() => {});
       throw error;
     }
     this.#shapes += shapes.length;
@@ -106,9 +107,8 @@ export class Segment {
     });
   }
 
-  /** Syncs it, and gives it the last name: a later process reads the files in the order of their names. */
-  async moveToEnd(): Promise<void> {
-    const path = this.dir.nextPath();
+  /** Syncs it, and gives it a new name. */
+  async moveTo(path: string): Promise<void> {
     await withFile(this.path, "r+", (file) => file.datasync());
     await rename(this.path, path);
     this.path = path;

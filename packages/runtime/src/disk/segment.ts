@@ -31,6 +31,8 @@ export const enum Kind {
 }
 
 export const ERASED = 1;
+/** The note of a Spilled or Letter record in a file that will never hold ranges. */
+export const NO_RANGES = 2;
 
 /** The bytes of a file from one offset up to another. */
 export interface Span {
@@ -78,7 +80,7 @@ export class Block {
 
   message(kind: Kind, payload: Payload): this {
     this.count++;
-    return this.#add(kind, 0, payload.length * 4, (view, start) => payload.copyTo(view, start));
+    return this.#add(kind, NO_RANGES, payload.length * 4, (view, start) => payload.copyTo(view, start));
   }
 
   /** What is written over a record to remove it. Nothing of the message is left, so no later damage can bring it back. */

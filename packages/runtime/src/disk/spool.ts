@@ -8,8 +8,8 @@ import { isMissing, isShortage, SEGMENT_BYTES, type Segment } from "./segment-fi
 const BLOCK_BYTES = 256 * 1024;
 const MAX_UNWRITTEN_BLOCKS = 4;
 const RETRY_MS = 250;
-/** A file that cannot be read after this many tries is lost, unless the process only lacks descriptors or memory. */
-const READ_TRIES = 4;
+/** The lane goes on without a file that cannot be read after this many tries, unless the process only lacks descriptors or memory. */
+const READ_TRIES = 40;
 
 /** What a spool held when it was closed. Of the first segment's messages, those in `read` had been taken out. */
 export interface Leftovers {
@@ -130,7 +130,7 @@ export class Spool {
   }
 
   async #read(segment: Segment): Promise<void> {
-    let entries: Entry[] = [];
+    let entries: Entry[] | undefined;
     try {
       entries = parse(await segment.read(), FILE_HEADER_BYTES).entries.filter(
         ({ kind }) => kind === Kind.Spilled,
@@ -142,9 +142,12 @@ export class Spool {
     }
     this.#failedReads = 0;
     this.#segments.shift();
-    if (entries.length < segment.count) this.lose(segment.count - entries.length, segment.path);
-    segment.count = entries.length;
-    if (entries.length === 0) return this.#delete(segment);
+    const found = entries?.length ?? 0;
+    if (found < segment.count) this.lose(segment.count - found, segment.path);
+    segment.count = found;
+    // A file that could not be read is left for a later process, which may do better.
+    if (entries === undefined) return segment.resize(0);
+    if (found === 0) return this.#delete(segment);
     this.#loaded = entries;
     this.#loadedFrom = segment;
   }

@@ -1,4 +1,4 @@
-import { closeSync, openSync } from "node:fs";
+import { close, openSync } from "node:fs";
 import { createRequire } from "node:module";
 import type { DestinationStream, Logger } from "pino";
 import type { LogOptions } from "../contract/options.js";
@@ -8,7 +8,7 @@ type Pino = typeof import("pino").pino;
 /** Stands in while pino cannot be loaded, as when the process is out of file descriptors. */
 const MUTE: Logger = new Proxy({} as Logger, { get: () => () => MUTE });
 
-const openFiles = new FinalizationRegistry(closeSync);
+const openFiles = new FinalizationRegistry((fd: number) => close(fd, () => {}));
 
 /** Drops a line that it cannot write, and tries afresh with the next. */
 class Destination implements DestinationStream {
