@@ -1,6 +1,6 @@
 import { channel } from "node:diagnostics_channel";
 import { EventEmitter } from "node:events";
-import { clearInterval, setInterval, setTimeout } from "node:timers";
+import { clearInterval, setInterval } from "node:timers";
 import { isMainThread } from "node:worker_threads";
 import { invalidOption, MAX_MS, type Payload, show } from "#queue";
 import { iterableSource } from "./connectors/iterable.js";
@@ -21,13 +21,11 @@ import { CachedStream } from "./streams/stream.js";
 import { Census } from "./supervise/census.js";
 import { drain } from "./supervise/drain.js";
 import { type Platform, realPlatform } from "./supervise/platform.js";
-import { isOutOfWork } from "./supervise/quiet.js";
 import { Supervisor } from "./supervise/supervisor.js";
+import { drainWhenIdle, forget } from "./supervise/unref.js";
 import { isLoadingActor } from "./thread/load.js";
 import { offload } from "./thread/offload.js";
 import { spawn } from "./thread/spawn.js";
-
-const LINGER_MS = 5;
 
 /** Each new system is published here, for tools that must find them all. */
 const created = channel("ringstage:system");
@@ -89,22 +87,14 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   unref(): void {
     if (this.#drained !== undefined || !this.#keepAlive.hasRef()) return;
     this.#keepAlive.unref();
-    process.on("beforeExit", this.#linger);
+    drainWhenIdle(this.#supervisor, () => this.drain());
   }
 
-  /** Node asks again each time that the event loop runs dry. */
-  readonly #linger = (): void => {
-    if (isOutOfWork(this.#supervisor)) this.drain();
-    else setTimeout(() => {}, LINGER_MS);
-  };
-
   async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
-    this.#supervisor.drainWithin(deadlineMs(options));
+    this.#supervisor.deadline.limit(deadlineMs(options));
+    forget(this.#supervisor);
     this.#keepAlive.ref();
-    this.#drained ??= drain(this.#supervisor).finally(() => {
-      clearInterval(this.#keepAlive);
-      process.off("beforeExit", this.#linger);
-    });
+    this.#drained ??= drain(this.#supervisor).finally(() => clearInterval(this.#keepAlive));
     return this.#drained;
   }
 

@@ -90,16 +90,26 @@ test("a cycle that cannot be traced is logged, and is broken where nothing else 
   await refused;
 });
 
+test("a test system finds many cycles at once, though its clock stands still", async () => {
+  const { spawn } = stage({}, createTestSystem);
+  const refs = await Promise.all(range(300).map(() => spawn({ thread: "shared", receive: passOn })));
+  const codes = await Promise.all(refs.map((ref) => ref.ask([ref]).catch(({ code }) => code)));
+  expect(new Set(codes)).toEqual(new Set(["ERR_DEADLOCK"]));
+});
+
 test("a setup that waits for its own actor is refused", async () => {
   const spawned = stage().spawn({ name: "a", setup: ({ ctx }) => ctx.self.ask(1) });
   await expect(spawned).rejects.toEqual(deadlock("'a' -> 'a'"));
 });
 
-test("a cycle is broken at the call that has a timeout, so that the other completes", async () => {
+test("a cycle is broken at the call that would time out first, so that the other completes", async () => {
   const { spawn, gate } = stage();
   const receive = async (other, { gates, data }) =>
     other && gates[0].pass().then(() => other.ask(null, data));
-  const [a, b] = [await spawn({ receive }), await spawn({ receive, data: { timeoutMs: 50_000 } })];
+  const [a, b] = [
+    await spawn({ receive, data: { timeoutMs: 25_000 } }),
+    await spawn({ receive, data: { timeoutMs: 20_000 } }),
+  ];
   const asks = Promise.allSettled([a.ask(b), b.ask(a)]);
   await gate.arrived(2);
   gate.open();

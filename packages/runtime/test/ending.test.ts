@@ -27,6 +27,26 @@ describe("with no timeoutMs", () => {
     expect(await system.drain()).toMatchObject({ clean: true, actors: { last: { done: 27 } } });
   });
 
+  test("a drain finishes what a stop hook has sent", async () => {
+    const { spawn, system } = stage({}, createTestSystem);
+    const writer = await spawn({ ...slowly, name: "writer" });
+    await spawn({
+      data: writer,
+      stop: ({ data }) => Promise.all([1, 2, 3, 4, 5, 6].map((n) => data.tell(n))),
+    });
+    expect(await system.drain()).toMatchObject({ clean: true, actors: { writer: { done: 6 } } });
+  });
+
+  test("a stop may be asked for any number of times", async () => {
+    const { spawn, gate } = stage();
+    const ref = await spawn({ receive: gated });
+    await ref.tell(0);
+    const stops = range(20_000).map((n) => ref.stop(n % 2 ? {} : { timeoutMs: 50_000 }));
+    await gate.arrived();
+    gate.open();
+    expect((await Promise.all(stops)).at(-1)).toMatchObject({ done: 1 });
+  });
+
   test("a stream's stop finishes what it has pulled", async () => {
     const { spawn, system } = stage({}, createTestSystem);
     const batches = [range(12).map((message) => ({ message }))];
@@ -113,6 +133,14 @@ describe("stop hooks", () => {
     expect([(await system.drain()).clean, saved[0]]).toEqual([true, 4]);
   });
 
+  test("can send to an older actor through a newer relay", async () => {
+    const { spawn, system } = stage();
+    const store = await spawn({ name: "store", stop: () => {} });
+    const cache = await spawn({ receive: record, stop: ({ state }) => state.seen[0].tell("last") });
+    await cache.tell(await spawn({ receive: (word, { data }) => data.tell(word), data: store }));
+    expect(await system.drain()).toMatchObject({ clean: true, actors: { store: { done: 1 } } });
+  });
+
   test("that are left at the deadline all still run", async () => {
     const { log, lines } = logFile();
     const { spawn, system, gate, gates } = stage({ log });
@@ -151,6 +179,10 @@ describe("a process that ends", () => {
 
   test("after unref finishes its mail and runs its stop hooks", async () => {
     expect(await end("unref")).toEqual({ stdout: "last\nsaver stopped\n", errors: [] });
+  });
+
+  test("after unref goes on while the application still has a use for any system", async () => {
+    expect((await end("inUse")).stdout).toBe("flushed\nanswered\nbefore exit\n");
   });
 
   test("after unref does so though an actor has halted, and another waits for it", async () => {

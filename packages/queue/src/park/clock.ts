@@ -13,6 +13,8 @@ export interface Clock {
   /** `now` as of the last step of work, and that cut to 32 bits. */
   readonly recent: number;
   readonly stamp: number;
+  /** `now`, plus any real time that has passed beside it. It is for noticing what will never end. */
+  elapsed(): number;
   after(ms: number, fire: () => void): Timer;
   /** A pause that only spaces out work. No test should have to advance past it. */
   soon(ms: number, fire: () => void): Timer;
@@ -23,6 +25,7 @@ export interface Clock {
 /** A class, since V8 keeps an object literal that has getters as a dictionary, and every send reads `stamp`. */
 class RealClock implements Clock {
   readonly now = now;
+  readonly elapsed = now;
   readonly random = Math.random;
   readonly soon = this.after;
 

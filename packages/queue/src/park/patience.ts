@@ -76,11 +76,14 @@ function onAbort(this: AbortSignal): void {
 export class Patience {
   readonly #call: Impatient;
   readonly signal: AbortSignal | undefined;
+  /** When it times out, or Infinity. */
+  readonly dueAt: number;
   readonly #timer: Timer | undefined;
 
   constructor(call: Impatient, { timeoutMs = Infinity, signal }: Wait, clock: Clock) {
     this.#call = call;
     this.signal = signal;
+    this.dueAt = timeoutMs === Infinity ? Infinity : clock.now() + timeoutMs;
     if (timeoutMs !== Infinity) {
       this.#timer = clock.after(timeoutMs, () => call.giveUp(timedOut(call.waitingFor, timeoutMs)));
     }

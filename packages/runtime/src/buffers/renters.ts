@@ -22,9 +22,8 @@ const WARN_AFTER_MS = 10_000;
 
 export interface Renter extends Impatient {
   readonly resolve: (buffer: never) => void;
-  /** Whether a timeout or a signal may end it. */
-  readonly expires: boolean;
-  /** When a sweep first saw it. */
+  patience: Patience | undefined;
+  /** When a look for deadlocks first saw it, by `clock.elapsed`. */
   seenAt: number;
   /** True once it has its buffer, or its error. */
   attempt(): boolean;
@@ -54,7 +53,7 @@ export class Renters implements Task {
     const { promise, resolve, reject } = deferred<T>();
     const leave = (): void => {
       this.line.remove(link);
-      patience.end();
+      renter.patience?.end();
       leaveBacklog(backlogCost(0));
       this.#warnAt = now() + WARN_AFTER_MS;
       this.loop.wake(this);
@@ -62,7 +61,7 @@ export class Renters implements Task {
     const renter: Renter = {
       waitingFor: "a buffer (buffers.stats() says who holds them)",
       resolve,
-      expires: wait.timeoutMs !== undefined || wait.signal !== undefined,
+      patience: undefined,
       seenAt: 0,
       giveUp(reason) {
         leave();
@@ -81,7 +80,7 @@ export class Renters implements Task {
       },
     };
     const link = this.line.push(renter);
-    const patience = new Patience(renter, wait, this.site.clock);
+    renter.patience = new Patience(renter, wait, this.site.clock);
     if (this.size === 1) this.#warnAt = now() + WARN_AFTER_MS;
     this.#timer ??= setInterval(this.#recheck, RECHECK_MS);
     this.loop.wake(this);

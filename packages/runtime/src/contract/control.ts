@@ -62,8 +62,8 @@ export interface WaitNode {
   readonly on: readonly string[];
   /** It is stuck only if all of those are. Otherwise one is enough. */
   readonly all?: boolean;
-  /** Set for a handler, whose waits can be failed. It `expires` if they have timeouts or signals. */
-  readonly waiter?: { readonly actor: string; readonly seat: number; readonly expires: boolean };
+  /** Set for a handler, whose waits can be failed. `dueAt` is when the first would time out anyway. */
+  readonly waiter?: { readonly actor: string; readonly seat: number; readonly dueAt: number };
   /** The handler may not be awaiting those calls at all. */
   readonly doubtful?: boolean;
 }

@@ -111,7 +111,7 @@ export interface SystemOptions {
   offload?: {
     /** Default: one for each core that the process may use. */
     maxThreads?: number;
-    /** How many jobs may wait for a thread. Default 16,384. */
+    /** How many jobs may wait for a thread. Default 262,144. */
     maxQueue?: number;
   };
   /** `tracing()`, from "ringstage/otel". */

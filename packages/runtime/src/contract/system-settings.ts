@@ -98,7 +98,7 @@ export function systemSettings(options: SystemOptions): SystemSettings {
       options.buffers,
     ),
     memory,
-    offload: fill({ maxThreads: cores, maxQueue: 16_384 }, options.offload),
+    offload: fill({ maxThreads: cores, maxQueue: 262_144 }, options.offload),
     tracing: options.tracing && { url: options.tracing.url, setup: options.tracing.setup },
     cores,
     resourceLimits: options.resourceLimits && { ...options.resourceLimits },

@@ -49,7 +49,7 @@ export class Deadlocks {
 
   /** A thread reports at each sweep, so silence means that its handlers have moved on. */
   #freshNodes(): WaitNode[] {
-    const time = this.site.clock.now();
+    const time = this.site.clock.elapsed();
     for (const [seat, { at }] of this.#reports) if (time - at > FRESH_MS) this.#reports.delete(seat);
     return [...this.#reports.values()].flatMap(({ nodes }) => nodes);
   }
@@ -58,9 +58,10 @@ export class Deadlocks {
   #breakCycles(graph: StuckGraph): boolean {
     const found = graph.stuck.size > 0;
     for (let cycle = graph.cycle(); cycle !== undefined; cycle = graph.cycle()) {
-      // A wait that has a timeout would fail in any case, and the others could then complete.
-      const victim =
-        cycle.find(({ waiter }) => waiter?.expires) ?? cycle.find(({ waiter }) => waiter) ?? cycle[0];
+      // The wait that is first to time out would fail in any case, and the others could then complete.
+      const [victim = cycle[0]] = cycle
+        .filter(({ waiter }) => waiter)
+        .sort((a, b) => dueAtOf(a) - dueAtOf(b) || 0);
       const at = cycle.indexOf(victim);
       const path = [...cycle.slice(at), ...cycle.slice(0, at)];
       const verdict: Verdict = { handler: victim.id, need: (path[1] ?? victim).id, names: namesOf(path) };
@@ -71,6 +72,8 @@ export class Deadlocks {
     return found;
   }
 }
+
+const dueAtOf = ({ waiter }: WaitNode): number => waiter?.dueAt ?? Infinity;
 
 /** The actors round a cycle, and the first again. */
 function namesOf(cycle: readonly WaitNode[]): string[] {

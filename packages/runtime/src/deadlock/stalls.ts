@@ -1,4 +1,4 @@
-import { RingstageError, show } from "#queue";
+import { type Clock, RingstageError, show } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import { STANDSTILL_MS } from "../contract/rules.js";
 import { MAIN } from "../mailbox/site.js";
@@ -6,7 +6,7 @@ import type { Handler, Worker } from "../receive/worker.js";
 import { inSlices } from "../schedule/in-slices.js";
 import { Ask } from "../send/asks.js";
 import type { Outbox } from "../send/outbox.js";
-import { Blocked } from "../send/owner.js";
+import { Blocked, type Owner } from "../send/owner.js";
 import type { Sender } from "../send/sender.js";
 import type { StallWatch } from "../send/sweeper.js";
 import { Waiting } from "../send/waiting.js";
@@ -19,11 +19,21 @@ const STALL_MS = 1500;
 /** The same for one that no handler can be shown to await. It is just short of an ask's default timeout. */
 const DOUBTFUL_MS = STANDSTILL_MS - 2000;
 
+/** A handler, and the calls that it waits for. */
+interface Stall {
+  readonly worker: Worker;
+  readonly handler: Handler;
+  readonly waits: Call[];
+  readonly traced: boolean;
+}
+
 /** Reports the handlers on one thread that have been waiting for long, and fails the waits that the supervisor names. */
 export class Stalls implements StallWatch {
   /** On the main thread, the sender whose buffers belong to no worker. */
   application: Sender | undefined;
   readonly #seenAt = new WeakMap<Handler, number>();
+  /** By handler, those that are yet to be carried out. */
+  #verdicts = new Map<string, Verdict>();
   #sweeps = 0;
 
   constructor(
@@ -31,7 +41,8 @@ export class Stalls implements StallWatch {
     readonly workers: () => Worker[],
   ) {}
 
-  async report(time: number): Promise<void> {
+  async report(): Promise<void> {
+    const time = this.outbox().site.clock.elapsed();
     const nodes = new Nodes(this.outbox().site);
     const slow = this.workers().filter(({ handlers }) =>
       handlers.map((handler) => this.#ageOf(handler, time)).some((age) => age > 0),
@@ -41,64 +52,90 @@ export class Stalls implements StallWatch {
     this.#send(nodes);
   }
 
-  reportFrozen(call: Waiting, time: number): void {
+  reportFrozen(call: Waiting): void {
     const { site } = this.outbox();
+    const time = site.clock.elapsed();
     call.seenAt ||= time;
     if (time - call.seenAt < STALL_MS) return;
     const nodes = new Nodes(site);
-    const waiter = { actor: call.owner?.name ?? "a blocked thread", seat: site.seat, expires: false };
+    const waiter = { actor: call.owner?.name ?? "a blocked thread", seat: site.seat, dueAt: Infinity };
     nodes.add({ id: nodeId.thread(site.seat), on: nodes.needsOf(call), waiter });
     this.#send(nodes);
   }
 
   /** Fails the calls that close a cycle, unless they have got through since they were reported. */
-  async break({ handler: id, need, names }: Verdict): Promise<void> {
+  break(verdict: Verdict): void {
     const { site, sweeper } = this.outbox();
-    const nodes = new Nodes(site);
-    const time = site.clock.now();
-    const closesCycle = (call: Call): boolean =>
-      call.seenAt > 0 && time - call.seenAt >= STALL_MS && nodes.needsOf(call).includes(need);
-    if (id === nodeId.thread(site.seat)) {
-      if (sweeper.frozenBy && closesCycle(sweeper.frozenBy)) sweeper.frozenBy.giveUp(deadlock(names));
+    const { frozenBy } = sweeper;
+    if (verdict.handler === nodeId.thread(site.seat)) {
+      if (frozenBy?.seenAt && new Nodes(site).needsOf(frozenBy).includes(verdict.need))
+        frozenBy.giveUp(deadlock(verdict));
       return;
     }
-    const workers = this.workers();
-    const worker = workers.find((each) => each.handlers.some((handler) => nodes.idOf(each, handler) === id));
-    if (worker === undefined) return;
-    const calls = [...this.#calls()].filter(closesCycle);
-    const traced = await trace(calls, workers);
-    const awaited = calls.filter((_, i) => traced[i] !== undefined && nodes.idOf(worker, traced[i]) === id);
-    const doubtful = calls.filter((call, i) => traced[i] === undefined && isDoubtful(call, worker, time));
-    for (const call of awaited.length > 0 ? awaited : doubtful) call.giveUp(deadlock(names));
+    // Thousands may come together, and one pass over the calls serves them all.
+    if (this.#verdicts.size === 0) site.clock.soon(0, () => this.#carryOut());
+    this.#verdicts.set(verdict.handler, verdict);
+  }
+
+  async #carryOut(): Promise<void> {
+    const { site } = this.outbox();
+    const verdicts = this.#verdicts;
+    this.#verdicts = new Map();
+    const nodes = new Nodes(site);
+    const time = site.clock.elapsed();
+    const needs = new Set([...verdicts.values()].map(({ need }) => need));
+    const calls = [...this.#calls()].filter(
+      (call) =>
+        call.seenAt > 0 &&
+        time - call.seenAt >= STALL_MS &&
+        nodes.needsOf(call).some((need) => needs.has(need)),
+    );
+    for (const { worker, handler, waits } of await this.#attribute(calls, this.workers(), time)) {
+      const verdict = verdicts.get(nodes.idOf(worker, handler));
+      if (verdict === undefined) continue;
+      // All are chosen first, since the failure of one lets those behind it move up.
+      for (const call of waits.filter((each) => nodes.needsOf(each).includes(verdict.need)))
+        call.giveUp(deadlock(verdict));
+    }
   }
 
   async #addHandlers(nodes: Nodes, workers: Worker[], time: number): Promise<void> {
-    const calls = await this.#sample(workers, time);
-    if (calls.length === 0) return;
-    const traced = await trace(calls, workers);
-    const awaited = new Map<Handler | undefined, Call[]>();
-    for (const [i, call] of calls.entries()) groupIn(awaited, traced[i]).push(call);
-    const { seat } = nodes.site;
-    for (const worker of workers) {
-      const { handlers, name } = worker;
-      const unexplained = handlers.filter(
-        (handler) => !awaited.has(handler) && this.#ageOf(handler, time) >= DOUBTFUL_MS,
-      );
-      const untraced = awaited.get(undefined)?.filter((call) => isDoubtful(call, worker, time)) ?? [];
-      if (untraced.length >= unexplained.length)
-        for (const handler of unexplained) awaited.set(handler, untraced);
-      const waiting = handlers.filter((handler) => awaited.has(handler));
-      for (const handler of waiting) {
-        const waits = awaited.get(handler) as Call[];
-        nodes.add({
-          id: nodes.idOf(worker, handler),
-          on: [...new Set(waits.flatMap((call) => nodes.needsOf(call)))],
-          waiter: { actor: name, seat, expires: waits.some(({ expires }) => expires) },
-          doubtful: waits === untraced && hasOtherEvents(),
-        });
-      }
-      if (waiting.length > 0) nodes.addWorker(worker);
+    const { seat, clock } = nodes.site;
+    const stalls = await this.#attribute(await this.#sample(workers, time), workers, time);
+    for (const { worker, handler, waits, traced } of stalls) {
+      const dueAt = waits.reduce((first, call) => Math.min(first, dueAtOf(call, clock)), Infinity);
+      nodes.add({
+        id: nodes.idOf(worker, handler),
+        on: [...new Set(waits.flatMap((call) => nodes.needsOf(call)))],
+        waiter: { actor: worker.name, seat, dueAt },
+        doubtful: !traced && hasOtherEvents(),
+      });
     }
+    for (const worker of new Set(stalls.map((stall) => stall.worker))) nodes.addWorker(worker);
+  }
+
+  /** Shares out the calls among the handlers. One that has been silent for very long gets its worker's untraced ones. */
+  async #attribute(calls: readonly Call[], workers: readonly Worker[], time: number): Promise<Stall[]> {
+    if (calls.length === 0) return [];
+    const found = await traceHandlers(
+      calls.map(({ resolve }) => resolve as () => void),
+      workers.flatMap(({ handlers }) => handlers),
+    );
+    const groups = new Map<Handler | Owner | undefined, Call[]>();
+    for (const [i, call] of calls.entries())
+      groupIn(groups, found[i] ?? doubtfulOwnerOf(call, time)).push(call);
+    return workers.flatMap((worker) => {
+      const { handlers } = worker;
+      const untraced = groups.get(worker) ?? [];
+      const silent = new Set(
+        handlers.filter((handler) => !groups.has(handler) && this.#ageOf(handler, time) >= DOUBTFUL_MS),
+      );
+      return handlers.flatMap((handler) => {
+        const waits =
+          groups.get(handler) ?? (silent.has(handler) && untraced.length >= silent.size ? untraced : []);
+        return waits.length === 0 ? [] : { worker, handler, waits, traced: waits !== untraced };
+      });
+    });
   }
 
   /** The application cannot give back a buffer that is in a send which waits for room. */
@@ -145,28 +182,25 @@ export class Stalls implements StallWatch {
 
   #send({ site, byId }: Nodes): void {
     if (byId.size === 0) return;
-    const report = { seat: site.seat, at: site.clock.now(), nodes: [...byId.values()] };
+    const report = { seat: site.seat, at: site.clock.elapsed(), nodes: [...byId.values()] };
     this.outbox()
       .supervisor.reportWaits(report)
       .catch(() => {});
   }
 }
 
-function trace(calls: readonly Call[], workers: readonly Worker[]): Promise<(Handler | undefined)[]> {
-  return traceHandlers(
-    calls.map(({ resolve }) => resolve as () => void),
-    workers.flatMap(({ handlers }) => handlers),
-  );
+/** The call's worker, if the call is so old that a handler may be waiting for it in a way that we cannot trace. */
+function doubtfulOwnerOf(call: Call, time: number): Owner | undefined {
+  return call instanceof Blocked && call.mayHoldUpOwner && time - call.seenAt >= DOUBTFUL_MS
+    ? call.owner
+    : undefined;
 }
 
-/** Whether the call is so old that one of the worker's handlers may be waiting for it in a way that we cannot trace. */
-function isDoubtful(call: Call, worker: Worker, time: number): boolean {
-  return (
-    call instanceof Blocked &&
-    call.owner === worker &&
-    call.mayHoldUpOwner &&
-    time - call.seenAt >= DOUBTFUL_MS
-  );
+/** Roughly when the call would give up by itself. A signal may be a timer's, so it counts as sooner than an ask's default. */
+function dueAtOf(call: Call, clock: Clock): number {
+  const { dueAt = Infinity, signal } = call.patience ?? {};
+  const byDefault = call instanceof Ask && call.swept ? STANDSTILL_MS : Infinity;
+  return Math.min(dueAt, clock.now() + (signal ? DOUBTFUL_MS : byDefault));
 }
 
 /** Whether a timer, a socket or a request could still wake a handler. Our own link to the supervisor is one resource. */
@@ -179,7 +213,7 @@ function groupIn<K, T>(groups: Map<K, T[]>, key: K): T[] {
   return groups.get(key) as T[];
 }
 
-function deadlock(names: readonly string[]): RingstageError {
+function deadlock({ names }: Verdict): RingstageError {
   const path = names.map((name) => show(name)).join(" -> ");
   return new RingstageError(
     "ERR_DEADLOCK",

@@ -51,7 +51,9 @@ export async function traceHandlers(
   const found: (Handler | undefined)[] = [];
   for (const [i, resolve] of resolvers.entries()) {
     const look = (): unknown => {
-      found[i] = byName.get(namesOnStack().at(-1) ?? null);
+      const names = namesOnStack();
+      // Promise.any can go on without this call.
+      found[i] = names.includes("any") ? undefined : byName.get(names.at(-1) ?? null);
       return NEVER;
     };
     // The stack in `look` goes on through `resolve` to its promise, and `resolve` is never called.

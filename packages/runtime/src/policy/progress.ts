@@ -19,13 +19,20 @@ export class Progress {
   readonly #known = new WeakMap<object, { finished: number; upTo: number[]; atWork: boolean }>();
   #atWork = 0;
   #least = Infinity;
-  #begun = false;
+  /** Those that were there at the start and have yet to stop. */
+  #original: Set<object> | undefined;
 
   /** Takes a sample, and says whether there has been progress since the last. */
   advanced(sample: ReadonlyMap<object, Workload>): boolean {
-    let depth = this.#begun ? Infinity : -1;
-    this.#begun = true;
-    // Each counts for one more, so that the end of a stop hook is progress too.
+    let depth = this.#original === undefined ? -1 : Infinity;
+    this.#original ??= new Set(sample.keys());
+    for (const owner of this.#original) {
+      if (sample.has(owner)) continue;
+      // Its stop hook has ended, which is work of depth 0.
+      this.#original.delete(owner);
+      this.#atWork++;
+      depth = 0;
+    }
     let backlog = sample.size;
     for (const [owner, { finished, unfinished }] of sample) {
       backlog += unfinished;

@@ -6,45 +6,54 @@ const SAMPLE_MS = 250;
 /** Very many actors are sampled less often, so that it takes little of the thread. */
 const SAMPLED_PER_MS = 5;
 
-/** When a stop or a drain must end, as things stand. Once that time has come, it moves no later. */
-export type Deadline = () => number;
+/** When a stop or a drain must end. Each call can only bring it forward, and once it has come it stays. */
+export class Deadline {
+  #fixedAt = Infinity;
+  /** Set once some call has given no timeout. */
+  #progress: Progress | undefined;
+  #standstillAt = Infinity;
+  #nextSampleAt = Infinity;
+  readonly #followed = new Set<Deadline>();
 
-export const NEVER: Deadline = () => Infinity;
+  /** `sample` gives the work whose progress counts. */
+  constructor(
+    readonly clock: Clock,
+    readonly sample: () => Iterable<{ readonly workload: Workload }> = () => [],
+  ) {}
 
-export function earlier(a: Deadline, b: Deadline): Deadline {
-  return a === NEVER || a === b ? b : () => Math.min(a(), b());
-}
+  /** With no `timeoutMs`, the limit is 30 s after the last progress. */
+  limit(timeoutMs: number | undefined): this {
+    if (timeoutMs !== undefined) this.#fixedAt = Math.min(this.#fixedAt, this.clock.now() + timeoutMs);
+    else if (this.#progress === undefined) {
+      this.#progress = new Progress();
+      this.#takeSample(this.#progress);
+    }
+    return this;
+  }
 
-export function deadlineIn(clock: Clock, ms: number): Deadline {
-  const at = clock.now() + ms;
-  return () => at;
-}
+  /** From now on it is no later than that one. */
+  follow(other: Deadline): this {
+    this.#followed.add(other);
+    return this;
+  }
 
-/** With no `timeoutMs`, it is 30 s after the last progress. The work is sampled as the deadline is read. */
-export function deadlineFor(
-  clock: Clock,
-  timeoutMs: number | undefined,
-  sample: () => ReadonlyMap<object, Workload>,
-): Deadline {
-  if (timeoutMs !== undefined) return deadlineIn(clock, timeoutMs);
-  const progress = new Progress();
-  let at = Infinity;
-  let nextSampleAt = 0;
-  const deadline: Deadline = () => {
-    const time = clock.now();
-    if (time < nextSampleAt) return at;
-    const workloads = sample();
-    if (progress.advanced(workloads)) at = time + STANDSTILL_MS;
-    const pauseMs = Math.max(SAMPLE_MS, workloads.size / SAMPLED_PER_MS);
-    nextSampleAt = time >= at ? Infinity : Math.min(at, time + pauseMs);
+  /** As things stand. Reading it is what samples the work, so it needs no timer. */
+  get at(): number {
+    if (this.#progress !== undefined && this.clock.now() >= this.#nextSampleAt)
+      this.#takeSample(this.#progress);
+    let at = Math.min(this.#fixedAt, this.#standstillAt);
+    for (const other of this.#followed) at = Math.min(at, other.at);
     return at;
-  };
-  deadline();
-  return deadline;
-}
+  }
 
-/** A test of whether the deadline, and then the grace, has passed. */
-export function isPast(clock: Clock, deadline: Deadline, graceMs = 0): () => boolean {
-  // The time first: a deadline that is read after it has been given its chance to move.
-  return () => clock.now() >= deadline() + graceMs;
+  /** The time is read first, so that a deadline which is due to move has done so. */
+  readonly isPast = (graceMs = 0): boolean => this.clock.now() >= this.at + graceMs;
+
+  #takeSample(progress: Progress): void {
+    const time = this.clock.now();
+    const workloads = new Map([...this.sample()].map((owner) => [owner, owner.workload]));
+    if (progress.advanced(workloads)) this.#standstillAt = time + STANDSTILL_MS;
+    const pauseMs = Math.max(SAMPLE_MS, workloads.size / SAMPLED_PER_MS);
+    this.#nextSampleAt = time >= this.#standstillAt ? Infinity : Math.min(this.#standstillAt, time + pauseMs);
+  }
 }

@@ -17,14 +17,14 @@ export class AskTimeouts {
       const { arena } = ask.sender.outbox.site;
       const lane = ask.waiting?.parts[0].lane ?? ask.lane;
       const accepted = ask.waiting === undefined;
-      ask.seenAt ||= time;
+      ask.sweptAt ||= time;
       if (accepted && !isPending(arena, ask)) return;
       if (accepted && isStarted(arena, ask.record)) ask.startedAt ||= time;
       const running = accepted && stateOf(arena.words[ask.record]) === State.Running;
       const stuck = accepted && hasFlag(arena, ask.record, Flag.Stuck);
       if (lane.route.halted && !running) ask.giveUp(halted(lane.route.name));
       if ((lane.route.halted && !running) || !ask.swept) return;
-      const since = ask.startedAt || (stuck ? ask.seenAt : Math.max(ask.seenAt, this.#movedAt(lane, time)));
+      const since = ask.startedAt || (stuck ? ask.sweptAt : Math.max(ask.sweptAt, this.#movedAt(lane, time)));
       if (time - since >= STANDSTILL_MS) ask.giveUp(timedOut(ask));
     };
   }

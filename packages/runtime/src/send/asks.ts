@@ -35,11 +35,12 @@ export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
   waiting: Waiting | undefined = undefined;
   /** The sweeper times out an ask that set no timeout, so that it needs no timer. */
   readonly swept: boolean;
-  /** When a sweep first saw that a worker had started on it. */
+  /** When a sweep first saw it, and first saw that a worker had started on it. */
+  sweptAt = 0;
   startedAt = 0;
   readonly resolve: (reply: unknown) => void;
   readonly #reject: (reason: unknown) => void;
-  readonly #patience: Patience | undefined;
+  readonly patience: Patience | undefined;
 
   constructor(
     readonly sender: Sender,
@@ -56,11 +57,7 @@ export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
     this.swept = wait?.timeoutMs === undefined;
     this.ask = asks.add(this);
     lane.route.unanswered++;
-    this.#patience = wait && new Patience(this, wait, site.clock);
-  }
-
-  get expires(): boolean {
-    return this.#patience !== undefined;
+    this.patience = wait && new Patience(this, wait, site.clock);
   }
 
   get waitingFor(): string {
@@ -110,12 +107,12 @@ export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
     const started = abandon(site.arena, this.record);
     const header = Atomics.load(site.arena.words, this.record);
     if (stateOf(header) === State.Running) post.send(seatOf(header), Notice.Cancel, this.record);
-    this.fail(withMayHaveRun(reason, started, this.#patience?.signal));
+    this.fail(withMayHaveRun(reason, started, this.patience?.signal));
   }
 
   #end(): void {
     this.sender.outbox.asks.remove(this);
-    this.#patience?.end();
+    this.patience?.end();
     this.lane.route.unanswered--;
   }
 }

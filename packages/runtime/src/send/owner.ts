@@ -1,3 +1,4 @@
+import type { Patience } from "#queue";
 import type { Id } from "../contract/control.js";
 
 /** A worker, as the sends that it makes see it. */
@@ -21,13 +22,13 @@ export class Current {
 export abstract class Blocked {
   /** Fulfils the promise that the caller was given. Undefined for the wait of an ask, which has its own. */
   abstract readonly resolve: ((value: never) => void) | undefined;
-  /** Whether a timeout or a signal of its own may end it. */
-  abstract readonly expires: boolean;
+  /** Set if it was given a timeout or a signal. */
+  abstract readonly patience: Patience | undefined;
   abstract giveUp(reason: unknown): void;
   readonly owner: Owner | undefined;
   /** The owner's `started` when the call was made. */
   readonly since: number;
-  /** When a sweep first saw it. Reading the clock for each call would cost too much. */
+  /** When a look for deadlocks first saw it, by `clock.elapsed`. Reading the clock for each call would cost too much. */
   seenAt = 0;
 
   constructor(owner: Owner | undefined, current: Current) {

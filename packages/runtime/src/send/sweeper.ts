@@ -1,4 +1,4 @@
-import type { Timer } from "#queue";
+import { realClock, type Timer } from "#queue";
 import { inSlices } from "../schedule/in-slices.js";
 import { AskTimeouts } from "./ask-timeouts.js";
 import type { Outbox } from "./outbox.js";
@@ -10,8 +10,8 @@ const CALLS_PER_MS = 500;
 
 /** Looks for the thread's part in a deadlock. */
 export interface StallWatch {
-  report(time: number): Promise<void>;
-  reportFrozen(call: Waiting, time: number): void;
+  report(): Promise<void>;
+  reportFrozen(call: Waiting): void;
 }
 
 /** One slow timer for all of a thread's blocked calls. It times out asks, and has stalled handlers reported. */
@@ -21,8 +21,8 @@ export class Sweeper {
   readonly #outbox: Outbox;
   readonly #stalls: StallWatch;
   readonly #timeouts = new AskTimeouts();
-  /** It stays set while its sweep is under way. */
-  #timer: Timer | undefined;
+  /** They stay set while their sweep is under way. */
+  #timers: Timer[] | undefined;
   #frozenSweptAt = 0;
 
   constructor(outbox: Outbox, stalls: StallWatch) {
@@ -31,7 +31,7 @@ export class Sweeper {
   }
 
   start(ms = SWEEP_MS): void {
-    this.#timer ??= this.#outbox.site.clock.after(ms, this.#sweep).unref();
+    if (this.#timers === undefined) this.#setTimers(ms);
   }
 
   /** Rejects the asks that have timed out, and those at an actor that has halted. */
@@ -45,14 +45,22 @@ export class Sweeper {
     const time = this.#outbox.site.clock.now();
     if (this.frozenBy === undefined || time - this.#frozenSweptAt < SWEEP_MS) return;
     this.#frozenSweptAt = time;
-    this.#stalls.reportFrozen(this.frozenBy, time);
+    this.#stalls.reportFrozen(this.frozenBy);
+  }
+
+  /** A test that awaits a deadlocked call never advances its clock, so real time brings a sweep too. */
+  #setTimers(ms: number): void {
+    const clocks = new Set([this.#outbox.site.clock, realClock]);
+    this.#timers = [...clocks].map((clock) => clock.after(ms, this.#sweep).unref());
   }
 
   readonly #sweep = async (): Promise<void> => {
-    const { site, asks, waiting, renters } = this.#outbox;
+    const { asks, waiting, renters } = this.#outbox;
+    for (const timer of this.#timers ?? []) timer.close();
+    if (this.#outbox.dead) return;
     await this.sweepAsks();
-    await this.#stalls.report(site.clock.now());
-    this.#timer = undefined;
+    await this.#stalls.report();
+    this.#timers = undefined;
     const calls = asks.size + waiting.size + renters.size;
     if (calls > 0) this.start(Math.max(SWEEP_MS, Math.floor(calls / CALLS_PER_MS)));
   };

@@ -39,7 +39,7 @@ export interface WaitingCall {
  */
 export class Waiting extends Blocked {
   readonly #outbox: Outbox;
-  readonly #patience: Patience | undefined;
+  readonly patience: Patience | undefined;
 
   /** The payloads of `parts` are copies, from `keep`. */
   constructor(
@@ -58,14 +58,10 @@ export class Waiting extends Blocked {
     for (const cargo of parts[0].payload.cargo ?? []) cargo.wait();
     this.#outbox = outbox;
     for (const part of parts) part.link = this.#join(part.lane);
-    this.#patience = wait && new Patience(this, wait, clock);
+    this.patience = wait && new Patience(this, wait, clock);
     status.add(seat, SeatCount.Sends, 1);
     outbox.waiting.add(this);
     outbox.sweeper.start();
-  }
-
-  get expires(): boolean {
-    return this.#patience !== undefined;
   }
 
   get waitingFor(): string {
@@ -131,7 +127,7 @@ export class Waiting extends Blocked {
     leaveBacklog(cost);
     site.status.add(site.seat, SeatCount.WaitingBytes, -cost);
     for (const cargo of this.parts[0].payload.cargo ?? []) cargo.endWait();
-    this.#patience?.end();
+    this.patience?.end();
     for (const part of this.parts) {
       if (part.place !== undefined) (part.payload as Copy | Staged).release();
       if (part.link !== undefined) this.#leaveLane(part);

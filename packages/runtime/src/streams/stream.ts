@@ -6,7 +6,7 @@ import { type StreamSettings, subscribeRule } from "../contract/stream-settings.
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Phase } from "../mailbox/status.js";
 import type { Workload } from "../policy/progress.js";
-import { type Deadline, deadlineFor, earlier, isPast, NEVER } from "../schedule/deadline.js";
+import { Deadline } from "../schedule/deadline.js";
 import { awaitUnless, until } from "../schedule/until.js";
 import { subscriberId } from "../send/topic.js";
 import { Acknowledger } from "./acknowledger.js";
@@ -40,7 +40,7 @@ export class CachedStream implements Stream<unknown> {
   #pulling: Promise<void> | undefined;
   #failure: Error | undefined;
   #stopping: Promise<StreamStats> | undefined;
-  #deadline: Deadline = NEVER;
+  readonly #deadline: Deadline;
   /** The source has no more to give. */
   #ended = false;
   #buriedRest = false;
@@ -60,6 +60,7 @@ export class CachedStream implements Stream<unknown> {
     this.finished.catch(() => {});
     this.#channel = channel;
     this.#events = events;
+    this.#deadline = new Deadline(channel.site.clock, () => [this.#acknowledger]);
     this.#agent = new Agent(channel, this.#mayPull, this.#pulled);
     this.#acknowledger = new Acknowledger(channel, this.#moved);
     this.#gauge = new PressureGauge(channel, this.#lags, (pressed) => {
@@ -160,12 +161,13 @@ export class CachedStream implements Stream<unknown> {
 
   /** A second call can only bring the deadline forward. */
   async stop(options?: { timeoutMs?: number }): Promise<StreamStats> {
-    const sample = (): Map<object, Workload> => new Map([[this, this.#acknowledger.workload]]);
-    return CachedStream.stopBy(this, deadlineFor(this.#channel.site.clock, deadlineMs(options), sample));
+    this.#deadline.limit(deadlineMs(options));
+    this.#stopping ??= this.#stop();
+    return this.#stopping;
   }
 
   static stopBy(stream: CachedStream, deadline: Deadline): Promise<StreamStats> {
-    stream.#deadline = earlier(stream.#deadline, deadline);
+    stream.#deadline.follow(deadline);
     stream.#stopping ??= stream.#stop();
     return stream.#stopping;
   }
@@ -240,8 +242,8 @@ export class CachedStream implements Stream<unknown> {
 
   async #stop(): Promise<StreamStats> {
     const channel = this.#channel;
-    const { site, cache, source } = channel;
-    const late = (graceMs: number): (() => boolean) => isPast(site.clock, () => this.#deadline(), graceMs);
+    const { cache, source } = channel;
+    const late = (graceMs: number) => (): boolean => this.#deadline.isPast(graceMs);
     this.#state = "stopping";
     this.#agent.stop();
     const allHandled = (): boolean =>

@@ -47,7 +47,7 @@ export class Supervised implements Addressee {
   spills: Spill[] = [];
   /** The end of its last `scale`, and of the last worker that one removed. */
   scaled: Promise<void> | undefined;
-  dismissals: Promise<void> | undefined;
+  dismissal: { readonly deadline: Deadline; readonly done: Promise<void> } | undefined;
   readonly restartLimit: RestartLimit;
   /** Resolves with its last stats. */
   readonly gone: Deferred<Stats> = deferred();

@@ -29,7 +29,7 @@ function overdue(supervisor: Supervisor, deadline: Deadline): () => boolean {
   const began = supervisor.now();
   return () =>
     supervisor.now() >=
-    Math.min(Math.max(deadline(), began + HOOK_GRACE_MS), deadline() + ALL_HOOKS_GRACE_MS);
+    Math.min(Math.max(deadline.at, began + HOOK_GRACE_MS), deadline.at + ALL_HOOKS_GRACE_MS);
 }
 
 async function runHook(supervisor: Supervisor, instance: Instance, late: () => boolean): Promise<void> {

@@ -1,5 +1,4 @@
 import type { DrainReport } from "../contract/system.js";
-import { type Deadline, isPast } from "../schedule/deadline.js";
 import { until } from "../schedule/until.js";
 import type { Supervised } from "./actor.js";
 import { retire } from "./dismiss.js";
@@ -7,9 +6,8 @@ import { cutShort, evictHopeless, stopAll, windDown } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
 export async function drain(supervisor: Supervisor): Promise<DrainReport> {
-  const { site, registry, letters, outbox, offloads } = supervisor;
-  const deadline: Deadline = () => supervisor.deadline();
-  const late = isPast(site.clock, deadline);
+  const { site, registry, letters, outbox, offloads, deadline } = supervisor;
+  const late = deadline.isPast;
   const actors = (): Supervised[] => [...registry.actors.values()];
   const quiet = (): boolean => supervisor.quiet.check();
   site.status.beginDrain();
@@ -20,7 +18,7 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
 
   // All along, since a stop hook too may be waiting on a halted actor.
   const evicting = until(() =>
-    evictHopeless(supervisor, registry.actors.values(), deadline()).then(() => registry.actors.size === 0),
+    evictHopeless(supervisor, registry.actors.values(), deadline.at).then(() => registry.actors.size === 0),
   );
 
   await supervisor.streams.stopBy(deadline);

@@ -1,4 +1,4 @@
-import { deferred, RingstageError } from "#queue";
+import { deferred, type Link, List, RingstageError } from "#queue";
 import { JobState, type OffloadRequest } from "../contract/control.js";
 import type { SystemStats } from "../contract/stats.js";
 import type { SystemSettings } from "../contract/system-settings.js";
@@ -8,13 +8,15 @@ import type { JobPool } from "./job-pool.js";
 interface Job {
   readonly origin: number;
   readonly controller: AbortController;
+  /** Its place in the queue, while it has one. */
+  link: Link<Job> | undefined;
   start(): void;
 }
 
 /** The jobs that are running on the pool, or waiting for it. They wait here: piscina starts no thread in place of one that an abort ended. */
 export class Offloads {
   readonly #jobs = new Map<string, Job>();
-  readonly #queued = new Set<Job>();
+  readonly #queued = new List<Job>();
   #finished = 0;
   #closed = false;
 
@@ -57,10 +59,10 @@ export class Offloads {
       );
     }
     const turn = deferred<void>();
-    const job: Job = { origin, controller: new AbortController(), start: turn.resolve };
+    const job: Job = { origin, controller: new AbortController(), link: undefined, start: turn.resolve };
     const { signal } = job.controller;
     this.#jobs.set(`${origin}/${number}`, job);
-    this.#queued.add(job);
+    job.link = this.#queued.push(job);
     this.#startNext();
     try {
       await turn.promise;
@@ -73,7 +75,7 @@ export class Offloads {
     } finally {
       this.#jobs.delete(`${origin}/${number}`);
       this.#finished++;
-      this.#queued.delete(job);
+      if (job.link !== undefined) this.#queued.remove(job.link);
       this.#startNext();
     }
   }
@@ -90,9 +92,10 @@ export class Offloads {
   }
 
   #startNext(): void {
-    const [next] = this.#queued;
+    const next = this.#queued.first;
     if (next === undefined || this.stats().running >= this.limits.maxThreads) return;
-    this.#queued.delete(next);
+    this.#queued.shift();
+    next.link = undefined;
     next.start();
   }
 }

@@ -1,7 +1,6 @@
 import { Meter } from "../mailbox/meter.js";
 import { SeatCount } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
-import { CachedStream } from "../streams/stream.js";
 import type { Supervised } from "./actor.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -18,26 +17,6 @@ export function areQuiet(actors: readonly Supervised[], ...more: Meter[]): boole
   // In this order: a waiting send is counted until its message is in the ring.
   if (sum((meter) => meter.total(Tally.Waiting)) > 0 || sum((meter) => meter.claimed) !== ended) return false;
   return actors.every(({ instances }) => instances.every(({ state }) => state !== "starting"));
-}
-
-/** Whether nothing more will happen unless the application acts. A halted actor counts, as do those that wait for one. */
-export function isOutOfWork({
-  quiet,
-  streams,
-  halted,
-  registry,
-  deadlocks,
-  offloads,
-  outbox,
-}: Supervisor): boolean {
-  if (!outbox.loop.asleep) return false;
-  if (halted.size === 0)
-    return quiet.check() && outbox.waiting.size === 0 && ![...streams].some(CachedStream.isBusy);
-  const stuck = deadlocks.stuckBehind([...halted].map(({ id }) => id));
-  const rest = [...registry.actors.values()].filter((actor) => !halted.has(actor) && !stuck.has(actor.name));
-  // The application is still to hear how these ended, and may go on from there.
-  const answerDue = [...outbox.asks].some(({ lane }) => !stuck.has(lane.route.name));
-  return offloads.size === 0 && !answerDue && areQuiet(rest);
 }
 
 /** Tells whether the whole system is at rest, without stopping any thread. */

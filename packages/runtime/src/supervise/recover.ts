@@ -2,7 +2,6 @@ import { mark, type Orphan, RingstageError, repair, State, show } from "#queue";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
-import { deadlineIn } from "../schedule/deadline.js";
 import { membersOf, regroup } from "../settle/batch.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Supervised } from "./actor.js";
@@ -36,7 +35,7 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
   const wereUp = [...thread.instances].filter(({ state }) => state === "up");
   for (const instance of wereUp) instance.state = "down";
   for (const instance of wereUp) {
-    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, deadlineIn(site.clock, 0));
+    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, 0);
     else restart(supervisor, instance, death.cause);
   }
 }

@@ -4,6 +4,7 @@ import { type Layout, type Past, ringsOf } from "../mailbox/address.js";
 import { laneMeters, Meter } from "../mailbox/meter.js";
 import { Phase } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
+import { Deadline } from "../schedule/deadline.js";
 import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
 import { dismiss } from "./dismiss.js";
@@ -109,9 +110,7 @@ async function remove(supervisor: Supervisor, instance: Instance): Promise<void>
   if (!(await until(finished, stopping)) || stopping()) return;
   instance.dismissed = true;
   actor.instances.pop();
-  const deadline = supervisor.now() + STANDSTILL_MS;
-  actor.dismissals = dismiss(supervisor, instance, () =>
-    Math.min(deadline, actor.deadline?.() ?? Infinity, supervisor.deadline()),
-  );
-  await actor.dismissals;
+  const deadline = new Deadline(supervisor.site.clock).limit(STANDSTILL_MS).follow(supervisor.deadline);
+  actor.dismissal = { deadline, done: dismiss(supervisor, instance, deadline) };
+  await actor.dismissal.done;
 }

@@ -6,7 +6,6 @@ import { Spill } from "../custody/spill.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Layout } from "../mailbox/address.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
-import { deadlineIn } from "../schedule/deadline.js";
 import { Lane } from "../send/lane.js";
 import { draining } from "../settle/errors.js";
 import { Instance, Supervised } from "./actor.js";
@@ -23,7 +22,7 @@ export async function spawn(
   try {
     await startAll(supervisor, actor, actor.instances);
   } catch (error) {
-    await stop(supervisor, actor, deadlineIn(supervisor.site.clock, 0));
+    await stop(supervisor, actor, 0);
     throw error;
   }
   actor.spawned = true;

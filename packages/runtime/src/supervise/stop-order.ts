@@ -10,7 +10,7 @@ import type { Topics } from "./topics.js";
  */
 export class StopOrder {
   /** By generation, with the workers of each actor taken together. */
-  readonly #needs = new Map<number, { hasHook: boolean; knows: number[] }>();
+  readonly #needs = new Map<number, { hasHook: boolean; knows: Set<number> }>();
 
   constructor(
     readonly topics: Topics,
@@ -23,23 +23,34 @@ export class StopOrder {
       return actors;
     const wanted = new Set<number>();
     const round = actors.toReversed().filter((actor) => {
-      const { hasHook = false, knows = [] } = this.#needs.get(actor.id.generation) ?? {};
+      const hasHook = this.#needs.get(actor.id.generation)?.hasHook === true;
       const waits = wanted.has(actor.id.generation);
       // One that may yet be sent something may pass it on.
-      if (hasHook || waits) this.#addReceivers(wanted, actor, knows);
+      if (hasHook || waits) this.#addReceivers(wanted, actor);
       return hasHook && !waits;
     });
     return round.length > 0 ? round : actors;
   }
 
-  #addReceivers(wanted: Set<number>, actor: Supervised, knows: readonly number[]): void {
-    if (actor.parent !== undefined) wanted.add(actor.parent.actor.id.generation);
-    for (const generation of knows) {
-      const subscribers = this.topics.subscribersOf(generation);
-      // The members of a topic would all have to take turns, and a publish to one that has stopped is refused anyway.
-      if (wanted.has(generation) || subscribers?.has(actor)) continue;
-      wanted.add(generation);
-      for (const { id } of subscribers?.keys() ?? []) wanted.add(id.generation);
+  #addReceivers(wanted: Set<number>, actor: Supervised): void {
+    const { id, parent } = actor;
+    if (parent !== undefined) wanted.add(parent.actor.id.generation);
+    const senders = [id.generation];
+    for (const sender of senders) {
+      for (const generation of this.#needs.get(sender)?.knows ?? []) {
+        const subscribers = this.topics.subscribersOf(generation);
+        // The members of a topic would all have to take turns, and a publish to one that has stopped is refused anyway.
+        if (wanted.has(generation) || subscribers?.has(actor)) continue;
+        wanted.add(generation);
+        for (const receiver of subscribers
+          ? [...subscribers.keys()].map((each) => each.id.generation)
+          : [generation]) {
+          wanted.add(receiver);
+          // The round has passed a newer actor by. One that knows ours is a hub, whose members are not to take turns either.
+          const needs = receiver > id.generation ? this.#needs.get(receiver) : undefined;
+          if (needs?.hasHook === false && !needs.knows.has(id.generation)) senders.push(receiver);
+        }
+      }
     }
   }
 
@@ -47,7 +58,7 @@ export class StopOrder {
     const byThread = new Map<Thread, number[]>();
     for (const { id, instances } of actors) {
       if (this.#needs.has(id.generation)) continue;
-      this.#needs.set(id.generation, { hasHook: false, knows: [] });
+      this.#needs.set(id.generation, { hasHook: false, knows: new Set() });
       for (const { thread } of instances) {
         if (!byThread.has(thread)) byThread.set(thread, []);
         byThread.get(thread)?.push(id.generation);
@@ -59,11 +70,9 @@ export class StopOrder {
     for (const { generation, hasHook, knows } of (await Promise.all(answers)).flatMap(
       (needs) => needs ?? [],
     )) {
-      const known = this.#needs.get(generation);
-      this.#needs.set(generation, {
-        hasHook: hasHook || !!known?.hasHook,
-        knows: knows.concat(known?.knows ?? []),
-      });
+      const needs = this.#needs.get(generation);
+      if (needs !== undefined) needs.hasHook ||= hasHook;
+      for (const known of knows) needs?.knows.add(known);
     }
   }
 }

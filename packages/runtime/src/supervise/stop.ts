@@ -1,6 +1,6 @@
 import type { Stats } from "../contract/ref.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
-import { type Deadline, deadlineIn, earlier, isPast } from "../schedule/deadline.js";
+import { Deadline } from "../schedule/deadline.js";
 import { until } from "../schedule/until.js";
 import type { Instance, Supervised } from "./actor.js";
 import { dismiss } from "./dismiss.js";
@@ -12,11 +12,17 @@ import type { Supervisor } from "./supervisor.js";
 /** How long the children of a crashed worker have. They may be waiting for it, and it is waiting for them. */
 const ORPHAN_STOP_MS = 5000;
 
-/** Stops an actor by the deadline. A second call can only bring the deadline forward. It never rejects. */
-export function stop(supervisor: Supervisor, actor: Supervised, deadline: Deadline): Promise<Stats> {
+/** Stops an actor by a deadline, within a timeout or, with neither, for as long as it makes progress. It never rejects. */
+export function stop(
+  supervisor: Supervisor,
+  actor: Supervised,
+  limit: Deadline | number | undefined,
+): Promise<Stats> {
   const begun = actor.deadline !== undefined;
-  actor.deadline = earlier(actor.deadline ?? (() => supervisor.deadline()), deadline);
-  if (!begun) run(supervisor, actor).then(actor.gone.resolve);
+  actor.deadline ??= new Deadline(supervisor.site.clock, () => actor.family).follow(supervisor.deadline);
+  if (limit instanceof Deadline) actor.deadline.follow(limit);
+  else actor.deadline.limit(limit);
+  if (!begun) run(supervisor, actor, actor.deadline).then(actor.gone.resolve);
   return actor.gone.promise;
 }
 
@@ -27,7 +33,7 @@ export async function stopAll(
   deadline: Deadline,
   settle: () => Promise<unknown>,
 ): Promise<void> {
-  const order = new StopOrder(supervisor.topics, isPast(supervisor.site.clock, deadline));
+  const order = new StopOrder(supervisor.topics, deadline.isPast);
   while (left().length > 0) {
     await settle();
     const round = await order.nextRound(left());
@@ -37,8 +43,7 @@ export async function stopAll(
 
 export async function stopChildren(supervisor: Supervisor, { children, actor }: Instance): Promise<void> {
   const { clock, status } = supervisor.site;
-  const forOrphans = deadlineIn(clock, ORPHAN_STOP_MS);
-  const deadline = earlier(() => supervisor.deadline(), actor.deadline ? deadlineOf(actor) : forOrphans);
+  const deadline = actor.deadline ?? new Deadline(clock).limit(ORPHAN_STOP_MS).follow(supervisor.deadline);
   // A worker that restarts has new children by and by, which are not ours to stop.
   const ours = [...children];
   const left = (): Supervised[] => ours.filter((child) => children.has(child));
@@ -48,11 +53,6 @@ export async function stopChildren(supervisor: Supervisor, { children, actor }: 
   await stopAll(supervisor, left, deadline, () => finish(supervisor, members, deadline));
 }
 
-/** It follows a later call that brings the deadline forward. */
-function deadlineOf(actor: Supervised): Deadline {
-  return () => (actor.deadline as Deadline)();
-}
-
 /** Waits until the actors are quiet. False if the deadline, or `givenUp`, comes first. */
 function finish(
   supervisor: Supervisor,
@@ -60,10 +60,9 @@ function finish(
   deadline: Deadline,
   givenUp = (): boolean => false,
 ): Promise<boolean> {
-  const late = isPast(supervisor.site.clock, deadline);
   return until(
-    () => evictHopeless(supervisor, actors(), deadline()).then(() => areQuiet(actors())),
-    () => late() || givenUp(),
+    () => evictHopeless(supervisor, actors(), deadline.at).then(() => areQuiet(actors())),
+    () => deadline.isPast() || givenUp(),
   );
 }
 
@@ -118,9 +117,8 @@ function leaveTopics({ site, topics }: Supervisor, actor: Supervised): void {
   root.gone.promise.then(() => site.status.closing || topics.forget(actor));
 }
 
-async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
+async function run(supervisor: Supervisor, actor: Supervised, deadline: Deadline): Promise<Stats> {
   const { registry } = supervisor;
-  const deadline = deadlineOf(actor);
   const finished = (): Promise<boolean> =>
     finish(
       supervisor,
@@ -140,8 +138,9 @@ async function run(supervisor: Supervisor, actor: Supervised): Promise<Stats> {
   }
   await cutShort(supervisor, actor);
   const stats = actor.route.stats();
+  actor.dismissal?.deadline.follow(deadline);
   await Promise.all([
-    actor.dismissals,
+    actor.dismissal?.done,
     ...actor.instances.map((instance) => dismiss(supervisor, instance, deadline)),
   ]);
   await supervisor.letters.collect();

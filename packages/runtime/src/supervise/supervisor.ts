@@ -22,8 +22,7 @@ import { Notice } from "../mailbox/post.js";
 import { MAIN, Site } from "../mailbox/site.js";
 import { createSystemHandle } from "../mailbox/system-handle.js";
 import { Tally } from "../mailbox/tally.js";
-import type { Workload } from "../policy/progress.js";
-import { type Deadline, deadlineFor, earlier, NEVER } from "../schedule/deadline.js";
+import { Deadline } from "../schedule/deadline.js";
 import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
 import type { Route } from "../send/route.js";
@@ -49,10 +48,6 @@ import { Threads } from "./threads.js";
 import { Topics } from "./topics.js";
 import { VacantInboxes } from "./vacant-inboxes.js";
 import { Watchdog } from "./watchdog.js";
-
-function workloadsOf(owners: readonly { readonly workload: Workload }[]): Map<object, Workload> {
-  return new Map(owners.map((owner) => [owner, owner.workload]));
-}
 
 /** The main thread's part: it starts, repairs and stops the rest, and carries only delayed, spilled and streamed mail. */
 export class Supervisor implements SupervisorCalls {
@@ -85,12 +80,17 @@ export class Supervisor implements SupervisorCalls {
   /** Some work, or a stop hook, was not allowed to finish. */
   cutShort = false;
   /** When the drain must end. */
-  deadline: Deadline = NEVER;
+  readonly deadline: Deadline;
   readonly #events: EventEmitter<SystemEvents>;
 
   constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>, platform: Platform) {
     const handle = createSystemHandle(settings);
     this.site = new Site(handle, MAIN, platform.site);
+    this.deadline = new Deadline(this.site.clock, () => [
+      ...this.registry.actors.values(),
+      ...this.streams.running,
+      this.offloads,
+    ]);
     const host = new Host(this.site, this, (received) => this.#receive(received));
     this.outbox = host.outbox;
     this.sender = new Sender(host.outbox, undefined);
@@ -146,12 +146,7 @@ export class Supervisor implements SupervisorCalls {
 
   async stop(id: Id, timeoutMs: number | undefined): Promise<Stats | undefined> {
     const actor = this.registry.find(id);
-    if (actor === undefined) return undefined;
-    return stop(
-      this,
-      actor,
-      deadlineFor(this.site.clock, timeoutMs, () => workloadsOf(actor.family)),
-    );
+    return actor && stop(this, actor, timeoutMs);
   }
 
   async scale(id: Id, workers: number): Promise<void> {
@@ -221,13 +216,6 @@ export class Supervisor implements SupervisorCalls {
   /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
   emit<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
     queueMicrotask(() => (this.#events as EventEmitter).emit(event, ...args));
-  }
-
-  /** A later drain can only bring the deadline forward, for the stops that are under way too. */
-  drainWithin(timeoutMs: number | undefined): void {
-    const sample = (): Map<object, Workload> =>
-      workloadsOf([...this.registry.actors.values(), ...this.streams.running, this.offloads]);
-    this.deadline = earlier(this.deadline, deadlineFor(this.site.clock, timeoutMs, sample));
   }
 
   stopped(actor: Supervised, stats: Stats): void {

@@ -144,7 +144,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
       const skipTo =
         !isIdle || clock.nextAwaited === Infinity
           ? 0
-          : Math.min(clock.nextAwaited, this.#supervisor.deadline());
+          : Math.min(clock.nextAwaited, this.#supervisor.deadline.at);
       if (skipTo <= clock.recent) await setTimeout(1);
       if (!over) clock.recent = Math.max(skipTo, clock.recent + Math.ceil(now() - last));
     }

@@ -1,5 +1,5 @@
 import { setImmediate } from "node:timers";
-import type { Clock, Timer } from "#queue";
+import { type Clock, now, type Timer } from "#queue";
 import { Heap, type Ranked } from "../policy/heap.js";
 
 class VirtualTimer implements Timer, Ranked {
@@ -30,6 +30,7 @@ class VirtualTimer implements Timer, Ranked {
 export class VirtualClock implements Clock {
   recent: number = Date.now();
   readonly #timers = new Heap<VirtualTimer>();
+  readonly madeAt = now();
   #made = 0;
 
   get stamp(): number {
@@ -50,6 +51,10 @@ export class VirtualClock implements Clock {
 
   now(): number {
     return this.recent;
+  }
+
+  elapsed(): number {
+    return this.recent + now() - this.madeAt;
   }
 
   random(): number {

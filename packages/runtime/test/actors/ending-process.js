@@ -31,6 +31,21 @@ const cases = {
     const ref = await spawn("saver", { receive: "(n) => void (n === 99 && console.log('last'))", stop });
     for (let n = 0; n < 100; n++) await ref[n % 2 ? "tell" : "ask"](n).then(() => ref.flush());
   },
+  async inUse() {
+    const other = createSystem();
+    const slow = await other.spawn(puppet, {
+      args: { receive: "() => new Promise((resolve) => setTimeout(resolve, 100))" },
+    });
+    const echo = await spawn("echo", {});
+    await (await spawn("halted", { receive: fail }, { retry: { exhausted: "halt" } })).tell(0);
+    await once(system, "halt");
+    for (const each of [system, other]) each.unref();
+    for (let n = 0; n < 200; n++) await echo.tell(n).then(() => echo.flush());
+    console.log("flushed");
+    await slow.ask(0);
+    console.log(await echo.ask("answered"));
+    process.once("beforeExit", () => echo.ask("before exit").then(console.log));
+  },
   async halted() {
     const options = { retry: { exhausted: "halt" }, mailbox: { messages: 2 } };
     const halted = await spawn("halted", { receive: fail, stop }, options);
