@@ -219,6 +219,23 @@ test.each(["tell", "tellSync"])(
   },
 );
 
+test("a cycle of tellSync calls is broken behind a thousand unread replies", async () => {
+  const { spawn, gate } = stage();
+  const echo = await spawn({ thread: "main" });
+  const receive = (other, { gates, data }) => {
+    if (!other) return;
+    for (let n = 0; n < 1000; n++) data.ask(n);
+    gates[0].passBlocking();
+    for (let i = 0; i < 3; i++) other.tellSync(null);
+  };
+  const options = { receive, data: echo, mailbox: { messages: 1 } };
+  const [a, b] = [await spawn(options), await spawn(options)];
+  const outcomes = Promise.allSettled([a.ask(b), b.ask(a)]);
+  await expect.poll(() => echo.stats().done, { timeout: 5000 }).toBe(2000);
+  gate.open();
+  expect((await outcomes).flatMap(({ reason }) => reason?.code ?? [])).toEqual(["ERR_DEADLOCK"]);
+});
+
 test("plain backpressure is never an error, however long it lasts", async () => {
   const { spawn, system, gate } = stage();
   const mailbox = { messages: 1 };

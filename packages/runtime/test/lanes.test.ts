@@ -230,6 +230,27 @@ test("a value stays in the shared lane while it has mail there, whichever thread
   expect((await seenBy(ref)).filter((name) => name[0] === "b")).toEqual(range(7).map((n) => `b${n}`));
 });
 
+test("values leave the shared lane as it moves, though a busy one keeps it from being empty", async () => {
+  const { spawn, gates } = stage();
+  const ref = await spawn({
+    receive: ({ gate }, { gates }) => gates[gate]?.pass(),
+    lanes: { by: "tenant", max: 4 },
+    mailbox: { messages: 4096 },
+  });
+  await Promise.all([ref.tell({ tenant: "first", gate: 0 }), gates[0].arrived()]);
+  for (const n of range(3000)) await ref.tell({ tenant: `once-${n}` });
+  await ref.tell({ tenant: "busy", gate: 1 });
+  gates[0].open();
+  await gates[1].arrived();
+  await ref.tell({ tenant: "new" });
+  expect(ref.stats().lanes.new).toMatchObject({ queued: 1 });
+  for (const gate of [undefined, undefined, 2]) await ref.tell({ tenant: "busy", gate });
+  gates[1].open();
+  await gates[2].arrived();
+  for (const tenant of ["busy", "once-7"]) await ref.tell({ tenant });
+  expect(ref.stats().lanes).toMatchObject({ "*": { queued: 1 }, "once-7": { queued: 1 } });
+});
+
 test.each([
   {},
   { key: "tenant", workers: 2, concurrency: 4 },

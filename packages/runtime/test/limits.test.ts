@@ -33,6 +33,24 @@ describe("an ask's default timeout", () => {
     expect(await Promise.all(asks)).toEqual([...range(7).map(() => "ok"), "ERR_TIMEOUT false"]);
   });
 
+  test.each([
+    ["for its lane's turn", { lanes: { by: "n" } }],
+    ["for a key that other lanes use", { lanes: { by: "n" }, key: "key", concurrency: 4 }],
+    ["for its key in a batch", { key: "key", concurrency: 2, batch: { max: 1 } }, "receiveBatch"],
+  ])("does not count a wait %s", async (_, options, handler = "receive") => {
+    const { spawn, system } = stage({}, createTestSystem);
+    const release = [];
+    const held = { [handler]: () => new Promise((resolve) => globalThis.release.push(resolve)) };
+    vi.stubGlobal("release", release);
+    const ref = await spawn({ ...held, ...options });
+    const asks = range(8).map((n) => outcomeOf(ref.ask({ key: 1, n })));
+    for (const _ of asks) {
+      await system.advance(10_000);
+      release.shift()();
+    }
+    expect(await Promise.all(asks)).toEqual(asks.map(() => undefined));
+  });
+
   test("counts from the start of its handler", async () => {
     const { spawn, system } = stage({}, createTestSystem);
     const ref = await spawn(slowly);

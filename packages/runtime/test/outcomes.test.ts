@@ -267,6 +267,52 @@ describe("the retry of a message whose thread died", () => {
     expect((await neighbour.stop()).dead).toBeLessThanOrEqual(4);
   });
 
+  test("is not charged to a neighbour that waits for its actor", async () => {
+    const { spawn, gate } = stage({ maxThreads: 1 });
+    const options = { thread: "shared", retry: { attempts: 2, minMs: 0 } };
+    // The neighbour's retry starts first, as it sets up at once.
+    const setup = ({ data, gates }) => Atomics.add(data, 0, 1) > 0 && gates[1].pass();
+    const receive = async (message, { gates }) => message === "poison" && process.exit(await gates[0].pass());
+    const poison = await spawn({ ...options, setup, receive, data: shared(1) });
+    const neighbour = await spawn({
+      ...options,
+      data: poison,
+      receive: (_, { data, gates }, { attempt }) => {
+        gates[attempt - 1].open();
+        return data.ask("harmless");
+      },
+    });
+    await Promise.all([poison.tell("poison"), gate.arrived()]);
+    expect(await neighbour.ask(0)).toBe(false);
+    expect(poison.stats().dead).toBe(1);
+  });
+
+  test("frees the thread if its actor halts before it can start", async () => {
+    const { spawn, system, gates } = stage({ maxThreads: 2 });
+    const receive = (gate, { gates, threadId }) => gates[gate]?.pass() ?? threadId;
+    const neighbours = [
+      await spawn({ thread: "shared", receive }),
+      await spawn({ thread: "shared", receive }),
+    ];
+    const starts = shared(1);
+    const ref = await spawn({
+      thread: "shared",
+      workers: 2,
+      data: starts,
+      retry: { attempts: 2, minMs: 0, exhausted: "halt" },
+      setup: ({ data, gates }) => Atomics.add(data, 0, 1) >= 2 && gates[0].pass(),
+      receive: (message) => (message === "crash" ? process.exit(1) : undefined.field),
+    });
+    await Promise.all([ref.tell("crash"), gates[0].arrived()]);
+    await Promise.all([...neighbours.map((neighbour) => neighbour.tell(1)), gates[1].arrived(2)]);
+    gates[0].open();
+    await expect.poll(() => ref.state).toBe("running");
+    await Promise.all([ref.tell("fail"), once(system, "halt")]);
+    gates[1].open();
+    const threads = await Promise.all(neighbours.map((each) => each.ask("thread", { timeoutMs: 5000 })));
+    expect(new Set(threads).size).toBe(2);
+  });
+
   test("can still ask its own child", async () => {
     const setup = async ({ ctx, puppet, state }) => {
       state.child = await ctx.spawn(puppet, { args: {} });

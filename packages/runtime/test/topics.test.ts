@@ -1,4 +1,4 @@
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { coded, gated, range, record, seenBy, stage } from "./stage.js";
 
 test("each subscriber gets its own copy, in order with direct tells", async () => {
@@ -141,6 +141,33 @@ describe("a publish never succeeds by finding its subscribers stopped", () => {
       range(4).map((message) => ({ message, actor: stuck.name })),
     );
     await expect(topic.flush()).rejects.toEqual(coded("ERR_UNDELIVERED"));
+  });
+
+  test("and goes on to the others when a subscriber of a closed topic has stopped", async () => {
+    const { spawn, system, gate } = stage();
+    const receive = (topic, { gates }) => {
+      const told = [0, 1, 2, 3, 4].map((n) => topic.tell(n, { timeoutMs: 5000 }));
+      gates[0].arrive();
+      return Promise.all(told);
+    };
+    const publisher = await spawn({ receive });
+    const hold = (n) => n === 0 && new Promise((resolve) => globalThis.held(resolve));
+    // The publisher has to look between two steps of the stop, which it does in about one round of four.
+    for (const round of range(30)) {
+      const held = new Promise((resolve) => vi.stubGlobal("held", resolve));
+      const slow = await spawn({ thread: "main", receive: hold, mailbox: { messages: 1 } });
+      const stopping = await spawn({ thread: "main" });
+      const topic = system.topic([slow, stopping]);
+      const published = publisher.ask(topic);
+      const release = await held;
+      await gate.arrived(round + 1);
+      await expect.poll(() => slow.stats().accepted, { interval: 2 }).toBe(2);
+      await topic.close();
+      await stopping.stop({ timeoutMs: 0 });
+      release();
+      await published;
+      expect(await slow.stop()).toMatchObject({ done: 5 });
+    }
   });
 
   test("when its only subscriber is stopping", async () => {

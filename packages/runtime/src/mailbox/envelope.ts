@@ -98,10 +98,6 @@ export function isAbandoned({ words }: Arena, record: number): boolean {
   return words[record + Envelope.Ask] < 0;
 }
 
-export function isStarted({ words }: Arena, record: number): boolean {
-  return (words[record + Envelope.Ask] & Asker.Started) !== 0;
-}
-
 /** The step before a handler is given a message. False if its asker has given up, and it must not run. */
 export function tryStart({ words }: Arena, record: number): boolean {
   const at = record + Envelope.Ask;

@@ -27,6 +27,8 @@ export const enum ActorWord {
 export const enum SeatCount {
   /** Which of the seat's threads is the live one. The supervisor writes it. */
   Incarnation,
+  /** The record of the suspect that it started last. */
+  Suspect,
   /** Sends begun. While the sum over all seats stands still, a quiet system stays quiet. */
   Sends = 8,
   /** Sends that wait for room, and what they are charged. */
@@ -52,11 +54,12 @@ export const enum RingFact {
   NameFor,
   NameLength,
   Name,
-  /** For the shared lane: a bit for each value that may have mail in it, by its hash. */
+  /** This ring's part of a table that a partition's rings hold between them: a hash, and where its last message in the shared lane is. */
   Sharers = Name + 16,
   Length = Sharers + 16,
 }
 
+const SHARERS_PER_RING = (RingFact.Length - RingFact.Sharers) / 2;
 const NAME_BYTES = (RingFact.Sharers - RingFact.Name) * 4;
 
 const enum SystemWord {
@@ -182,20 +185,21 @@ export class Status {
     return this.#bytes.toString("utf8", start, start + this.fact(ring, RingFact.NameLength));
   }
 
-  mayBeSharer(ring: number, hash: number): boolean {
-    return (Atomics.load(this.#words, this.#sharers(ring) + (hash >>> 28)) & (1 << (hash >>> 23))) !== 0;
+  lastShared(rings: readonly RingId[], hash: number): number | undefined {
+    const at = this.#sharer(rings, hash);
+    return Atomics.load(this.#words, at) === hash ? this.#words[at + 1] : undefined;
   }
 
-  addSharer(ring: number, hash: number): void {
-    Atomics.or(this.#words, this.#sharers(ring) + (hash >>> 28), 1 << (hash >>> 23));
+  setLastShared(rings: readonly RingId[], hash: number, position: number): void {
+    const at = this.#sharer(rings, hash);
+    this.#words[at + 1] = position;
+    Atomics.store(this.#words, at, hash);
   }
 
-  clearSharers(ring: number): void {
-    this.#words.fill(0, this.#sharers(ring), this.#sharers(ring) + RingFact.Length - RingFact.Sharers);
-  }
-
-  #sharers(ring: number): number {
-    return this.#rings + ring * RingFact.Length + RingFact.Sharers;
+  #sharer(rings: readonly RingId[], hash: number): number {
+    const entry = hash >>> 1;
+    const { id } = rings[Math.floor(entry / SHARERS_PER_RING) % rings.length];
+    return this.#rings + id * RingFact.Length + RingFact.Sharers + (entry % SHARERS_PER_RING) * 2;
   }
 
   count(seat: number, count: SeatCount): number {

@@ -119,7 +119,8 @@ export class Hand {
     for (const queue of this.#keys.values()) {
       if (!queue?.size) continue;
       const stuck = clock.now() - queue.movedAt >= STANDSTILL_MS;
-      for (const { record } of queue) setFlag(arena, record, Flag.Stuck, stuck);
+      for (const job of queue)
+        for (let i = 0; i < job.size; i++) setFlag(arena, job.recordAt(i), Flag.Stuck, stuck);
       this.#keyCheck ??= clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
     }
   };

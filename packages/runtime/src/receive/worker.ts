@@ -5,9 +5,9 @@ import type { Id, WorkerSpec } from "../contract/control.js";
 import { type ActorSettings, DEFAULT_BATCH } from "../contract/settings.js";
 import type { Tracer } from "../contract/tracing.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Flag, failuresOf, hasFlag, isAsk, tokenOf, tryStart } from "../mailbox/envelope.js";
+import { Flag, failuresOf, hasFlag, isAsk, setFailures, tokenOf, tryStart } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
-import { ActorWord, Phase } from "../mailbox/status.js";
+import { ActorWord, Phase, SeatCount } from "../mailbox/status.js";
 import { backoffMs } from "../policy/backoff.js";
 import type { Heap } from "../policy/heap.js";
 import { Poll, type Task } from "../schedule/loop.js";
@@ -225,15 +225,16 @@ export class Worker implements Task, Owner, AttemptOwner {
 
   #mayStart(): boolean {
     const { status } = this.site;
+    if (this.busy >= this.#settings.concurrency || this.#alone || this.#behavior === undefined) return false;
     if (
-      this.busy >= this.#settings.concurrency ||
-      this.#alone ||
       this.#halted ||
-      this.#behavior === undefined
-    )
+      status.get(this.id.slot, ActorWord.Halted) !== 0 ||
+      status.phase(this.id) >= Phase.Closed
+    ) {
+      // Its neighbours may be standing back for a suspect that now will not start.
+      this.#quarantine.leave(this);
       return false;
-    if (status.get(this.id.slot, ActorWord.Halted) !== 0 || status.phase(this.id) >= Phase.Closed)
-      return false;
+    }
     if (this.#quarantine.holder !== undefined && !this.#quarantine.admits(this)) return false;
     return !this.outbox.outcomes.endings.isCongested(this.wake);
   }
@@ -246,6 +247,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     const suspect = hasFlag(this.site.arena, job.record, Flag.Suspect);
     if (suspect && (this.busy > 0 || !this.#quarantine.enter(this))) return undefined;
     this.#alone = suspect;
+    if (suspect) this.site.status.setCount(this.site.seat, SeatCount.Suspect, job.record);
     return feed.shift(job);
   }
 
@@ -364,8 +366,11 @@ export class Worker implements Task, Owner, AttemptOwner {
   #markAsks({ batch }: Job, state: State.Running | State.Held): void {
     const { arena } = this.site;
     if (batch === undefined) return;
-    for (let i = 1; i < batch.length; i++)
-      if (isAsk(arena, batch.records[i])) mark(arena, batch.records[i], state);
+    for (let i = 1; i < batch.length; i++) {
+      if (!isAsk(arena, batch.records[i])) continue;
+      setFailures(arena, batch.records[i], failuresOf(arena, batch.records[0]), 0);
+      mark(arena, batch.records[i], state);
+    }
   }
 
   #fail(job: Job, failure: Failure): void {

@@ -1,15 +1,25 @@
-import { isPending, RingstageError, State, stateOf } from "#queue";
+import { isPending, type RingId, RingstageError, State, stateOf } from "#queue";
 import { STANDSTILL_MS } from "../contract/rules.js";
-import { Flag, hasFlag, isStarted } from "../mailbox/envelope.js";
+import type { MailboxAddress } from "../mailbox/address.js";
+import { Flag, failuresOf, hasFlag } from "../mailbox/envelope.js";
 import { Meter } from "../mailbox/meter.js";
 import { halted } from "../settle/errors.js";
 import type { Ask } from "./asks.js";
 import type { Lane } from "./lane.js";
 
-/** Applies the default timeout, which counts time in a handler, and time in a queue only while the queue stands still. */
+/** A count that grows as mail moves, when it last changed, and when it was last read. */
+interface Motion {
+  count: number;
+  movedAt: number;
+  readAt: number;
+  /** A worker holds some of the mail. */
+  inHand: boolean;
+}
+
+/** Applies the default timeout, which counts time from the first attempt, and time in a queue only while the queue stands still. */
 export class AskTimeouts {
-  /** For each lane: a count that grows as it moves, when that last changed, and when it was last read. */
-  readonly #motion = new WeakMap<Lane, { count: number; movedAt: number; readAt: number }>();
+  /** Of lanes, partitions and whole mailboxes. */
+  readonly #motions = new WeakMap<object, Motion>();
 
   /** What a sweep at that time does with each ask. */
   checkerAt(time: number): (ask: Ask) => void {
@@ -17,33 +27,51 @@ export class AskTimeouts {
       const { arena } = ask.sender.outbox.site;
       const lane = ask.waiting?.parts[0].lane ?? ask.lane;
       const accepted = ask.waiting === undefined;
-      ask.sweptAt ||= time;
       if (accepted && !isPending(arena, ask)) return;
-      if (accepted && isStarted(arena, ask.record)) ask.startedAt ||= time;
-      const running = accepted && stateOf(arena.words[ask.record]) === State.Running;
-      const stuck = accepted && hasFlag(arena, ask.record, Flag.Stuck);
+      const state = accepted ? stateOf(arena.words[ask.record]) : undefined;
+      const running = state === State.Running;
+      ask.sweptAt ||= time;
+      if (running || (accepted && failuresOf(arena, ask.record) > 0)) ask.startedAt ||= time;
       if (lane.route.halted && !running) ask.giveUp(halted(lane.route.name));
       if ((lane.route.halted && !running) || !ask.swept) return;
-      const since = ask.startedAt || (stuck ? ask.sweptAt : Math.max(ask.sweptAt, this.#movedAt(lane, time)));
+      const stuck = accepted && hasFlag(arena, ask.record, Flag.Stuck);
+      const since =
+        ask.startedAt || Math.max(ask.sweptAt, stuck ? 0 : this.#movedAt(lane, state === State.Held, time));
       if (time - since >= STANDSTILL_MS) ask.giveUp(timedOut(ask));
     };
   }
 
-  #movedAt(lane: Lane, time: number): number {
-    const last = this.#motion.get(lane);
-    if (last?.readAt === time) return last.movedAt;
-    const { route } = lane;
+  #movedAt(lane: Lane, isTaken: boolean, time: number): number {
+    const { route, ring, partition } = lane;
+    const meter = (rings: RingId[]): Meter => new Meter(route.outbox.site, rings);
     // While a keyed actor scales, its new lanes wait for the old.
-    const meter = route.previous === undefined ? new Meter(route.outbox.site, [lane.ring]) : route.meter;
-    const count = meter.taken + meter.ended;
-    const movedAt = last?.count === count ? last.movedAt : time;
-    this.#motion.set(lane, { count, movedAt, readAt: time });
-    return movedAt;
+    if (route.previous !== undefined || lane.retired)
+      return this.#read(route, time, () => route.meter).movedAt;
+    const own = this.#read(lane, time, () => meter([ring]));
+    const lanes = (route.address as MailboxAddress).layout.partitions[partition];
+    if ((own.inHand && !isTaken) || lanes.length === 1) return own.movedAt;
+    // Nothing in its own lane holds it up, so it is waiting for its turn.
+    return this.#read(lanes, time, () => meter(lanes.map((each) => each.ring))).movedAt;
+  }
+
+  #read(mail: object, time: number, meter: () => Meter): Motion {
+    const last = this.#motions.get(mail);
+    if (last?.readAt === time) return last;
+    const { ended, taken } = meter();
+    const count = taken + ended;
+    const motion = {
+      count,
+      movedAt: last?.count === count ? last.movedAt : time,
+      readAt: time,
+      inHand: taken > ended,
+    };
+    this.#motions.set(mail, motion);
+    return motion;
   }
 }
 
 function timedOut({ startedAt, waitingFor }: Ask): RingstageError {
-  const why = startedAt === 0 ? "its mail has stood still" : "its handler has been at work";
+  const why = startedAt === 0 ? "its mail has stood still" : "its handler, with any retries, has gone on";
   return new RingstageError(
     "ERR_TIMEOUT",
     `Gave up waiting for ${waitingFor}, as ${why} for ${STANDSTILL_MS} ms; set timeoutMs to allow longer`,

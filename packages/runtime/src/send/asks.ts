@@ -35,7 +35,7 @@ export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
   waiting: Waiting | undefined = undefined;
   /** The sweeper times out an ask that set no timeout, so that it needs no timer. */
   readonly swept: boolean;
-  /** When a sweep first saw it, and first saw that a worker had started on it. */
+  /** When a sweep first saw it, and first saw that a handler had been given it. */
   sweptAt = 0;
   startedAt = 0;
   readonly resolve: (reply: unknown) => void;

@@ -1,5 +1,6 @@
 import { now, RingstageError, Spin, show, standBack, timedOut } from "#queue";
 import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
+import { Poll } from "../schedule/loop.js";
 import type { Outbox } from "./outbox.js";
 import { lacksRoom, type Part } from "./parts.js";
 import type { Sender } from "./sender.js";
@@ -56,10 +57,10 @@ export function block(sender: Sender, call: WaitingCall, parts: readonly Part[],
     // A scale has just moved us to a lane that is not armed.
     if ([...lines].some((lane) => !armed.has(lane))) continue;
     if (now() >= deadline) waiting.giveUp(timedOut(waiting.waitingFor, timeoutMs));
-    else doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
+    // The notice that breaks a deadlock may be behind many replies.
+    else if (outbox.inbox.poll() !== Poll.Worked) doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
     // No timer runs here, and a cycle of blocked threads must still be noticed.
     sweeper.sweepFrozen();
-    outbox.inbox.poll();
   }
   spin.hit();
   sweeper.frozenBy = undefined;

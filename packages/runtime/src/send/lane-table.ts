@@ -7,6 +7,8 @@ import type { Site } from "../mailbox/site.js";
 import { RingFact } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
 import { hashOf } from "../policy/partition.js";
+import type { Lane } from "./lane.js";
+import { Sharers } from "./sharers.js";
 
 /** `hash` is 0 for a lane that never changes hands. */
 interface Assignment {
@@ -27,51 +29,51 @@ export class LaneTable {
   readonly #meters: Meter[] = [];
   /** The shared lane. The spare ones follow it. */
   readonly #shared: number;
-  /** By hash, 1 for each value that this thread may have mail for in the shared lane. */
-  #sharers: Uint8Array | undefined;
-  #hasSharers = false;
+  /** By partition. */
+  readonly #sharers: Sharers[];
   #lastTaken: number;
 
-  /** `isSettled` says whether all that this thread sent to a lane had been settled when it was last seen empty. */
+  /** `used` is this thread's end of a lane, if it has sent there. */
   constructor(
     readonly site: Site,
     lanes: ActorSettings["lanes"],
     readonly layout: Layout,
-    readonly isSettled: (lane: number) => boolean,
+    readonly used: (partition: number, lane: number) => Lane | undefined,
   ) {
     const fixed = fixedLanes(lanes);
     this.#byName = new Map(fixed.map((name, lane) => [name, { lane, hash: 0 }]));
     this.#rings = layout.partitions[0].map(({ ring }) => ring);
     this.#shared = this.#lastTaken = fixed.length - 1;
+    this.#sharers = layout.partitions.map(
+      (rings, partition) => new Sharers(site, rings, this.#shared, () => used(partition, this.#shared)),
+    );
   }
 
-  laneOf(name: string): number {
+  laneOf(name: string, partition: number): number {
     const known = this.#byName.get(name);
-    if (known === undefined) return this.#assign(name);
+    if (known === undefined) return this.#assign(name, partition);
     const { lane, hash } = known;
     if (hash === 0 || hash === this.site.status.nameHash(this.#rings[lane].id) || !this.#mayLeave(lane))
       return lane;
     this.#byName.delete(name);
-    return this.#assign(name);
+    return this.#assign(name, partition);
   }
 
-  #assign(name: string): number {
-    const { status, arena } = this.site;
+  #assign(name: string, partition: number): number {
+    const { arena } = this.site;
     const shared = this.#rings[this.#shared];
     // The rings may have gone to another actor, and the send is then about to find ours closed.
     if (this.#shared === this.#rings.length - 1 || !arena.isCurrent(shared)) return this.#shared;
     const hash = hashOf(name) | 1;
-    if (this.#hasSharers && this.#sharers?.[hash >>> 16] === 1) {
-      if (!this.#mayLeave(this.#shared)) return this.#shared;
-      this.#sharers.fill(0);
-      this.#hasSharers = false;
+    if (this.#sharers.some((sharers) => sharers.hasOwn(hash))) {
+      if (!this.#mayLeave(this.#shared)) return this.#share(hash, partition);
+      for (const sharers of this.#sharers) sharers.clear();
     }
     for (;;) {
       const found = this.#find(hash);
       if (found !== undefined) return this.#adopt(name, found, hash);
-      // Another thread may have mail for it in the shared lane.
-      if (status.mayBeSharer(shared.id, hash) && !this.#isEmpty(this.#shared)) return this.#share(hash);
-      if (!this.#takeOver(hash)) return this.#share(hash);
+      if (this.#sharers.some((sharers) => sharers.hasAny(hash)) || !this.#takeOver(hash))
+        return this.#share(hash, partition);
     }
   }
 
@@ -123,26 +125,25 @@ export class LaneTable {
     return lane;
   }
 
-  #share(hash: number): number {
-    this.#sharers ??= new Uint8Array(1 << 16);
-    this.#sharers[hash >>> 16] = 1;
-    this.#hasSharers = true;
-    this.site.status.addSharer(this.#rings[this.#shared].id, hash);
+  #share(hash: number, partition: number): number {
+    this.#sharers[partition].add(hash);
     return this.#shared;
   }
 
   #mayLeave(lane: number): boolean {
-    return this.isSettled(lane) || this.#isEmpty(lane);
+    const isSettled = this.layout.partitions.every(
+      (_, partition) => this.used(partition, lane)?.wasSettledWhenEmpty !== false,
+    );
+    return isSettled || this.#isEmpty(lane);
   }
 
   /** If it is, this tells the other threads. */
   #isEmpty(lane: number): boolean {
-    const { ringCounts, status } = this.site;
+    const { ringCounts } = this.site;
     const meter = this.#meterOf(lane);
     const counts = meter.emptyAt();
     if (counts === undefined || meter.superseded) return false;
     for (const [i, { id }] of meter.rings.entries()) ringCounts.set(id, RingCount.EmptyAt, counts[i]);
-    if (lane === this.#shared) status.clearSharers(this.#rings[lane].id);
     return true;
   }
 

@@ -55,6 +55,8 @@ export class Lane implements Task {
   readonly tail: Tail;
   /** Sends that wait for room, in call order. No later send from this thread may pass them. */
   readonly line = new List<Waiting>();
+  /** How many have gone from the front of the line. */
+  cleared = 0;
   readonly watchers = new List<Waiting>();
   readonly #outbox: Outbox;
   readonly #arena: Arena;
@@ -256,7 +258,7 @@ export class Lane implements Task {
   /** Lets through the waiting sends that can go now. True if none is left. */
   clear(): boolean {
     if (this.line.size > 0) this.route.refresh();
-    while (this.line.first?.advance());
+    while (this.line.first?.advance()) this.cleared++;
     return this.line.size === 0;
   }
 

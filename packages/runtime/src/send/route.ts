@@ -186,10 +186,8 @@ export class Route {
     const { layout, lanes } = this.address as MailboxAddress;
     const partition = layout.partitions.length === 1 ? 0 : partitionOf(place.hash, layout.partitions.length);
     if (place.lane === undefined) return this.#lane(partition, 0);
-    this.#table ??= new LaneTable(this.outbox.site, lanes, layout, (index) =>
-      this.#lanes.every((partitionLanes) => partitionLanes[index]?.wasSettledWhenEmpty !== false),
-    );
-    return this.#lane(partition, this.#table.laneOf(place.lane));
+    this.#table ??= new LaneTable(this.outbox.site, lanes, layout, (part, lane) => this.#lanes[part]?.[lane]);
+    return this.#lane(partition, this.#table.laneOf(place.lane, partition));
   }
 
   /** The lanes that `ready` looks at: every partition's only one, or else those that this thread has used. */

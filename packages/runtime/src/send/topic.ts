@@ -88,9 +88,7 @@ class Fanout implements Target {
   /** A subscriber that was stopped while the publish waited gets a dead letter in place of its copy. */
   attempt(parts: readonly Part[]): boolean {
     const owed = parts.filter(({ link }) => link !== undefined);
-    const open = owed.filter(
-      ({ lane }) => lane.route.phase === Phase.Open || lane.outdated || lane.tail.find(),
-    );
+    const open = owed.filter(({ lane }) => isOpen(lane));
     if (!this.#mayGoOn(open.length, owed.length)) throw this.closed();
     // A mailbox that has closed just now wakes its lanes, and is found closed at the next attempt.
     if (offerAll(this.#outbox, open) !== true) return false;
@@ -154,6 +152,11 @@ class Fanout implements Target {
     const routes = [...this.#routes].filter(({ found }) => found);
     return flushing ? [...routes, ...this.#former] : routes;
   }
+}
+
+/** A route is outdated after a stop as it is after a scale, but no new lane follows. */
+function isOpen({ route: { phase }, outdated, tail }: Lane): boolean {
+  return phase === Phase.Open || (phase !== Phase.Stopped && (outdated || tail.find()));
 }
 
 function mattersToFlush({ used, meter, detoured }: Route): boolean {

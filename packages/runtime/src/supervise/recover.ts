@@ -1,5 +1,6 @@
 import { mark, type Orphan, RingstageError, repair, State, show } from "#queue";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
+import type { Site } from "../mailbox/site.js";
 import { Phase, SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
 import { membersOf, regroup } from "../settle/batch.js";
@@ -26,7 +27,8 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
     if (instance.lent) instance.orphans = [];
     instance.lent = false;
   }
-  for (const orphan of regroup(site.arena, orphans)) adopt(supervisor, thread, orphan, death);
+  for (const orphan of regroup(site.arena, excusingWaiters(site, seat, orphans)))
+    adopt(supervisor, thread, orphan, death);
   supervisor.vacantInboxes.add(seat);
   // It may have died between a write and the wake-up that it owed for it.
   site.switchboard.raise(EVERYTHING);
@@ -38,6 +40,17 @@ export function recover(supervisor: Supervisor, thread: Thread, death: Death): v
     if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, 0);
     else restart(supervisor, instance, death.cause);
   }
+}
+
+/** A suspect starts beside another only when that one waits for it. So the last to start answers for the death. */
+function excusingWaiters({ arena, status }: Site, seat: number, orphans: Orphan[]): Orphan[] {
+  const last = status.count(seat, SeatCount.Suspect);
+  const isSuspect = ({ state, record }: Orphan): boolean =>
+    state === State.Running && hasFlag(arena, record, Flag.Suspect);
+  if (!orphans.some((orphan) => orphan.record === last && isSuspect(orphan))) return orphans;
+  return orphans.map((orphan) =>
+    orphan.record !== last && isSuspect(orphan) ? { ...orphan, state: State.Held } : orphan,
+  );
 }
 
 function hasAncestorOn({ parent }: Supervised, thread: Thread): boolean {
