@@ -230,6 +230,44 @@ test("a value stays in the shared lane while it has mail there, whichever thread
   expect((await seenBy(ref)).filter((name) => name[0] === "b")).toEqual(range(7).map((n) => `b${n}`));
 });
 
+test("a value stays in the shared lane for another thread, however many values have come after it", async () => {
+  const { spawn, gates } = stage();
+  const receive = async ({ tenant, n, gate }, { state, gates }) => {
+    await gates[gate]?.pass();
+    if (tenant === "b") state.seen.push(n);
+  };
+  const ref = await spawn({ receive, lanes: { by: "tenant", max: 1 } });
+  const other = await spawn({ receive: (message, { data }) => data.tell(message), data: ref });
+  await Promise.all([ref.tell({ tenant: "a", gate: 0 }), gates[0].arrived()]);
+  for (const n of range(20)) await ref.tell({ tenant: "b", n, gate: 1 });
+  for (const n of range(200)) await ref.tell({ tenant: `once-${n}` });
+  gates[0].open();
+  await gates[1].arrived();
+  await other.ask({ tenant: "b", n: 20 });
+  gates[1].open();
+  await other.ask({ tenant: "c" });
+  await ref.ask({ tenant: "b", n: 21 });
+  await expect.poll(() => ref.stats().queued).toBe(0);
+  expect(await seenBy(ref)).toEqual(range(22));
+});
+
+test("a value stays in the shared lane while a message of its is held there, though later ones are done", async () => {
+  const { spawn, gates } = stage();
+  const ref = await spawn({
+    receive: ({ gate }, { gates }) => gates[gate]?.pass(),
+    lanes: { by: "tenant", max: 1 },
+    key: "tenant",
+    concurrency: 4,
+  });
+  const first = ref.ask({ tenant: "a", gate: 0 });
+  await Promise.all([ref.tell({ tenant: "b", gate: 1 }), gates[0].arrived(), gates[1].arrived()]);
+  for (const n of range(10)) await ref.ask({ tenant: `once-${n}` });
+  gates[0].open();
+  await first;
+  await ref.tell({ tenant: "b" });
+  expect(Object.keys(ref.stats().lanes)).toEqual(["*", "a"]);
+});
+
 test("values leave the shared lane as it moves, though a busy one keeps it from being empty", async () => {
   const { spawn, gates } = stage();
   const ref = await spawn({

@@ -54,12 +54,24 @@ export const enum RingFact {
   NameFor,
   NameLength,
   Name,
-  /** This ring's part of a table that a partition's rings hold between them: a hash, and where its last message in the shared lane is. */
+  /** This ring's part of a hash table of `Sharer`s, which a partition's rings hold between them. */
   Sharers = Name + 16,
-  Length = Sharers + 16,
+  Length = Sharers + 24,
 }
 
-const SHARERS_PER_RING = (RingFact.Length - RingFact.Sharers) / 2;
+/** Mail in the shared lane. If its messages differ in hash or in origin, that word is `SEVERAL`. */
+export const enum Sharer {
+  Hash,
+  Origin,
+  /** The position after its last message, modulo 2 ** 32. */
+  End,
+  Length,
+}
+
+/** No hash of a value, and no origin, is 0. */
+export const SEVERAL = 0;
+
+const SHARERS_PER_RING = (RingFact.Length - RingFact.Sharers) / Sharer.Length;
 const NAME_BYTES = (RingFact.Sharers - RingFact.Name) * 4;
 
 const enum SystemWord {
@@ -185,21 +197,19 @@ export class Status {
     return this.#bytes.toString("utf8", start, start + this.fact(ring, RingFact.NameLength));
   }
 
-  lastShared(rings: readonly RingId[], hash: number): number | undefined {
-    const at = this.#sharer(rings, hash);
-    return Atomics.load(this.#words, at) === hash ? this.#words[at + 1] : undefined;
-  }
-
-  setLastShared(rings: readonly RingId[], hash: number, position: number): void {
-    const at = this.#sharer(rings, hash);
-    this.#words[at + 1] = position;
-    Atomics.store(this.#words, at, hash);
-  }
-
-  #sharer(rings: readonly RingId[], hash: number): number {
+  /** The entry of the table for a hash, as an index for `sharer` and `setSharer`. */
+  sharerOf(rings: readonly RingId[], hash: number): number {
     const entry = hash >>> 1;
     const { id } = rings[Math.floor(entry / SHARERS_PER_RING) % rings.length];
-    return this.#rings + id * RingFact.Length + RingFact.Sharers + (entry % SHARERS_PER_RING) * 2;
+    return this.#rings + id * RingFact.Length + RingFact.Sharers + (entry % SHARERS_PER_RING) * Sharer.Length;
+  }
+
+  sharer(entry: number, word: Sharer): number {
+    return Atomics.load(this.#words, entry + word);
+  }
+
+  setSharer(entry: number, word: Sharer, value: number): void {
+    Atomics.store(this.#words, entry + word, value);
   }
 
   count(seat: number, count: SeatCount): number {

@@ -32,8 +32,8 @@ export const enum RingCount {
   HeldBytes,
   /** Of a spare lane: how many of its done messages had an earlier value. */
   DoneBefore,
-  /** Of a lane that values share or take turns in: how many records it had had when it was last seen with none unsettled. */
-  EmptyAt,
+  /** Of a lane that values share or take turns in: all its records before this position have ended. It may lag. */
+  SettledTo,
   /** Batches, by their trigger. */
   ByCount,
   ByBytes,

@@ -54,6 +54,11 @@ export class Batcher {
     return this.#open.size === 0;
   }
 
+  /** The first message of each batch that is still gathering. */
+  get firsts(): Held[] {
+    return [...this.#open.values()].map(({ members }) => members.at(0));
+  }
+
   /** The leader of a batch that is ready. With `hurry`, none waits for more. */
   next(hurry: Trigger | undefined): Job | undefined {
     if (hurry !== undefined || this.#anyDue) {

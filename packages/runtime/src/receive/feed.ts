@@ -5,7 +5,7 @@ import { ORANGE } from "../contract/memory.js";
 import type { ActorSettings } from "../contract/settings.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Flag, forgetFailures, hasFlag } from "../mailbox/envelope.js";
-import { laneWeights } from "../mailbox/lane-names.js";
+import { fixedLanes, laneWeights } from "../mailbox/lane-names.js";
 import type { Site } from "../mailbox/site.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import type { Task } from "../schedule/loop.js";
@@ -17,6 +17,7 @@ import { Hand } from "./hand.js";
 import { Intake } from "./intake.js";
 import { Job } from "./job.js";
 import type { MessageReader } from "./reader.js";
+import { Watermark } from "./watermark.js";
 
 /** Decides which job a worker runs next: by its hand, then its lanes, with batches gathered and keys held. */
 export class Feed {
@@ -34,6 +35,7 @@ export class Feed {
     spec: WorkerSpec,
     task: Task,
     readonly reader: MessageReader,
+    readonly running: () => Job[],
   ) {
     const { site, loop } = outbox;
     this.#site = site;
@@ -54,9 +56,11 @@ export class Feed {
     const mine = index < seats.length ? partitions[this.#key === undefined ? 0 : index] : [];
     this.#dismissed = index >= seats.length;
     this.hand.inOrder = seats.length * concurrency === 1;
+    const shared = lanes?.max ? mine[fixedLanes(lanes).length - 1] : undefined;
     this.intake.serve(
       mine.map(({ ring }) => ring),
       laneWeights(lanes),
+      shared && new Watermark(this.#site, shared.ring.id, this.#held),
     );
   }
 
@@ -105,6 +109,8 @@ export class Feed {
   surrender(): Held[] {
     return [...this.hand.surrender().flatMap(membersOf), ...(this.#batcher?.surrender() ?? [])];
   }
+
+  readonly #held = (): Held[] => [...this.running(), ...this.hand.jobs, ...(this.#batcher?.firsts ?? [])];
 
   /** Why no batch should wait for more messages, if there is a reason. */
   get #hurry(): Trigger | undefined {

@@ -48,6 +48,10 @@ export class Hand {
     return this.#jobs.size;
   }
 
+  get jobs(): Iterable<Job> {
+    return this.#jobs.keys();
+  }
+
   /** The job that should run next. */
   get first(): Job | undefined {
     return this.#ready.first;

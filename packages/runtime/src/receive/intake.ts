@@ -6,6 +6,7 @@ import { FairQueue, type Share } from "../policy/fair-queue.js";
 import type { Loop, Task } from "../schedule/loop.js";
 import type { Members } from "../settle/members.js";
 import { Job } from "./job.js";
+import type { Watermark } from "./watermark.js";
 
 /** So many that a nap adds little to the time that they took. */
 const STREAM = 256;
@@ -14,6 +15,7 @@ interface Source extends Share {
   readonly head: Head;
   /** The worker may take no more from it until some of what it holds has gone. */
   held: boolean;
+  readonly watermark: Watermark | undefined;
 }
 
 /** A worker's end of its lanes. It takes one message at a time, so nothing waits behind a slow handler. */
@@ -37,7 +39,7 @@ export class Intake {
   }
 
   /** Takes from these rings from now on. */
-  serve(rings: readonly RingId[], weights: readonly number[]): void {
+  serve(rings: readonly RingId[], weights: readonly number[], watermark: Watermark | undefined): void {
     if (rings.length === this.#sources.size && rings.every(({ id }) => this.#sources.has(id))) return;
     const strides = FairQueue.strides(weights);
     const sources = rings.map((ring, i): Source => {
@@ -47,6 +49,7 @@ export class Intake {
         rank: 0,
         heapIndex: -1,
         held: false,
+        watermark: watermark?.ring === ring.id ? watermark : undefined,
       };
     });
     this.#sources = new Map(sources.map((source) => [source.head.ring, source]));
@@ -120,11 +123,12 @@ export class Intake {
     if (source !== undefined) this.#fair.wake(source);
   }
 
-  #takeFrom({ head }: Source, state: State.Held | State.Running): Job | undefined {
+  #takeFrom({ head, watermark }: Source, state: State.Held | State.Running): Job | undefined {
     const record = head.take(state);
     if (record > 0 || head.hasSkipped()) this.#site.switchboard.raise(moved(head.ring));
     if (record <= 0) return undefined;
     const { arena } = this.#site;
+    watermark?.advance(head.count - 1);
     this.#inBurst = hasFlag(arena, record, Flag.Burst);
     this.#streak =
       this.#inBurst && arena.words[record + Envelope.Ask] === Asker.None

@@ -93,7 +93,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.#quarantine = quarantine;
     this.#settings = settings;
     this.#sampler = new Sampler(site);
-    this.#feed = new Feed(outbox, spec, this, this.reader);
+    this.#feed = new Feed(outbox, spec, this, this.reader, () => [...this.#pending].map(({ job }) => job));
     this.follow(address);
     if (handlerTimeoutMs !== undefined) {
       const timedOut = (): Error => handlerTimedOut(name, handlerTimeoutMs);

@@ -72,7 +72,7 @@ export class LaneTable {
     for (;;) {
       const found = this.#find(hash);
       if (found !== undefined) return this.#adopt(name, found, hash);
-      if (this.#sharers.some((sharers) => sharers.hasAny(hash)) || !this.#takeOver(hash))
+      if (this.#sharers.some((sharers) => sharers.hasOthers(hash)) || !this.#takeOver(hash))
         return this.#share(hash, partition);
     }
   }
@@ -132,7 +132,7 @@ export class LaneTable {
 
   #mayLeave(lane: number): boolean {
     const isSettled = this.layout.partitions.every(
-      (_, partition) => this.used(partition, lane)?.wasSettledWhenEmpty !== false,
+      (_, partition) => this.used(partition, lane)?.isKnownSettled !== false,
     );
     return isSettled || this.#isEmpty(lane);
   }
@@ -143,7 +143,7 @@ export class LaneTable {
     const meter = this.#meterOf(lane);
     const counts = meter.emptyAt();
     if (counts === undefined || meter.superseded) return false;
-    for (const [i, { id }] of meter.rings.entries()) ringCounts.set(id, RingCount.EmptyAt, counts[i]);
+    for (const [i, { id }] of meter.rings.entries()) ringCounts.set(id, RingCount.SettledTo, counts[i]);
     return true;
   }
 

@@ -114,14 +114,14 @@ export class Lane implements Task {
     return this.#trail.isSettledUpTo(mark) && this.#spill?.trail.isSettledUpTo(spillMark) !== false;
   }
 
-  /** Whether this thread has sent nothing here since the lane was last seen empty. */
-  get wasSettledWhenEmpty(): boolean {
+  /** Whether all that this thread has sent here lies before the position up to which the lane is known to be settled. */
+  get isKnownSettled(): boolean {
     const { ringCounts } = this.#outbox.site;
     return (
       this.line.size === 0 &&
-      this.#sentUpTo <= ringCounts.get(this.ring.id, RingCount.EmptyAt) &&
+      this.#sentUpTo <= ringCounts.get(this.ring.id, RingCount.SettledTo) &&
       (this.#spill === undefined ||
-        this.#spilledUpTo <= ringCounts.get(this.#spill.tail.ring, RingCount.EmptyAt))
+        this.#spilledUpTo <= ringCounts.get(this.#spill.tail.ring, RingCount.SettledTo))
     );
   }
 

@@ -2,6 +2,7 @@ import type { RingId } from "#queue";
 import type { LaneRings } from "../mailbox/address.js";
 import { Meter } from "../mailbox/meter.js";
 import type { Site } from "../mailbox/site.js";
+import { SEVERAL, Sharer } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";
 
@@ -11,16 +12,19 @@ const SHIFT = 12;
 /**
  * The values that may have mail in one partition's shared lane. Their next message has to follow it there.
  * A busy value can keep the lane from ever being empty, so the others are forgotten as it moves.
+ * An answer may be yes wrongly, which keeps a value in the shared lane for longer, but is never no wrongly.
  */
 export class Sharers {
+  readonly #ring: number;
+  /** The lane with its spill ring, and the spill ring alone. */
   readonly #meter: Meter;
   readonly #spill: Meter;
   readonly #rings: RingId[];
-  /** This thread's values. All mail of the older ones is in the lane by `#clearedAt`, and has ended by `#doneAt`. */
+  /** This thread's values. All mail of the older ones has left its line by `#clearedAt`, and lies before `#olderEnd`. */
   #newer = new Set<number>();
   #older = new Set<number>();
   #clearedAt = 0;
-  #doneAt = Infinity;
+  #olderEnd = Infinity;
 
   constructor(
     readonly site: Site,
@@ -29,56 +33,77 @@ export class Sharers {
     readonly used: () => Lane | undefined,
   ) {
     const { ring, spill } = lanes[shared];
-    this.#meter = new Meter(site, [ring]);
-    this.#spill = new Meter(site, spill === undefined ? [] : [spill]);
+    const spills = spill === undefined ? [] : [spill];
+    this.#ring = ring.id;
+    this.#meter = new Meter(site, [ring, ...spills]);
+    this.#spill = new Meter(site, spills);
     this.#rings = lanes.map((lane) => lane.ring);
   }
 
-  /** Whether this thread may have mail there for the value. It never says no wrongly. */
+  /** Whether this thread may have mail there for the value. */
   hasOwn(hash: number): boolean {
     if (this.#newer.size + this.#older.size === 0) return false;
     this.#age();
     return this.#newer.has(hash >>> SHIFT) || this.#older.has(hash >>> SHIFT);
   }
 
-  /** Whether any thread has. A later value may have taken the entry, which costs only the order between threads. */
-  hasAny(hash: number): boolean {
-    const last = this.site.status.lastShared(this.#rings, hash);
-    if (last === undefined) return false;
-    const { ended } = this.#meter;
-    return ((last - ended) | 0) > 0 && ended < this.#accepted;
+  /** Whether another thread may have, such as the one that this thread replaced. */
+  hasOthers(hash: number): boolean {
+    const { status, origin } = this.site;
+    const entry = status.sharerOf(this.#rings, hash);
+    const known = status.sharer(entry, Sharer.Hash);
+    return (
+      (known === hash || known === SEVERAL) &&
+      status.sharer(entry, Sharer.Origin) !== origin &&
+      this.#isUnsettled(status.sharer(entry, Sharer.End))
+    );
   }
 
-  /** Comes just before the send. */
+  /** Comes just before the send. An entry for unsettled mail is only widened, so a death between two writes loses nothing. */
   add(hash: number): void {
+    const { status, origin } = this.site;
+    const entry = status.sharerOf(this.#rings, hash);
+    const last = status.sharer(entry, Sharer.End);
+    const inUse = this.#isUnsettled(last);
+    const end = this.#end + 1;
     this.#newer.add(hash >>> SHIFT);
-    this.site.status.setLastShared(this.#rings, hash, this.#accepted + (this.used()?.line.size ?? 0) + 1);
+    if (status.sharer(entry, Sharer.Hash) !== hash)
+      status.setSharer(entry, Sharer.Hash, inUse ? SEVERAL : hash);
+    if (status.sharer(entry, Sharer.Origin) !== origin)
+      status.setSharer(entry, Sharer.Origin, inUse ? SEVERAL : origin);
+    if (!inUse || ((end - last) | 0) > 0) status.setSharer(entry, Sharer.End, end);
   }
 
-  /** For when the lane has been empty. */
+  /** For when all that this thread sent there is settled. */
   clear(): void {
     this.#newer.clear();
     this.#older.clear();
   }
 
-  /** The messages that have entered the lane, and those that have spilled and will. */
-  get #accepted(): number {
-    const through = this.#spill.count(RingCount.Through);
-    return this.#spill.claimed - through + this.#meter.claimed;
+  /** The lane's count once all that has spilled or waits is in it. Read along a message's path, so that none is missed. */
+  get #end(): number {
+    const leftSpillRing = this.#spill.ended;
+    return this.#meter.total(Tally.Waiting) - leftSpillRing + this.#meter.claimed;
   }
 
-  /** Only messages that are done count, as a drop or a cancelled ask can end ahead of its turn. */
+  get #settledTo(): number {
+    return this.site.ringCounts.get(this.#ring, RingCount.SettledTo);
+  }
+
+  /** An end can lie past the lane's last record, as when a waiting send was cancelled. */
+  #isUnsettled(end: number): boolean {
+    return ((end - this.#settledTo) | 0) > 0 && this.#meter.emptyAt() === undefined;
+  }
+
   #age(): void {
     const { line, cleared } = this.used() as Lane;
     if (this.#older.size === 0) {
       [this.#older, this.#newer] = [this.#newer, this.#older];
       this.#clearedAt = cleared + line.size;
-      this.#doneAt = Infinity;
+      this.#olderEnd = Infinity;
     }
-    if (this.#doneAt === Infinity && (line.size === 0 || cleared >= this.#clearedAt)) {
-      const { ended } = this.#meter;
-      this.#doneAt = this.#accepted - ended + this.#meter.total(Tally.Done);
-    }
-    if (this.#meter.total(Tally.Done) >= this.#doneAt) this.#older.clear();
+    if (this.#olderEnd === Infinity && (line.size === 0 || cleared >= this.#clearedAt))
+      this.#olderEnd = this.#end;
+    if (this.#settledTo >= this.#olderEnd) this.#older.clear();
   }
 }
