@@ -191,3 +191,23 @@ describe("a process that ends", () => {
     expect(errors).toMatchObject([{ msg: "halted" }, { actors: { halted: 10 } }, { deadLetters: 10 }]);
   });
 });
+
+test("a flush that times out, and the letter that a drain makes, both point to a halt", async () => {
+  const { system, spawn } = stage();
+  const ref = await spawn({ receive: () => Promise.reject(new Error("no")), retry: { exhausted: "halt" } });
+  const halt = new Promise((resolve) => system.on("halt", resolve));
+  await Promise.all([ref.tell(1), ref.tell(2), halt]);
+  await expect(ref.flush({ timeoutMs: 1 })).rejects.toMatchObject({
+    code: "ERR_TIMEOUT",
+    message: expect.stringContaining("resume()"),
+    mayHaveRun: true,
+  });
+  await system.drain();
+  const letters = [];
+  for await (const { message, error } of system.deadLetters)
+    letters.push([message, error?.code, error?.cause.message]);
+  expect(letters).toEqual([
+    [1, "ERR_HALTED", "no"],
+    [2, undefined, undefined],
+  ]);
+});

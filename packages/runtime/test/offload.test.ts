@@ -20,6 +20,15 @@ test("a piscina file runs on another thread, by name too, and in TypeScript", as
   await expect(system.offload("job.js", 0)).rejects.toEqual(coded("ERR_INVALID_OPTION"));
 });
 
+test("a job's error has a code, and says whether the job began", async () => {
+  const { system } = stage();
+  const failure = (file, name) =>
+    system.offload(file, 0, { name }).catch(({ code, mayHaveRun }) => [code, mayHaveRun]);
+  expect(await failure(job, "uncloneable")).toEqual(["ERR_UNCLONEABLE", true]);
+  expect(await failure(job, "absent")).toEqual(["ERR_INVALID_OPTION", false]);
+  expect(await failure(new URL("./absent.js", job), "default")).toEqual(["ERR_INVALID_OPTION", false]);
+});
+
 test("an abort kills a job that never yields, and the actor keeps its state", async () => {
   const { system, spawn, gate } = stage({ offload: { maxThreads: 1 } });
   const receive = (message, { ctx, state, data, gates }, { signal }) => {

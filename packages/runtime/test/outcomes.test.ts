@@ -77,17 +77,17 @@ describe("mayHaveRun", () => {
   });
 
   test("is true for a flush, and for an offloaded job only once it has started", async () => {
-    const { spawn, system, gate } = stage({ offload: { maxThreads: 1 } });
+    const { spawn, system, gates } = stage({ offload: { maxThreads: 1 } });
     const ref = await spawn({ receive: gated });
     await ref.tell(1);
     await expect(ref.flush({ timeoutMs: 1 })).rejects.toEqual(coded("ERR_TIMEOUT", { mayHaveRun: true }));
+    gates[0].open();
     const block = (timeoutMs) =>
-      system.offload(job, gate.buffer, { name: "block", timeoutMs }).catch((error) => error);
-    expect(await Promise.all([block(200), block(1)])).toEqual(
-      [true, false].map((mayHaveRun) => coded("ERR_TIMEOUT", { mayHaveRun })),
-    );
+      system.offload(job, gates[1].buffer, { name: "block", timeoutMs }).catch((error) => error);
     const last = [block(Infinity), block(Infinity)];
-    await system.drain({ timeoutMs: 100 });
+    await gates[1].arrived();
+    expect(await block(1)).toEqual(coded("ERR_TIMEOUT", { mayHaveRun: false }));
+    await system.drain({ timeoutMs: 0 });
     expect(await Promise.all(last)).toEqual(
       [true, false].map((mayHaveRun) => coded("ERR_CLOSED", { mayHaveRun })),
     );

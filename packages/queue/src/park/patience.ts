@@ -32,7 +32,7 @@ export function syncTimeout(wait: { timeoutMs?: number } | undefined): number {
 export function timedOut(waitingFor: string, timeoutMs: number): RingstageError {
   return new RingstageError(
     "ERR_TIMEOUT",
-    `Waited ${timeoutMs} ms for ${waitingFor}; raise timeoutMs or try again`,
+    `Waited ${timeoutMs} ms for ${waitingFor}; raise timeoutMs, or try again unless mayHaveRun is set`,
   );
 }
 

@@ -49,7 +49,7 @@ export interface OffloadRequest {
   readonly state: Int32Array;
 }
 
-/** The supervisor and the caller each try to move a job on from Queued, so both know whether it ever ran. */
+/** The job's thread and its caller each try to move a job on from Queued, so both know whether it ever ran. */
 export const enum JobState {
   Queued,
   Started,

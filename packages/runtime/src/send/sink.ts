@@ -16,6 +16,7 @@ import type { Id } from "../contract/control.js";
 import { flag } from "../contract/rules.js";
 import { MAIN } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
+import { halted } from "../settle/errors.js";
 import { assertMayBlock, block } from "./block.js";
 import { flush, waitAt } from "./flush.js";
 import type { Lane } from "./lane.js";
@@ -141,8 +142,16 @@ export class Sink {
         : within(clock, wait, `${this.#target.name} to handle what it was told`, all));
     } catch (error) {
       // The tells were accepted, and a flush that fails withdraws none of them.
-      throw withMayHaveRun(error, true, wait?.signal);
+      throw withMayHaveRun(this.#blameHalt(error, wait), true, wait?.signal);
     }
+  }
+
+  /** A longer wait is no remedy for a flush that a halt holds up. */
+  #blameHalt(error: unknown, wait: Wait | undefined): unknown {
+    const route = this.#target.routes(true).find((each) => each.halted);
+    if (route === undefined || error === wait?.signal?.reason) return error;
+    if ((error as RingstageError).code !== "ERR_TIMEOUT") return error;
+    return new RingstageError("ERR_TIMEOUT", `The flush timed out, as ${halted(route.name).message}`);
   }
 
   writable(options: { raw?: boolean } = {}): TellStream {

@@ -7,10 +7,11 @@ export function asError(thrown: unknown): Error {
   return new Error(typeof thrown === "string" ? thrown : show(thrown), { cause: thrown });
 }
 
-export function halted(name: string): RingstageError {
+export function halted(name: string, cause?: Error): RingstageError {
   return new RingstageError(
     "ERR_HALTED",
     `${show(name)} has halted; fix the cause that its "halt" event gave, then call resume()`,
+    cause && { cause },
   );
 }
 

@@ -23,6 +23,8 @@ export interface Failure {
   readonly reason: DeadReason;
   /** What an asker is rejected with. */
   readonly thrown: unknown;
+  /** For a stop, which has no error of its own: the one that the letter is to have. */
+  readonly earlier?: Error | undefined;
 }
 
 /** The head of a letter for a message that never reached a lane. */

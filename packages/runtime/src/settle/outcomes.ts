@@ -234,7 +234,7 @@ export class Outcomes {
       origin: isAsk(arena, record) ? 0 : arena.words[record + Envelope.Origin],
       token: tokenOf(arena, record),
       reason: failure.reason,
-      error: isStop(failure) ? undefined : asError(thrown),
+      error: isStop(failure) ? failure.earlier : asError(thrown),
       attempts: failuresOf(arena, record),
       mayHaveRun: hasFlag(arena, record, Flag.Ran) || extras?.ran === true,
       at: Date.now(),

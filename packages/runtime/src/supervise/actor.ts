@@ -57,6 +57,8 @@ export class Supervised implements Addressee {
   deadline: Deadline | undefined;
   /** How many of its messages the stop has ended unhandled. */
   evicted = 0;
+  /** Why it last halted. */
+  haltCause: Error | undefined;
   /** Set if it halted while stopping, and its workers are giving up their messages for good: how long to wait for that. */
   relievedBy: number | undefined;
   /** Set once its mailbox is being closed and emptied. */

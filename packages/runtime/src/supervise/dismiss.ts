@@ -38,7 +38,9 @@ async function runHook(supervisor: Supervisor, instance: Instance, late: () => b
   try {
     if (await awaitUnless(thread.host.finish(actor.id), late)) return;
     await reclaim(supervisor, instance);
-    throw new Error("It was still running at the deadline");
+    throw new Error(
+      `It was still running at the deadline, past which a hook gets ${HOOK_GRACE_MS} ms; raise timeoutMs`,
+    );
   } catch (error) {
     supervisor.cutShort = true;
     if (supervisor.site.status.draining) supervisor.failedHooks.push(actor.name);

@@ -1,7 +1,7 @@
 // Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
 import { Head, mark, now, type Orphan, type RingId, RingstageError, State, show, slice } from "#queue";
 import type { StrandReason } from "../custody/custodian.js";
-import { Flag, failuresOf, setFailures } from "../mailbox/envelope.js";
+import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { moved } from "../mailbox/tally.js";
 import { awaitUnless } from "../schedule/until.js";
 import { regroup } from "../settle/batch.js";
@@ -111,6 +111,7 @@ function end(supervisor: Supervisor, actor: Supervised, orphan: Orphan & Held): 
   if (orphan.state === State.Running) setFailures(arena, record, failuresOf(arena, record) + 1, Flag.Ran);
   const failure = {
     reason: reasonNow(supervisor),
+    earlier: hasFlag(arena, record, Flag.Halted) ? halted(actor.name, actor.haltCause) : undefined,
     // Only an asker sees it, and an Error is slow to make.
     get thrown(): Error {
       if (actor.route.halted) return halted(actor.name);

@@ -49,7 +49,7 @@ export class ExitNotice {
     if (this.#letters > 0)
       this.log().error(
         { deadLetters: this.#letters },
-        "the process is exiting with dead letters that are in memory only",
+        "the process is exiting with dead letters that are in memory only; set dataDir, and drain first",
       );
   }
 

@@ -1,4 +1,5 @@
 import { setImmediate } from "node:timers";
+import { isDeepStrictEqual } from "node:util";
 import type { Piscina } from "piscina";
 import { RingstageError } from "#queue";
 import type { OffloadRequest } from "../contract/control.js";
@@ -13,6 +14,18 @@ const IDLE_MS = 10_000;
 export interface JobPool {
   run(request: OffloadRequest, signal: AbortSignal): Promise<unknown>;
   close(): Promise<void>;
+}
+
+export function uncloneableResult(): RingstageError {
+  return new RingstageError(
+    "ERR_UNCLONEABLE",
+    "The job's result cannot be copied to another thread; return data with no function or symbol in it",
+  );
+}
+
+/** Piscina posts the DOMException that it caught. Until Node 22 that arrives as an empty object. */
+function isCloneFailure(cause: unknown): boolean {
+  return (cause as Error | undefined)?.name === "DataCloneError" || isDeepStrictEqual(cause, {});
 }
 
 export function piscinaPool({ settings, log }: Site): JobPool {
@@ -42,7 +55,7 @@ export function piscinaPool({ settings, log }: Site): JobPool {
   }
 
   return {
-    async run({ url, name, args }, signal) {
+    async run({ url, name, args, state }, signal) {
       starting ??= start();
       const pool = await starting;
       const stranded = new AbortController();
@@ -53,7 +66,7 @@ export function piscinaPool({ settings, log }: Site): JobPool {
         transferList: args.ports as never,
       };
       return pool
-        .run({ url, name, task: unpack(args) }, options)
+        .run({ url, name, task: unpack(args), state }, options)
         .finally(() => unfinished.delete(stranded))
         .catch((cause) => {
           if (cause?.thrown !== undefined) throw unpack(cause.thrown);
@@ -62,6 +75,7 @@ export function piscinaPool({ settings, log }: Site): JobPool {
               "ERR_CRASHED",
               "The pool's thread died as it started; see the log, and check resourceLimits",
             );
+          if (isCloneFailure(cause)) throw uncloneableResult();
           // Piscina marks it in no other way.
           if (cause?.code !== "ERR_WORKER_OUT_OF_MEMORY" && !/^worker exited with code/.test(cause?.message))
             throw cause;

@@ -1,5 +1,5 @@
 import { deferred, type Link, List, RingstageError } from "#queue";
-import { JobState, type OffloadRequest } from "../contract/control.js";
+import type { OffloadRequest } from "../contract/control.js";
 import type { SystemStats } from "../contract/stats.js";
 import type { SystemSettings } from "../contract/system-settings.js";
 import type { Workload } from "../policy/progress.js";
@@ -67,8 +67,6 @@ export class Offloads {
     try {
       await turn.promise;
       signal.throwIfAborted();
-      if (Atomics.compareExchange(request.state, 0, JobState.Queued, JobState.Started) !== JobState.Queued)
-        return undefined;
       return await this.pool.run(request, signal);
     } catch (error) {
       throw signal.aborted ? signal.reason : error;

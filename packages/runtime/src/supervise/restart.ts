@@ -73,6 +73,7 @@ export function halt(supervisor: Supervisor, actor: Supervised, cause: Error): v
   if (actor.route.halted) return;
   status.set(actor.id.slot, ActorWord.Halted, 1);
   supervisor.halted.add(actor);
+  actor.haltCause = cause;
   log().error({ actor: actor.name, error: summary(cause) }, "halted");
   supervisor.emit("halt", actor.name, cause);
   for (const { host } of supervisor.threads) host?.rejectAsks().catch(() => {});

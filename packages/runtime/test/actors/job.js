@@ -12,3 +12,5 @@ export function block(buffer) {
   new Gate(buffer).passBlocking();
   return "through";
 }
+
+export const uncloneable = () => ({ method() {} });
