@@ -142,17 +142,14 @@ describe.each(["spsc", "mpmc"] as const)("%s on one thread", (kind) => {
     expect(fired).toBe(true);
   });
 
-  test("too many waiting pushes are refused", async () => {
-    const queue = createQueue({ kind, messages: 1 });
-    const pushes = Array.from({ length: 65_538 }, (_, i) =>
-      queue.push(i).then(
-        () => "ok",
-        ({ code }) => code,
-      ),
-    );
-    expect(await pushes.at(-1)).toBe("ERR_OVERLOADED");
-    queue.close();
-    expect((await Promise.all(pushes)).filter((result) => result === "ERR_CLOSED")).toHaveLength(65_536);
+  test("100,000 pushes may wait, and go in in order", async () => {
+    const queue = createQueue({ kind });
+    const numbers = Array.from({ length: 100_000 }, (_, i) => i);
+    const pushes = Promise.all(numbers.map((n) => queue.push(n)));
+    const popped = [];
+    while (popped.length < numbers.length) popped.push(await queue.pop());
+    await pushes;
+    expect(popped).toEqual(numbers);
   });
 
   test("a bad value fails alone, and a batch still reports what went in", () => {
