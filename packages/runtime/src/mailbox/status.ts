@@ -50,6 +50,8 @@ export const enum RingFact {
   Partition,
   /** For a spare lane: the hash, which is odd, of the value that has it. Until then, twice its generation. */
   NameHash,
+  /** For a shared lane: how often the spare lanes beside it have changed hands. */
+  Reassignments,
   /** The hash whose name follows, the name's length in bytes, and the name. */
   NameFor,
   NameLength,
@@ -180,6 +182,11 @@ export class Status {
         to,
       ) === from
     );
+  }
+
+  /** Returns the count before. */
+  countReassignment(ring: number): number {
+    return Atomics.add(this.#words, this.#rings + ring * RingFact.Length + RingFact.Reassignments, 1);
   }
 
   setName(ring: number, name: string, hash: number): void {

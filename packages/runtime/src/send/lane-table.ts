@@ -4,11 +4,14 @@ import { type Layout, ringsOfLane } from "../mailbox/address.js";
 import { fixedLanes } from "../mailbox/lane-names.js";
 import { Meter } from "../mailbox/meter.js";
 import type { Site } from "../mailbox/site.js";
-import { RingFact } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
 import { hashOf } from "../policy/partition.js";
 import type { Lane } from "./lane.js";
 import { Sharers } from "./sharers.js";
+import { SpareLanes } from "./spare-lanes.js";
+
+/** How many lanes a new value looks at for an empty one, so that a send costs no more when there are thousands. */
+const SEARCH = 64;
 
 /** `hash` is 0 for a lane that never changes hands. */
 interface Assignment {
@@ -17,9 +20,9 @@ interface Assignment {
 }
 
 /**
- * Which lane a value has. Senders give out the spare lanes among themselves, with one CAS each, and take over those that
- * are empty. A lane may change hands just as a message enters it. So order rests on one rule that needs no agreement:
- * a thread keeps a value in its old lane until all that the thread sent there is settled.
+ * Which lane a value has. A new value takes over a spare lane that is empty, which may happen just as a message enters it.
+ * So order rests on one rule that needs no agreement: a thread keeps a value in its old lane until all that the thread
+ * sent there is settled.
  */
 export class LaneTable {
   readonly #byName: Map<string, Assignment>;
@@ -31,6 +34,7 @@ export class LaneTable {
   readonly #shared: number;
   /** By partition. */
   readonly #sharers: Sharers[];
+  readonly #spare: SpareLanes;
   #lastTaken: number;
 
   /** `used` is this thread's end of a lane, if it has sent there. */
@@ -44,6 +48,7 @@ export class LaneTable {
     this.#byName = new Map(fixed.map((name, lane) => [name, { lane, hash: 0 }]));
     this.#rings = layout.partitions[0].map(({ ring }) => ring);
     this.#shared = this.#lastTaken = fixed.length - 1;
+    this.#spare = new SpareLanes(site.status, this.#rings, this.#shared);
     this.#sharers = layout.partitions.map(
       (rings, partition) => new Sharers(site, rings, this.#shared, () => used(partition, this.#shared)),
     );
@@ -70,44 +75,25 @@ export class LaneTable {
       for (const sharers of this.#sharers) sharers.clear();
     }
     for (;;) {
-      const found = this.#find(hash);
+      const found = this.#spare.find(hash);
       if (found !== undefined) return this.#adopt(name, found, hash);
       if (this.#sharers.some((sharers) => sharers.hasOthers(hash)) || !this.#takeOver(hash))
         return this.#share(hash, partition);
     }
   }
 
-  #find(hash: number, except?: number): number | undefined {
-    const { status } = this.site;
-    for (let lane = this.#shared + 1; lane < this.#rings.length; lane++)
-      if (status.nameHash(this.#rings[lane].id) === hash && lane !== except) return lane;
-    return undefined;
-  }
-
   /** Tries for an unused lane, or else the next that is empty. False if there is none. */
   #takeOver(hash: number): boolean {
-    const { status, ringCounts } = this.site;
-    const lane = this.#unused() ?? this.#nextEmpty();
-    if (lane === undefined) return false;
-    const { id, generation } = this.#rings[lane];
-    const before = status.fact(id, RingFact.NameHash);
-    // It may have changed hands since we looked, and the search begins again.
-    if (((before & 1) === 1 && lane !== this.#lastTaken) || !status.reassign(id, before, hash)) return true;
-    ringCounts.set(id, RingCount.DoneBefore, this.#meterOf(lane).total(Tally.Done));
-    // Of two threads that each gave the value a lane, at least one sees the other's.
-    if (this.#find(hash, lane) !== undefined) status.reassign(id, hash, generation << 1);
+    const lane = this.#spare.unused ?? this.#nextEmpty();
+    if (lane === undefined || !this.site.arena.isCurrent(this.#rings[lane])) return false;
+    const done = this.#meterOf(lane).total(Tally.Done);
+    if (this.#spare.take(lane, hash))
+      this.site.ringCounts.set(this.#rings[lane].id, RingCount.DoneBefore, done);
     return true;
   }
 
-  #unused(): number | undefined {
-    const { status } = this.site;
-    for (let lane = this.#shared + 1; lane < this.#rings.length; lane++)
-      if ((status.nameHash(this.#rings[lane].id) & 1) === 0) return lane;
-    return undefined;
-  }
-
   #nextEmpty(): number | undefined {
-    for (let left = this.#rings.length - this.#shared - 1; left > 0; left--) {
+    for (let left = Math.min(SEARCH, this.#rings.length - this.#shared - 1); left > 0; left--) {
       if (++this.#lastTaken === this.#rings.length) this.#lastTaken = this.#shared + 1;
       if (this.#isEmpty(this.#lastTaken)) return this.#lastTaken;
     }
