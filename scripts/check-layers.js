@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = {
-  queue: ["errors", "options", "memory", "park codec", "ring", "queue", "index", "internal"],
+  queue: ["errors timers", "options", "memory", "park codec", "ring", "queue", "index", "internal"],
   runtime: [
     "contract",
     "policy log",

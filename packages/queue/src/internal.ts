@@ -55,3 +55,4 @@ export { SoleHead } from "./ring/sole-head.js";
 export { isPending, ringOf, type Spot, serialOf, Trail } from "./ring/spot.js";
 export { Staged } from "./ring/staged.js";
 export { Tail } from "./ring/tail.js";
+export * from "./timers.js";

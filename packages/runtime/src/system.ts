@@ -1,8 +1,7 @@
 import { channel } from "node:diagnostics_channel";
 import { EventEmitter } from "node:events";
-import { clearInterval, setInterval } from "node:timers";
 import { isMainThread } from "node:worker_threads";
-import { invalidOption, MAX_MS, type Payload, show } from "#queue";
+import { clearInterval, invalidOption, MAX_MS, type Payload, setInterval, show } from "#queue";
 import { iterableSource } from "./connectors/iterable.js";
 import { BUNDLING } from "./contract/actor.js";
 import type { BufferPool } from "./contract/buffers.js";
@@ -45,6 +44,7 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
     const supervisor = new Supervisor(systemSettings(options), this, platform);
     this.#supervisor = supervisor;
     this.#keepAlive = setInterval(() => {}, MAX_MS);
+    if (!platform.keepsProcessAlive) this.#keepAlive.unref();
     this.spawn = spawn.bind(undefined, supervisor.sender, undefined) as System["spawn"];
     this.offload = offload.bind(undefined, supervisor.sender) as System["offload"];
     this.#census = new Census(supervisor);
@@ -85,7 +85,7 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   }
 
   unref(): void {
-    if (this.#drained !== undefined || !this.#keepAlive.hasRef()) return;
+    if (this.#drained !== undefined) return;
     this.#keepAlive.unref();
     drainWhenIdle(this.#supervisor, () => this.drain());
   }

@@ -1,4 +1,4 @@
-import { setTimeout } from "node:timers";
+import { setTimeout } from "../timers.js";
 import { now, slice } from "./slice.js";
 
 export interface Timer {

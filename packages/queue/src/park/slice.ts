@@ -1,6 +1,4 @@
-// Not the globals, which a test may have faked.
-import { performance } from "node:perf_hooks";
-import { setImmediate } from "node:timers";
+import { preciseNow, setImmediate, timeOrigin } from "../timers.js";
 
 const SLICE_MS = 0.5;
 /** Steps that take longer than this between two looks at the clock are slow ones. */
@@ -18,7 +16,6 @@ class Slice {
   stamp = 0;
   /** Resolves once timers and I/O have had their turn. */
   next: Promise<void> = Promise.resolve();
-  readonly #origin = performance.timeOrigin;
   #open = false;
   #start = 0;
   #spent = false;
@@ -41,7 +38,7 @@ class Slice {
   }
 
   #read(): void {
-    const now = this.#origin + performance.now();
+    const now = timeOrigin + preciseNow();
     if (!this.#open) this.#begin(now);
     else this.#stride = now - this.now < QUICK_MS ? Math.min(this.#stride * 2, MAX_STRIDE) : 1;
     this.now = now;
@@ -75,5 +72,5 @@ export function pace(): Promise<void> {
 
 /** Milliseconds since the Unix epoch, on the same clock as `slice.now`. */
 export function now(): number {
-  return performance.timeOrigin + performance.now();
+  return timeOrigin + preciseNow();
 }

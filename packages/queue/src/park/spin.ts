@@ -1,4 +1,4 @@
-import { performance } from "node:perf_hooks";
+import { preciseNow } from "../timers.js";
 
 const SPIN_MS = 0.05;
 /** A thread that we have just woken may take this long to run. Should we give up sooner, each would always find the other asleep. */
@@ -32,7 +32,7 @@ export class Spin {
       return false;
     }
     if (++this.#polls % POLLS_PER_CLOCK_READ !== 0) return true;
-    const now = performance.now();
+    const now = preciseNow();
     if (this.#polls === POLLS_PER_CLOCK_READ) {
       this.#until = now + (woke ? WAKING_MS : SPIN_MS);
       woke = false;
@@ -54,7 +54,7 @@ export class Spin {
 
 /** Stays off shared memory for a moment, so that the thread at the other end keeps its cache lines. */
 export function standBack(): void {
-  for (const until = performance.now() + STAND_BACK_MS; performance.now() < until; );
+  for (const until = preciseNow() + STAND_BACK_MS; preciseNow() < until; );
 }
 
 /**

@@ -1,4 +1,3 @@
-import { clearInterval, setInterval } from "node:timers";
 import { MAX_MS } from "../options.js";
 import { realClock } from "../park/clock.js";
 import type { Doorbell } from "../park/doorbell.js";
@@ -6,6 +5,7 @@ import { type Link, List } from "../park/list.js";
 import { type Impatient, Patience, timedOut, type Wait } from "../park/patience.js";
 import { now, slice } from "../park/slice.js";
 import { NAP_MS, Spin, standBack } from "../park/spin.js";
+import { clearInterval, queueMicrotask, setInterval } from "../timers.js";
 import { EMPTY } from "./ends.js";
 
 /** Tries a push or a pop once. EMPTY means not yet. */

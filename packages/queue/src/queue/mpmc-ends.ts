@@ -1,4 +1,3 @@
-import { setImmediate } from "node:timers";
 import { threadId } from "node:worker_threads";
 import type { Format } from "../codec/format.js";
 import { RingstageError } from "../errors.js";
@@ -12,6 +11,7 @@ import { payloadStart, payloadView, State } from "../ring/record.js";
 import { repair } from "../ring/repair.js";
 import { publish, settle } from "../ring/settle.js";
 import { Tail } from "../ring/tail.js";
+import { setImmediate } from "../timers.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 
 const POPPED_TALLY = 1;

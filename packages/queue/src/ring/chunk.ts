@@ -1,6 +1,7 @@
 import type { Arena } from "../memory/arena.js";
 import { RingWord, Size } from "../memory/layout.js";
 import { copyBytes } from "../memory/view.js";
+import { coarseNow } from "../timers.js";
 import { ChunkWord, State, spanOf, stateOf } from "./record.js";
 
 const ZEROS = new Uint8Array((Size.MaxChunkPages << Size.PageShift) * 4);
@@ -27,7 +28,7 @@ export function createChunk(arena: Arena, origin: Origin, pages: number, limit?:
   words[chunk + ChunkWord.Swept] = chunk + ChunkWord.Records;
   floats[(chunk + ChunkWord.Count) >> 1] = origin.count;
   floats[(chunk + ChunkWord.Bytes) >> 1] = origin.bytes;
-  floats[(chunk + ChunkWord.Born) >> 1] = Date.now();
+  floats[(chunk + ChunkWord.Born) >> 1] = coarseNow();
   return chunk;
 }
 
@@ -39,7 +40,7 @@ export function pagesFor(span: number): number {
 /** Busy rings get long chunks, which are cheaper per message. Quiet rings shrink back to one page. */
 export function pagesAfter(arena: Arena, chunk: number, span: number): number {
   const pages = ((arena.words[chunk + ChunkWord.End] - chunk) >> Size.PageShift) + 1;
-  const busy = Date.now() - arena.floats[(chunk + ChunkWord.Born) >> 1] < 20;
+  const busy = coarseNow() - arena.floats[(chunk + ChunkWord.Born) >> 1] < 20;
   return Math.max(pagesFor(span), busy ? Math.min(pages * 2, Size.MaxChunkPages) : pages >> 1);
 }
 

@@ -1,7 +1,7 @@
-import { clearInterval, setInterval } from "node:timers";
 import {
   backlogCost,
   checkBacklog,
+  clearInterval,
   deferred,
   type Impatient,
   joinBacklog,
@@ -9,6 +9,7 @@ import {
   leaveBacklog,
   now,
   Patience,
+  setInterval,
   type Wait,
 } from "#queue";
 import type { Site } from "../mailbox/site.js";

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers";
+import { setImmediate } from "#queue";
 
 /** Lets a `pull` wait for something that pushes. */
 export class Arrivals {

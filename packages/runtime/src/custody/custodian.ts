@@ -1,5 +1,15 @@
-import { setTimeout } from "node:timers";
-import { deferred, Head, Pair, type Payload, publish, type RingId, State, slice, type Trail } from "#queue";
+import {
+  deferred,
+  Head,
+  Pair,
+  type Payload,
+  publish,
+  type RingId,
+  State,
+  setTimeout,
+  slice,
+  type Trail,
+} from "#queue";
 import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Asker, Envelope, type Extras, seatOfOrigin } from "../mailbox/envelope.js";

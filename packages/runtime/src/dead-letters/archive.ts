@@ -1,6 +1,5 @@
 import { basename, join } from "node:path";
-import { setTimeout } from "node:timers";
-import { DONE, RingstageError } from "#queue";
+import { DONE, RingstageError, setTimeout } from "#queue";
 import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
 import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";

@@ -1,5 +1,4 @@
-import { setTimeout } from "node:timers";
-import { type Arena, isPending, type Spot } from "#queue";
+import { type Arena, isPending, type Spot, setTimeout } from "#queue";
 import type { Archive } from "./archive.js";
 
 const LOOK_EVERY_MS = 25;

@@ -1,5 +1,4 @@
-import { setTimeout } from "node:timers";
-import { List, type Payload } from "#queue";
+import { List, type Payload, setTimeout } from "#queue";
 import type { DataDir } from "./data-dir.js";
 import { parse } from "./parse.js";
 import { Block, type Entry, FILE_HEADER_BYTES, Kind } from "./segment.js";

@@ -1,4 +1,4 @@
-import { setImmediate } from "node:timers/promises";
+import { nextTurn } from "#queue";
 
 const ITEMS_PER_TURN = 4096;
 
@@ -7,6 +7,6 @@ export async function inSlices<T>(items: Iterable<T>, visit: (item: T) => void):
   let count = 0;
   for (const item of items) {
     visit(item);
-    if (++count % ITEMS_PER_TURN === 0) await setImmediate();
+    if (++count % ITEMS_PER_TURN === 0) await nextTurn();
   }
 }

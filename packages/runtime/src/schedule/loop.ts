@@ -1,4 +1,4 @@
-import { DONE, type Doorbell, NAP_MS, Spin, slice, standBack } from "#queue";
+import { DONE, type Doorbell, NAP_MS, nextTick, Spin, slice, standBack } from "#queue";
 import type { Site } from "../mailbox/site.js";
 import { MAIN } from "../mailbox/site.js";
 import { EVERYTHING } from "../mailbox/tally.js";
@@ -25,7 +25,6 @@ export interface Task {
 
 /** With more tasks than this, the idle ones are armed at once and not polled. */
 const MAX_POLLED = 8;
-const { nextTick } = process;
 
 /** Polls a thread's tasks, gives way to the event loop every slice, and sleeps on one doorbell. */
 export class Loop {

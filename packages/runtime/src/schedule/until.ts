@@ -1,4 +1,4 @@
-import { setTimeout } from "node:timers/promises";
+import { delay } from "#queue";
 
 const MAX_PAUSE_MS = 8;
 
@@ -9,7 +9,7 @@ export async function until(
 ): Promise<boolean> {
   for (let pauseMs = 1; !(await done()); pauseMs = Math.min(pauseMs * 1.25, MAX_PAUSE_MS)) {
     if (givenUp()) return false;
-    await setTimeout(pauseMs);
+    await delay(pauseMs);
   }
   return true;
 }

@@ -1,5 +1,4 @@
-import { setTimeout } from "node:timers";
-import { Copy, type Payload } from "#queue";
+import { Copy, type Payload, setTimeout } from "#queue";
 import { Asker, Envelope, Flag, seatOfOrigin } from "../mailbox/envelope.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";

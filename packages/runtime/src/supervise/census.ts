@@ -1,4 +1,5 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
+import { eventLoopUtilization } from "#queue";
 import { bufferStats } from "../buffers/stats.js";
 import { MEMORY_LEVELS } from "../contract/memory.js";
 import type { ActorStats, Latencies, Percentiles, SystemStats } from "../contract/stats.js";
@@ -93,7 +94,7 @@ export class Census {
     // A restart begins the counts again.
     const since =
       usage && before && before.idle <= usage.idle && before.active <= usage.active
-        ? performance.eventLoopUtilization(usage, before)
+        ? eventLoopUtilization(usage, before)
         : usage;
     return {
       id: thread.seat,

@@ -1,7 +1,6 @@
-import { setImmediate } from "node:timers";
 import { isDeepStrictEqual } from "node:util";
 import type { Piscina } from "piscina";
-import { RingstageError } from "#queue";
+import { RingstageError, setImmediate } from "#queue";
 import type { OffloadRequest } from "../contract/control.js";
 import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";

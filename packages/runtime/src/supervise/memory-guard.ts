@@ -1,3 +1,4 @@
+import { clearTimeout, setTimeout } from "#queue";
 import { MEMORY_LEVELS, ORANGE } from "../contract/memory.js";
 import { levelAfter, nextSampleMs } from "../policy/memory-level.js";
 import type { Supervisor } from "./supervisor.js";

@@ -8,6 +8,7 @@ import { WorkerThread } from "./worker-thread.js";
 export interface Platform {
   readonly site: SiteOptions;
   readonly guardsMemory: boolean;
+  readonly keepsProcessAlive: boolean;
   makeThread(plan: ThreadPlan): Thread;
   makeJobPool(site: Site): JobPool;
 }
@@ -16,6 +17,7 @@ export function realPlatform(tracer: Tracer | undefined): Platform {
   return {
     site: { tracer },
     guardsMemory: true,
+    keepsProcessAlive: true,
     makeThread: (plan) => new WorkerThread(plan),
     makeJobPool: piscinaPool,
   };

@@ -1,5 +1,5 @@
 import type { EventEmitter } from "node:events";
-import { invalidOption, RingstageError, Stretch } from "#queue";
+import { invalidOption, queueMicrotask, RingstageError, Stretch } from "#queue";
 import { Holdings } from "../buffers/holdings.js";
 import type { Setup } from "../contract/actor.js";
 import type {

@@ -1,4 +1,4 @@
-import { RingstageError } from "#queue";
+import { eventLoopUtilization, RingstageError } from "#queue";
 import type { HostCalls, SupervisorCalls } from "../contract/control.js";
 import type { ActorSettings } from "../contract/settings.js";
 import { MAIN } from "../mailbox/site.js";
@@ -24,7 +24,7 @@ export class Threads implements Iterable<Thread> {
       host,
       boot: () => host,
       kill: async () => {},
-      usage: () => performance.eventLoopUtilization(),
+      usage: () => eventLoopUtilization(),
     };
   }
 

@@ -1,5 +1,4 @@
-import { setImmediate, setTimeout } from "node:timers/promises";
-import { duration, invalidOption, now, RingstageError, show } from "#queue";
+import { delay, duration, invalidOption, nextTurn, now, RingstageError, show } from "#queue";
 import type { Actor } from "../contract/actor.js";
 import type { SystemOptions } from "../contract/options.js";
 import type { Ref } from "../contract/ref.js";
@@ -49,6 +48,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
     super(options, {
       site,
       guardsMemory: options?.memory?.limitBytes !== undefined,
+      keepsProcessAlive: false,
       makeThread: (plan) => new InlineThread(plan, site),
       makeJobPool: () => inlineJobs,
     });
@@ -90,7 +90,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
   async #idleBy(limit: number): Promise<void> {
     let last = { doing: "", since: 0 };
     while (now() < limit) {
-      await setImmediate();
+      await nextTurn();
       if (this.#clock.fireDue() || !this.#outboxes.every(({ loop }) => loop.asleep)) continue;
       const doing = this.#doing();
       if (doing !== last.doing) last = { doing, since: now() };
@@ -104,7 +104,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
             "idle has left a handler waiting on something outside the system; await its ask, or flush, to see it finish",
           );
       }
-      await setTimeout(1);
+      await delay(1);
     }
   }
 
@@ -145,7 +145,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
         !isIdle || clock.nextAwaited === Infinity
           ? 0
           : Math.min(clock.nextAwaited, this.#supervisor.deadline.at);
-      if (skipTo <= clock.recent) await setTimeout(1);
+      if (skipTo <= clock.recent) await delay(1);
       if (!over) clock.recent = Math.max(skipTo, clock.recent + Math.ceil(now() - last));
     }
     return drained;

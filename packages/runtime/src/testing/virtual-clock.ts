@@ -1,5 +1,4 @@
-import { setImmediate } from "node:timers";
-import { type Clock, now, type Timer } from "#queue";
+import { type Clock, now, setImmediate, type Timer } from "#queue";
 import { Heap, type Ranked } from "../policy/heap.js";
 
 class VirtualTimer implements Timer, Ranked {

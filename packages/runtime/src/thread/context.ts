@@ -1,5 +1,6 @@
 import { setMaxListeners } from "node:events";
 import type { Logger } from "pino";
+import { queueMicrotask } from "#queue";
 import type { Context } from "../contract/behavior.js";
 import type { BufferPool } from "../contract/buffers.js";
 import type { WorkerSpec } from "../contract/control.js";
