@@ -11,15 +11,15 @@ importers:
       comlink:
         specifier: ^4.4.2
         version: 4.4.2
-      jiti:
-        specifier: ^2.7.0
-        version: 2.7.0
       pino:
         specifier: ^10.4.0
         version: 10.4.0
       piscina:
         specifier: ^5.4.0
         version: 5.4.0
+      tsx:
+        specifier: ^4.23.18
+        version: 4.23.18
       uplot:
         specifier: ^1.6.32
         version: 1.6.32
@@ -48,9 +48,6 @@ importers:
       rollup:
         specifier: ^5.2.1
         version: 5.2.1
-      tsx:
-        specifier: ^4.23.18
-        version: 4.23.18
       turbo:
         specifier: 2.11.18
         version: 2.11.18
@@ -3192,7 +3189,8 @@ snapshots:
 
   is-unsafe@2.0.4: {}
 
-  jiti@2.7.0: {}
+  jiti@2.7.0:
+    optional: true
 
   json-schema-ref-resolver@3.0.1:
     dependencies:

@@ -1,38 +1,11 @@
 // What a pool thread runs. It loads TypeScript, which piscina cannot, and copies an error with its code.
 
-import { invalidOption, show } from "#queue";
-import { JobState, type Parcel } from "./contract/control.js";
+import type { Parcel } from "./contract/control.js";
 import { packThrown } from "./send/parcel.js";
-import { asError } from "./settle/errors.js";
-import { importFile } from "./thread/load.js";
+import { type JobCall, runJob } from "./thread/job.js";
 
-interface JobCall {
-  readonly url: string;
-  readonly name: string;
-  readonly task: unknown;
-  readonly state: Int32Array;
-}
-
-type Exports = Record<string, unknown> & { default?: Record<string, unknown> };
-
-const modules = new Map<string, Exports>();
-
-async function load(url: string): Promise<Exports> {
-  const exports = await importFile<Exports>(url).catch((cause) => {
-    throw invalidOption(`The job file ${url} failed to load: ${asError(cause).message}`, cause);
-  });
-  modules.set(url, exports);
-  return exports;
-}
-
-export async function runJob({ url, name, task, state }: JobCall): Promise<unknown> {
-  const exports = modules.get(url) ?? (await load(url));
-  // A CommonJS file's exports may all be inside its default one.
-  const job = [await exports[name], await exports.default?.[name]].find((each) => typeof each === "function");
-  if (job === undefined) throw invalidOption(`${url} has no function ${show(name)} among its exports`);
-  const isWanted = Atomics.compareExchange(state, 0, JobState.Queued, JobState.Started) === JobState.Queued;
-  return isWanted ? job(task) : undefined;
-}
+// Node has put piscina's own file before the main thread's arguments.
+process.argv.splice(1, 1);
 
 export default function runInPool(call: JobCall): Promise<unknown> {
   return runJob(call).catch((thrown) =>

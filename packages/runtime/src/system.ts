@@ -3,8 +3,8 @@ import { EventEmitter } from "node:events";
 import { isMainThread } from "node:worker_threads";
 import { clearInterval, invalidOption, MAX_MS, type Payload, setInterval, show } from "#queue";
 import { iterableSource } from "./connectors/iterable.js";
-import { BUNDLING } from "./contract/actor.js";
 import type { BufferPool } from "./contract/buffers.js";
+import { BUILD_APART } from "./contract/bundling.js";
 import { MEMORY_LEVELS, type MemoryLevel } from "./contract/memory.js";
 import type { SystemOptions } from "./contract/options.js";
 import type { Ref, Topic } from "./contract/ref.js";
@@ -115,7 +115,7 @@ export function createSystem(options: SystemOptions = {}): System {
   // Each thread would load the file, and start a system and a thread of its own, without end.
   if (isLoadingActor() && !isMainThread) {
     throw invalidOption(
-      `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUNDLING}`,
+      `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUILD_APART}`,
     );
   }
   const system = new ActorSystem(options, realPlatform(options?.tracing?.tracer));

@@ -74,14 +74,3 @@ test("a thread starts without loading fetch", async () => {
   });
   expect(await ref.ask(0)).toEqual([]);
 });
-
-test("no file that a thread loads has a top-level await, at which a terminate can abort the process", async () => {
-  const script = `
-    for (const name of ["thread-entry", "job-entry", "tracer", "index", "queue"]) {
-      try { require(${JSON.stringify(join(root, "dist/lib"))} + "/" + name + ".js"); }
-      catch (error) { console.log(name, error.code); }
-    }
-    process.exit();`;
-  const { stdout } = await promisify(execFile)(process.execPath, ["-e", script]);
-  expect(stdout).toBe("");
-});

@@ -2,6 +2,7 @@ import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
 import { invalidOption, keepErrorClass, show } from "#queue";
 import type { Awaitable, Behavior, Context } from "./behavior.js";
+import { BUILD_APART } from "./bundling.js";
 
 /** An actor's file and its types: args `A`, messages `M` and replies `R`. */
 export interface Actor<A, M, R> {
@@ -22,10 +23,6 @@ export interface Definition extends Actor<unknown, unknown, unknown> {
   readonly ordinal?: number;
 }
 
-/** The remedy for the errors that a bundler causes. */
-export const BUNDLING =
-  'If you bundle, mark "ringstage" as external, build ESM, make each actor\'s file an entry point, and name it with lazyActor';
-
 const defined = new Map<string, number>();
 
 /** How many actors that file has defined on this thread. */
@@ -42,7 +39,7 @@ export function fileUrl(url: URL | string, caller: string, example: string): str
   )
     return String(url);
   throw invalidOption(
-    `${caller} takes a file: URL, such as ${example}, or an absolute path, not ${show(url)}${url === undefined ? `. ${BUNDLING}` : ""}`,
+    `${caller} takes a file: URL, such as ${example}, or an absolute path, such as __filename in CommonJS, not ${show(url)}. ${BUILD_APART}`,
   );
 }
 

@@ -1,7 +1,6 @@
 import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
-import { createRequire } from "node:module";
 import type { AddressInfo } from "node:net";
 import { fields, integer, now, rule } from "#queue";
 import { label } from "../contract/rules.js";
@@ -48,14 +47,12 @@ const optionsRule = fields({
 });
 
 function files(): Map<string, [type: string, body: string | Buffer]> {
-  const uPlot = (name: string): Buffer =>
-    readFileSync(createRequire(import.meta.url).resolve(`uplot/dist/${name}`));
   return new Map([
     ["/", ["text/html", HTML]],
     ["/page.css", ["text/css", CSS]],
-    ["/page.js", ["text/javascript", readFileSync(new URL("./page.js", import.meta.url))]],
-    ["/uplot.css", ["text/css", uPlot("uPlot.min.css")]],
-    ["/uplot.js", ["text/javascript", uPlot("uPlot.iife.min.js")]],
+    ["/page.js", ["text/javascript", readFileSync(require.resolve("./page.js"))]],
+    ["/uplot.css", ["text/css", readFileSync(require.resolve("uplot/dist/uPlot.min.css"))]],
+    ["/uplot.js", ["text/javascript", readFileSync(require.resolve("uplot/dist/uPlot.iife.min.js"))]],
   ] as [string, [string, string | Buffer]][]);
 }
 

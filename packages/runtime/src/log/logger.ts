@@ -1,5 +1,4 @@
 import { close, openSync } from "node:fs";
-import { createRequire } from "node:module";
 import type { DestinationStream, Logger } from "pino";
 import type { LogOptions } from "../contract/options.js";
 
@@ -41,7 +40,7 @@ class Destination implements DestinationStream {
 }
 
 function createLogger({ destination = 2, ...options }: LogOptions): [Logger, Destination] {
-  const pino: Pino = createRequire(import.meta.url)("pino");
+  const pino: Pino = require("pino");
   const stream = new Destination(pino, destination);
   return [pino(options, stream), stream];
 }

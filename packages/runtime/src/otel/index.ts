@@ -1,5 +1,6 @@
 import { fields } from "#queue";
 import { fileUrl } from "../contract/actor.js";
+import { ownFile } from "../contract/bundling.js";
 import { anything } from "../contract/rules.js";
 import type { Tracing } from "../contract/tracing.js";
 import tracer from "./tracer.js";
@@ -22,5 +23,5 @@ export function tracing(options: { setup?: URL | string } = {}): Tracing {
     options.setup === undefined
       ? undefined
       : fileUrl(options.setup, "tracing", 'new URL("./telemetry.js", import.meta.url)');
-  return { url: new URL("./tracer.js", import.meta.url).href, setup, tracer };
+  return { url: ownFile(() => require.resolve("./tracer.cjs")), setup, tracer };
 }

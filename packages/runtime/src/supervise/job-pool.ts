@@ -1,6 +1,7 @@
 import { isDeepStrictEqual } from "node:util";
 import type { Piscina } from "piscina";
 import { RingstageError, setImmediate } from "#queue";
+import { ownFile } from "../contract/bundling.js";
 import type { OffloadRequest } from "../contract/control.js";
 import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";
@@ -28,13 +29,15 @@ function isCloneFailure(cause: unknown): boolean {
 }
 
 export function piscinaPool({ settings, log }: Site): JobPool {
-  let starting: Promise<Piscina> | undefined;
+  let started: Piscina | undefined;
   const unfinished = new Set<AbortController>();
 
-  async function start(): Promise<Piscina> {
-    const { Piscina } = await import("piscina");
+  function start(): Piscina {
+    const { Piscina }: typeof import("piscina") = require("piscina");
     const { offload, resourceLimits } = settings;
     const pool = new Piscina({
+      filename: ownFile(() => require.resolve("./job-entry.cjs")),
+      argv: process.argv.slice(1),
       minThreads: 0,
       maxThreads: offload.maxThreads,
       idleTimeout: IDLE_MS,
@@ -55,16 +58,14 @@ export function piscinaPool({ settings, log }: Site): JobPool {
 
   return {
     async run({ url, name, args, state }, signal) {
-      starting ??= start();
-      const pool = await starting;
+      started ??= start();
       const stranded = new AbortController();
       unfinished.add(stranded);
       const options = {
         signal: AbortSignal.any([signal, stranded.signal]),
-        filename: new URL("./job-entry.js", import.meta.url).href,
         transferList: args.ports as never,
       };
-      return pool
+      return started
         .run({ url, name, task: unpack(args), state }, options)
         .finally(() => unfinished.delete(stranded))
         .catch((cause) => {
@@ -85,7 +86,7 @@ export function piscinaPool({ settings, log }: Site): JobPool {
         });
     },
     async close() {
-      await (await starting)?.destroy();
+      await started?.destroy();
     },
   };
 }

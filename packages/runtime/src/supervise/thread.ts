@@ -8,6 +8,8 @@ import type { Instance } from "./actor.js";
 export interface ThreadData {
   readonly handle: SystemHandle;
   readonly seat: number;
+  /** The file of `require.main`. */
+  readonly mainFile: string | undefined;
   readonly toSupervisor: MessagePort;
   readonly fromSupervisor: MessagePort;
 }

@@ -1,20 +1,17 @@
-import { existsSync } from "node:fs";
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { MessageChannel, Worker } from "node:worker_threads";
-import { invalidOption } from "#queue";
-import { BUNDLING } from "../contract/actor.js";
+import { ownFile } from "../contract/bundling.js";
 import type { HostCalls } from "../contract/control.js";
 import { asError } from "../settle/errors.js";
 import { connect, serve } from "../thread/link.js";
 import type { Instance } from "./actor.js";
 import { type Death, diedOf, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
 
-/** A thread inherits the process's flags, and under --input-type Node refuses a file as its entry. The built files are all in one folder. */
-function entry(): string {
-  const url = import.meta.url && new URL("./thread-entry.js", import.meta.url);
-  if (!url || !existsSync(url))
-    throw invalidOption(`Ringstage cannot find the file that its threads start from. ${BUNDLING}`);
-  return `import(${JSON.stringify(url.href)})`;
+/** Node refuses a file as the entry under --input-type, and `eval` would skip --import and add CommonJS globals. */
+function entry(): URL {
+  const url = JSON.stringify(ownFile(() => require.resolve("./thread-entry.cjs")));
+  const source = `process.getBuiltinModule("node:module").createRequire(${url})("./thread-entry.cjs")`;
+  return new URL(`data:text/javascript,${encodeURIComponent(source)}`);
 }
 
 export class WorkerThread implements Thread {
@@ -43,10 +40,17 @@ export class WorkerThread implements Thread {
     const up = new MessageChannel();
     const down = new MessageChannel();
     const { handle, seat, resourceLimits } = this.plan;
-    const workerData: ThreadData = { handle, seat, toSupervisor: up.port1, fromSupervisor: down.port2 };
+    const mainFile = require.main?.filename;
+    const workerData: ThreadData = {
+      handle,
+      seat,
+      mainFile,
+      toSupervisor: up.port1,
+      fromSupervisor: down.port2,
+    };
     const transferList = [up.port1, down.port2];
     const worker = new Worker(source, {
-      eval: true,
+      argv: process.argv.slice(1),
       name: `ringstage-${seat}`,
       workerData,
       transferList,

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { runJob } from "../job-entry.js";
 import { unpack } from "../send/parcel.js";
 import { type JobPool, uncloneableResult } from "../supervise/job-pool.js";
+import { runJob } from "../thread/job.js";
 
 function copyResult(result: unknown): unknown {
   try {

@@ -1,9 +1,10 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import type { Jiti } from "jiti";
 import { invalidOption } from "#queue";
-import { BUNDLING, type Definition, definedBy, type Setup } from "../contract/actor.js";
+import { type Definition, definedBy, type Setup } from "../contract/actor.js";
+import { BUILD_APART } from "../contract/bundling.js";
 import { asError } from "../settle/errors.js";
+import { importFile } from "./import-file.js";
 
 interface Loaded {
   readonly setup: Setup;
@@ -11,31 +12,12 @@ interface Loaded {
   readonly ordinals: number[];
 }
 
-let jiti: Promise<Jiti> | undefined;
 let loading = 0;
 const loaded = new Map<string, Promise<Loaded>>();
 
 /** Whether an actor's file is being evaluated on this thread. */
 export function isLoadingActor(): boolean {
   return loading > 0;
-}
-
-/** Undefined if Node can load the file by itself. */
-export function typeScriptPath(url: string): string | undefined {
-  const named = fileURLToPath(url);
-  // As in an import, "./actor.js" may stand for the TypeScript file that it will be compiled from.
-  const path = [named, named.replace(/js$/, "ts")].find(existsSync) ?? named;
-  return /\.(?:[cm]?ts|tsx)$/.test(path) ? path : undefined;
-}
-
-/** The loader is chosen by extension: trying Node's first would evaluate shared modules twice. */
-export async function importFile<Module>(url: string): Promise<Module> {
-  const path = typeScriptPath(url);
-  if (path === undefined) return import(url);
-  jiti ??= import("jiti").then(({ createJiti }) =>
-    createJiti(url, { interopDefault: false, tsconfigPaths: true }),
-  );
-  return (await jiti).import(path);
 }
 
 const nameOf = (url: string): string => JSON.stringify(fileURLToPath(url));
@@ -46,7 +28,7 @@ async function load(url: string): Promise<Loaded> {
   const exports = await importFile<{ default?: Definition }>(url)
     .catch((cause) => {
       throw invalidOption(
-        `The actor file ${nameOf(url)} failed to load: ${asError(cause).message}${existsSync(fileURLToPath(url)) ? "" : `. ${BUNDLING}`}`,
+        `The actor file ${nameOf(url)} failed to load: ${asError(cause).message}${existsSync(fileURLToPath(url)) ? "" : `. ${BUILD_APART}`}`,
         cause,
       );
     })
@@ -54,7 +36,7 @@ async function load(url: string): Promise<Loaded> {
   const { setup, ordinal = 0 } = exports.default ?? {};
   if (typeof setup === "function") return { setup, ordinals: [ordinal, ordinal - before] };
   throw invalidOption(
-    `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...). ${BUNDLING}`,
+    `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...). ${BUILD_APART}`,
   );
 }
 
