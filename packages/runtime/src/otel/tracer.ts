@@ -19,7 +19,6 @@ const tracer: Tracer = {
   },
 
   run({ actor, id, attempt, batch, carriers }, handler, began) {
-    // From the root: the active context is that of whatever last woke this thread's loop.
     const [parent = ROOT_CONTEXT, ...others] = carriers.map((carrier) =>
       propagation.extract(ROOT_CONTEXT, carrier),
     );

@@ -2,6 +2,7 @@ import type { Timer } from "#queue";
 import type { Delivery } from "../contract/behavior.js";
 import type { Carrier, Traced } from "../contract/tracing.js";
 import { Asker, Envelope, extrasOf } from "../mailbox/envelope.js";
+import { abortIsolated } from "../schedule/isolate.js";
 import type { Outbox } from "../send/outbox.js";
 import type { Addressee } from "../settle/letter.js";
 import type { Job } from "./job.js";
@@ -51,12 +52,13 @@ export class Attempt {
   checkAsker(): void {
     const { words } = this.worker.outbox.site.arena;
     if (this.over || this.job.batch !== undefined) return;
-    if ((Atomics.load(words, this.job.record + Envelope.Ask) & Asker.Gone) !== 0) this.#controller?.abort();
+    if ((Atomics.load(words, this.job.record + Envelope.Ask) & Asker.Gone) !== 0)
+      abortIsolated(this.#controller);
   }
 
   abort(reason: Error): void {
     this.abortedBy ??= reason;
-    this.#controller?.abort(reason);
+    abortIsolated(this.#controller, reason);
   }
 
   end(): void {

@@ -10,6 +10,7 @@ import type { Site } from "../mailbox/site.js";
 import { ActorWord, Phase, SeatCount } from "../mailbox/status.js";
 import { backoffMs } from "../policy/backoff.js";
 import type { Heap } from "../policy/heap.js";
+import { isolate } from "../schedule/isolate.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import type { Outbox } from "../send/outbox.js";
 import type { Owner } from "../send/owner.js";
@@ -280,9 +281,12 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.busy++;
     current.owner = this;
     try {
-      const { tracer } = this.site;
-      result =
-        tracer === undefined ? this.#call(attempt, message) : this.#callTraced(tracer, attempt, message);
+      result = isolate(
+        this.site.tracer === undefined ? this.#call : this.#callTraced,
+        this,
+        attempt,
+        message,
+      );
       // A handler that ends in a tell which was accepted at once has nothing to wait for.
       if (result === DONE) result = undefined;
       promised =
@@ -305,8 +309,8 @@ export class Worker implements Task, Owner, AttemptOwner {
       : Reflect.apply(behavior.receiveBatch, behavior, [new BatchView(attempt), delivery]);
   }
 
-  #callTraced(tracer: Tracer, attempt: Attempt, message: unknown): unknown {
-    return tracer.run(
+  #callTraced(attempt: Attempt, message: unknown): unknown {
+    return (this.site.tracer as Tracer).run(
       tracedOf(attempt),
       () => this.#call(attempt, message),
       (end) => {

@@ -2,6 +2,7 @@ import { DONE, type Doorbell, NAP_MS, nextTick, Spin, slice, standBack } from "#
 import type { Site } from "../mailbox/site.js";
 import { MAIN } from "../mailbox/site.js";
 import { EVERYTHING } from "../mailbox/tally.js";
+import { isolate } from "./isolate.js";
 
 export const enum Poll {
   /** It did something, so promises may have settled. */
@@ -59,7 +60,8 @@ export class Loop {
       task.active = true;
       this.#tasks.push(task);
     }
-    if (!this.#scheduled) this.#schedule();
+    // The loop would otherwise go on in the async context of whoever woke it.
+    if (!this.#scheduled) isolate(this.#schedule, this);
   }
 
   /** Wakes the task when the signal is next raised. The caller must then look for work once more. */

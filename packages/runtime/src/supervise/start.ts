@@ -6,6 +6,7 @@ import { Spill } from "../custody/spill.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Layout } from "../mailbox/address.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
+import { isolate } from "../schedule/isolate.js";
 import { Lane } from "../send/lane.js";
 import { draining } from "../settle/errors.js";
 import { Instance, Supervised } from "./actor.js";
@@ -120,7 +121,8 @@ export async function start(supervisor: Supervisor, instance: Instance): Promise
   const { site } = supervisor;
   const { actor, thread, index, restarts, orphans } = instance;
   const { id, name, settings, args, setup } = actor;
-  const host = thread.boot();
+  // The thread's ports would keep the spawner's stores alive.
+  const host = isolate(thread.boot, thread);
   // Under its seat from now on, so that if the thread dies, repair finds them again.
   for (const { record } of orphans) mark(site.arena, record, State.Held, thread.seat);
   instance.state = "starting";

@@ -23,6 +23,7 @@ import { MAIN, Site } from "../mailbox/site.js";
 import { createSystemHandle } from "../mailbox/system-handle.js";
 import { Tally } from "../mailbox/tally.js";
 import { Deadline } from "../schedule/deadline.js";
+import { isolate } from "../schedule/isolate.js";
 import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
 import type { Route } from "../send/route.js";
@@ -215,7 +216,7 @@ export class Supervisor implements SupervisorCalls {
 
   /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
   emit<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
-    queueMicrotask(() => (this.#events as EventEmitter).emit(event, ...args));
+    queueMicrotask(() => isolate(() => (this.#events as EventEmitter).emit(event, ...args)));
   }
 
   stopped(actor: Supervised, stats: Stats): void {

@@ -7,6 +7,7 @@ import type { WorkerSpec } from "../contract/control.js";
 import { MEMORY_LEVELS, type MemoryLevel } from "../contract/memory.js";
 import type { Ref } from "../contract/ref.js";
 import { callable } from "../contract/rules.js";
+import { abortIsolated, isolate } from "../schedule/isolate.js";
 import { ActorRef } from "../send/ref.js";
 import type { Sender } from "../send/sender.js";
 import { offload } from "./offload.js";
@@ -47,7 +48,7 @@ export class WorkerContext implements Context {
     }
     // The shared flags reach a loop that never yields, which no call can.
     if (this.#windingDown || this.#sender.outbox.site.status.draining || this.self.state === "stopping") {
-      this.#controller.abort();
+      abortIsolated(this.#controller);
     }
     return this.#controller.signal;
   }
@@ -72,11 +73,12 @@ export class WorkerContext implements Context {
 
   /** A listener that throws is an uncaught error on its thread, as a timer's would be. */
   static noteMemory(context: WorkerContext, level: MemoryLevel): void {
-    for (const listener of context.#memoryListeners ?? []) queueMicrotask(() => listener(level));
+    for (const listener of context.#memoryListeners ?? [])
+      queueMicrotask(() => isolate(() => listener(level)));
   }
 
   static windDown(context: WorkerContext): void {
     context.#windingDown = true;
-    context.#controller?.abort();
+    abortIsolated(context.#controller);
   }
 }

@@ -14,6 +14,7 @@ import type { Attempt } from "../receive/attempt.js";
 import { Quarantine } from "../receive/quarantine.js";
 import type { Timekeeper } from "../receive/timekeeper.js";
 import { type Handlers, Worker } from "../receive/worker.js";
+import { isolate } from "../schedule/isolate.js";
 import { Loop } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
 import { Asks } from "../send/asks.js";
@@ -97,11 +98,12 @@ export class Host implements HostCalls {
     this.#hosted.set(id.generation, hosted);
     this.outbox.owners.add(worker);
     try {
-      const setup = loaded ?? (await loadSetup(spec.settings.url, spec.settings.ordinal));
-      const behavior = await worker.awaitSetup(setup(unpack(spec.args, worker.sender), hosted.context));
+      const setup = loaded ?? (await isolate(() => loadSetup(spec.settings.url, spec.settings.ordinal)));
+      const args = unpack(spec.args, worker.sender);
+      const behavior = await worker.awaitSetup(isolate(() => setup(args, hosted.context)));
       checkBehavior(spec, behavior);
       if (this.#hosted.get(id.generation) !== hosted) {
-        await behavior.stop?.();
+        await isolate(() => behavior.stop?.());
         throw stopped();
       }
       hosted.behavior = behavior;
@@ -180,7 +182,7 @@ export class Host implements HostCalls {
     if (hosted === undefined) return;
     this.#forget(hosted);
     try {
-      await hosted.behavior?.stop?.();
+      await isolate(() => hosted.behavior?.stop?.());
     } finally {
       hosted.worker.close();
     }

@@ -1,5 +1,6 @@
 import { invalidOption, show } from "#queue";
 import { JobState } from "../contract/control.js";
+import { isolate } from "../schedule/isolate.js";
 import { asError } from "../settle/errors.js";
 import { importFile } from "./import-file.js";
 
@@ -24,10 +25,10 @@ async function load(url: string): Promise<Exports> {
 
 /** Runs an offloaded job on this thread, unless its caller has given up. */
 export async function runJob({ url, name, task, state }: JobCall): Promise<unknown> {
-  const exports = modules.get(url) ?? (await load(url));
+  const exports = modules.get(url) ?? (await isolate(() => load(url)));
   // A CommonJS file's exports may all be inside its default one.
   const job = [await exports[name], await exports.default?.[name]].find((each) => typeof each === "function");
   if (job === undefined) throw invalidOption(`${url} has no function ${show(name)} among its exports`);
   const isWanted = Atomics.compareExchange(state, 0, JobState.Queued, JobState.Started) === JobState.Queued;
-  return isWanted ? job(task) : undefined;
+  return isWanted ? isolate(() => job(task)) : undefined;
 }

@@ -1,0 +1,33 @@
+// Keeps one caller's AsyncLocalStorage stores from the code that we run for another.
+import { AsyncResource } from "node:async_hooks";
+
+const TYPE = "Ringstage";
+
+/** Node has no call for an empty context, and the library may have been loaded inside a request. */
+function emptyScope(): AsyncResource {
+  const scope = new AsyncResource(TYPE);
+  for (const key of Object.getOwnPropertySymbols(scope)) {
+    // Where a resource keeps its stores: up to Node 22, and from Node 24.
+    if (key.description === "kResourceStore" || key.description === "context_frame")
+      Reflect.set(scope, key, undefined);
+  }
+  return scope;
+}
+
+let unused = emptyScope();
+
+/** Up to Node 22, `enterWith` changes the scope itself. So each is used once, and the next is made while it is still empty. */
+function enter<This, A, B, R>(this: This, run: (this: This, a: A, b: B) => R, a: A, b: B): R {
+  unused = new AsyncResource(TYPE);
+  return run.call(this, a, b);
+}
+
+/** Calls `run` with no store in any AsyncLocalStorage. A store that it enters reaches only what it goes on to start. */
+export function isolate<This, A, B, R>(run: (this: This, a: A, b: B) => R, self?: This, a?: A, b?: B): R {
+  return unused.runInAsyncScope(enter<This, A, B, R>, self, run, a, b);
+}
+
+/** A signal's listeners run inside the call that aborts it. */
+export function abortIsolated(controller: AbortController | undefined, reason?: Error): void {
+  if (controller?.signal.aborted === false) isolate(() => controller.abort(reason));
+}
