@@ -2,15 +2,20 @@
 
 import { Module } from "node:module";
 import { workerData } from "node:worker_threads";
-import type { SupervisorCalls } from "./contract/control.js";
+import { setImmediate } from "#queue";
+import type { SupervisorCalls, ThreadCalls } from "./contract/control.js";
 import type { Tracer } from "./contract/tracing.js";
 import { Site } from "./mailbox/site.js";
 import type { ThreadData } from "./supervise/thread.js";
+import { exitThread } from "./thread/exit.js";
 import { Host } from "./thread/host.js";
 import { importFile } from "./thread/import-file.js";
 import { connect, serve } from "./thread/link.js";
+import { forwardOutput } from "./thread/output.js";
 
-async function begin({ handle, seat, mainFile, toSupervisor, fromSupervisor }: ThreadData): Promise<void> {
+async function begin(data: ThreadData): Promise<void> {
+  const { handle, seat, mainFile, output, toSupervisor, fromSupervisor } = data;
+  forwardOutput(output);
   // This becomes `require.main`, by which some packages find the application's folder.
   if (mainFile !== undefined)
     process.mainModule = Object.assign(new Module(mainFile), { filename: mainFile });
@@ -18,7 +23,9 @@ async function begin({ handle, seat, mainFile, toSupervisor, fromSupervisor }: T
   if (tracing?.setup !== undefined) await importFile(tracing.setup);
   const tracer = tracing && (await importFile<{ default: Tracer }>(tracing.url)).default;
   const { calls } = connect<SupervisorCalls>(toSupervisor);
-  serve(fromSupervisor, new Host(new Site(handle, seat, { tracer }), calls));
+  const host = new Host(new Site(handle, seat, { tracer }), calls);
+  const exit = async (): Promise<void> => void setImmediate(exitThread, fromSupervisor);
+  serve(fromSupervisor, Object.assign(host, { exit }) satisfies ThreadCalls);
 }
 
 begin(workerData);

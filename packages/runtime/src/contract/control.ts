@@ -128,6 +128,10 @@ export interface HostCalls {
   describe(generations: number[]): Promise<StopNeeds[]>;
   /** Runs the `stop` hook and forgets the worker. */
   finish(actor: Id): Promise<void>;
-  /** Resolves when no actor's file is loading, the thread's console output has reached the main thread, and its spans their exporter. */
-  prepareToEnd(): Promise<void>;
+}
+
+/** What the supervisor asks of a thread of its own making. */
+export interface ThreadCalls extends HostCalls {
+  /** Begins an orderly end, and resolves at once. */
+  exit(): Promise<void>;
 }

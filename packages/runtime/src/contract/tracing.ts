@@ -17,8 +17,6 @@ export interface Tracer {
   capture(): Carrier | undefined;
   /** Calls `handler` inside a span. The span goes on until `end` is called. */
   run<T>(traced: Traced, handler: () => T, began: (end: (failure?: { thrown: unknown }) => void) => void): T;
-  /** Resolves once this thread's spans have been exported. */
-  flush(): Promise<void>;
 }
 
 /** What `tracing()` from "ringstage/otel" returns. */

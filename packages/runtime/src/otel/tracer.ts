@@ -2,12 +2,13 @@ import { context, propagation, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } f
 import type { Carrier, Tracer } from "../contract/tracing.js";
 import { asError } from "../settle/errors.js";
 
-interface Flushable {
-  getDelegate?(): Flushable;
-  forceFlush?(): Promise<void>;
-}
-
 const spans = trace.getTracer("ringstage");
+
+/** Its code or its class, since the conventions want a value with few variants. */
+function typeOf(error: NodeJS.ErrnoException): string {
+  if (typeof error.code === "string") return error.code;
+  return error.name === "Error" ? error.constructor.name : error.name;
+}
 
 /** Each thread has a copy of its own, which uses the SDK that was registered there. */
 const tracer: Tracer = {
@@ -24,6 +25,7 @@ const tracer: Tracer = {
     );
     const attributes = {
       "messaging.system": "ringstage",
+      "messaging.operation.name": "process",
       "messaging.operation.type": "process",
       "messaging.destination.name": actor,
       "messaging.message.id": id,
@@ -37,16 +39,13 @@ const tracer: Tracer = {
     began((failure) => {
       if (failure !== undefined) {
         const error = asError(failure.thrown);
+        span.setAttribute("error.type", typeOf(error));
         span.recordException(error);
         span.setStatus({ code: SpanStatusCode.ERROR, message: error.message });
       }
       span.end();
     });
     return context.with(trace.setSpan(parent, span), handler);
-  },
-
-  async flush() {
-    await (trace.getTracerProvider() as Flushable).getDelegate?.().forceFlush?.();
   },
 };
 

@@ -1,6 +1,5 @@
 // Ending a worker that has no work left, and then its thread.
 
-import { now } from "#queue";
 import { summary } from "../log/logger.js";
 import { SeatCount } from "../mailbox/status.js";
 import type { Deadline } from "../schedule/deadline.js";
@@ -56,14 +55,8 @@ export async function retire(
   shared = false,
 ): Promise<void> {
   if (thread.instances.size > 0 || thread.kind === "main" || (thread.kind === "shared" && !shared)) return;
-  // Sends that its actor did not await are still to go through, and its console output is still to be shown.
+  // Sends that its actor did not await are still to go through.
   await until(() => supervisor.site.status.count(thread.seat, SeatCount.Waiting) === 0, late);
-  const asked = now();
-  if (thread.host !== undefined)
-    await awaitUnless(
-      thread.host.prepareToEnd().catch(() => {}),
-      () => now() - asked > HOOK_GRACE_MS,
-    );
-  await thread.kill({ cause: new Error("The thread was retired") });
+  await thread.end(late);
   supervisor.threads.vacate(thread);
 }

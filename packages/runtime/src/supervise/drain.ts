@@ -1,7 +1,9 @@
 import type { DrainReport } from "../contract/system.js";
-import { until } from "../schedule/until.js";
+import { awaitUnless, until } from "../schedule/until.js";
+import { flushSpans } from "../thread/spans.js";
 import type { Supervised } from "./actor.js";
 import { retire } from "./dismiss.js";
+import { isOutputPending } from "./output.js";
 import { cutShort, evictHopeless, stopAll, windDown } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 
@@ -37,10 +39,13 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
   await until(() => outbox.waiting.size + outbox.asks.size === 0);
   await letters.collect();
   await letters.archive?.close();
+  if (site.tracer !== undefined) await awaitUnless(flushSpans(), late);
+  // The caller may go on to `process.exit`, which would drop what a slow reader has yet to take.
+  const unprinted = !(await until(() => !isOutputPending(), late));
   supervisor.close();
   const { evicted, failedHooks } = supervisor;
   const streams = supervisor.streams.cutShort;
-  const isCut = supervisor.cutShort || evicted.size + streams.size + jobs > 0;
+  const isCut = supervisor.cutShort || unprinted || evicted.size + streams.size + jobs > 0;
   if (isCut) {
     const total = [...evicted.values()].reduce((sum, count) => sum + count, 0);
     const counts = {
@@ -49,6 +54,7 @@ export async function drain(supervisor: Supervisor): Promise<DrainReport> {
       streams: Object.fromEntries(streams),
       jobs,
       failedHooks,
+      ...(unprinted && { unprinted }),
     };
     site.log().error(counts, "the drain left work unfinished");
   }

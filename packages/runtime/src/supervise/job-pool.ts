@@ -7,6 +7,7 @@ import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";
 import { unpack } from "../send/parcel.js";
 import { asError } from "../settle/errors.js";
+import { relayStreams } from "./output.js";
 
 const IDLE_MS = 10_000;
 
@@ -47,6 +48,10 @@ export function piscinaPool({ settings, log }: Site): JobPool {
     pool.on("error", (error) =>
       log().error({ error: summary(asError(error)) }, "a pool thread failed between jobs"),
     );
+    pool.on("workerCreate", ({ id }) => {
+      const worker = pool.threads.find(({ threadId }) => threadId === id);
+      if (worker !== undefined) relayStreams(worker);
+    });
     // Piscina keeps a job whose thread died as it started, and starts no other thread for it.
     pool.on("workerDestroy", () => {
       setImmediate(() => {

@@ -10,6 +10,7 @@ import { isolate } from "../schedule/isolate.js";
 import { Lane } from "../send/lane.js";
 import { draining } from "../settle/errors.js";
 import { Instance, Supervised } from "./actor.js";
+import { warnOfHeapFlags } from "./heap-flags.js";
 import { beginStopping, stop } from "./stop.js";
 import type { Supervisor } from "./supervisor.js";
 import type { Thread } from "./thread.js";
@@ -101,6 +102,7 @@ function register(
   }
   const name = registry.nameFor(settings);
   const chosen = threads.choose(settings, parent?.thread);
+  warnOfHeapFlags(settings.resourceLimits, site.log, name);
   const seats = chosen.map(({ seat }) => seat);
   const { id, address } = registry.open(name, settings, seats);
   const actor = new Supervised(outbox.routeTo(id, name), settings, args, setup, parent, address);

@@ -34,6 +34,7 @@ import { Host } from "../thread/host.js";
 import type { Received } from "../thread/inbox.js";
 import type { Supervised } from "./actor.js";
 import { ExitNotice, type Unfinished } from "./exit.js";
+import { warnOfHeapFlags } from "./heap-flags.js";
 import { MemoryGuard } from "./memory-guard.js";
 import { Offloads } from "./offloads.js";
 import type { Platform } from "./platform.js";
@@ -115,6 +116,7 @@ export class Supervisor implements SupervisorCalls {
         ? error
         : invalidOption(`options.log or options.dataDir does not work: ${asError(error).message}`, error);
     }
+    warnOfHeapFlags(settings.resourceLimits, this.site.log);
     this.exitNotice = new ExitNotice(this.site.log, () => this.#unfinished());
     const routeNamed = (name: string): Route | undefined => this.registry.actors.get(name)?.route;
     this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, {

@@ -10,6 +10,7 @@ export interface ThreadData {
   readonly seat: number;
   /** The file of `require.main`. */
   readonly mainFile: string | undefined;
+  readonly output: MessagePort;
   readonly toSupervisor: MessagePort;
   readonly fromSupervisor: MessagePort;
 }
@@ -31,6 +32,8 @@ export interface Thread {
   boot(): HostCalls;
   /** Resolves once the thread has ended and all that it held has been recovered. */
   kill(death: Death): Promise<void>;
+  /** The same, for a thread with no worker left, which may finish its own business until it is `late`. */
+  end(late: () => boolean): Promise<void>;
 }
 
 export interface ThreadPlan {
@@ -40,6 +43,10 @@ export interface ThreadPlan {
   readonly resourceLimits: ResourceLimits | undefined;
   readonly supervisor: SupervisorCalls;
   onExit(thread: Thread, death: Death): void;
+}
+
+export function retired(): Death {
+  return { cause: new Error("The thread was retired") };
 }
 
 export function diedOf({ cause }: Death): RingstageError {

@@ -24,6 +24,7 @@ export class Threads implements Iterable<Thread> {
       host,
       boot: () => host,
       kill: async () => {},
+      end: async () => {},
       usage: () => eventLoopUtilization(),
     };
   }

@@ -1,11 +1,19 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { MessageChannel, Worker } from "node:worker_threads";
+import { now } from "#queue";
 import { ownFile } from "../contract/bundling.js";
-import type { HostCalls } from "../contract/control.js";
+import type { HostCalls, ThreadCalls } from "../contract/control.js";
+import { awaitUnless } from "../schedule/until.js";
 import { asError } from "../settle/errors.js";
 import { connect, serve } from "../thread/link.js";
 import type { Instance } from "./actor.js";
-import { type Death, diedOf, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
+import { relayPort, relayStreams } from "./output.js";
+import { type Death, diedOf, retired, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
+
+/** A thread gets this long to end, even past a deadline. */
+const LEAST_END_MS = 500;
+/** One that has not even begun to by then is taken to be blocked for good. */
+const ANSWER_MS = 5000;
 
 /** Node refuses a file as the entry under --input-type, and `eval` would skip --import and add CommonJS globals. */
 function entry(): URL {
@@ -18,7 +26,7 @@ export class WorkerThread implements Thread {
   readonly seat: number;
   readonly kind: ThreadPlan["kind"];
   readonly instances = new Set<Instance>();
-  #running: { worker: Worker; host: HostCalls; ended: Promise<unknown>; death?: Death } | undefined;
+  #running: { worker: Worker; host: ThreadCalls; ended: Promise<unknown>; death?: Death } | undefined;
 
   constructor(readonly plan: ThreadPlan) {
     this.seat = plan.seat;
@@ -39,16 +47,18 @@ export class WorkerThread implements Thread {
     // Private channels: `node --watch` and users' own code may post on parentPort.
     const up = new MessageChannel();
     const down = new MessageChannel();
+    const output = new MessageChannel();
     const { handle, seat, resourceLimits } = this.plan;
     const mainFile = require.main?.filename;
     const workerData: ThreadData = {
       handle,
       seat,
       mainFile,
+      output: output.port1,
       toSupervisor: up.port1,
       fromSupervisor: down.port2,
     };
-    const transferList = [up.port1, down.port2];
+    const transferList = [up.port1, down.port2, output.port1];
     const worker = new Worker(source, {
       argv: process.argv.slice(1),
       name: `ringstage-${seat}`,
@@ -56,7 +66,9 @@ export class WorkerThread implements Thread {
       transferList,
       resourceLimits,
     });
-    const { calls, hangUp } = connect<HostCalls>(down.port1);
+    relayPort(worker, output.port2);
+    relayStreams(worker);
+    const { calls, hangUp } = connect<ThreadCalls>(down.port1);
     serve(up.port2, this.plan.supervisor);
     // The system decides whether the process lives, not its threads.
     up.port2.unref();
@@ -79,6 +91,23 @@ export class WorkerThread implements Thread {
     });
     this.#running = running;
     return calls;
+  }
+
+  async end(late: () => boolean): Promise<void> {
+    const running = this.#running;
+    if (running === undefined) return;
+    const asked = now();
+    let answered = false;
+    running.death ??= retired();
+    running.host.exit().then(
+      () => (answered = true),
+      () => {},
+    );
+    await awaitUnless(running.ended, () => {
+      const waited = now() - asked;
+      return waited > LEAST_END_MS && (late() || (!answered && waited > ANSWER_MS));
+    });
+    await this.kill(running.death);
   }
 
   async kill(death: Death): Promise<void> {

@@ -2,7 +2,7 @@ import { Arena, type Clock } from "#queue";
 import type { HostCalls } from "../contract/control.js";
 import { Site, type SiteOptions } from "../mailbox/site.js";
 import type { Instance } from "../supervise/actor.js";
-import { type Death, diedOf, type Thread, type ThreadPlan } from "../supervise/thread.js";
+import { type Death, diedOf, retired, type Thread, type ThreadPlan } from "../supervise/thread.js";
 import { Host } from "../thread/host.js";
 import type { Calls } from "../thread/link.js";
 import { type Link, linkThrough } from "../thread/link.js";
@@ -44,6 +44,10 @@ export class InlineThread implements Thread {
       this.running = { host, down: directly<HostCalls>(host) };
     }
     return this.running.down.calls;
+  }
+
+  end(): Promise<void> {
+    return this.kill(retired());
   }
 
   async kill(death: Death): Promise<void> {

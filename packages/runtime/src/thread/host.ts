@@ -23,7 +23,7 @@ import { unpack } from "../send/parcel.js";
 import { Outcomes } from "../settle/outcomes.js";
 import { WorkerContext } from "./context.js";
 import { Inbox, type Received } from "./inbox.js";
-import { isLoadingActor, loadSetup } from "./load.js";
+import { loadSetup } from "./load.js";
 
 interface Hosted {
   readonly worker: Worker;
@@ -186,14 +186,6 @@ export class Host implements HostCalls {
     } finally {
       hosted.worker.close();
     }
-  }
-
-  async prepareToEnd(): Promise<void> {
-    // The thread is about to be terminated, which is not safe as it enters a file with a top-level await.
-    await until(() => !isLoadingActor());
-    const behind = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
-    await Promise.all(behind.map((stream) => new Promise((resolve) => stream.write("", resolve))));
-    await this.outbox.site.tracer?.flush();
   }
 
   /** For a test, which has no thread to end: leaves shared memory as a death would, and touches it no more. */
