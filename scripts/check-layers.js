@@ -3,7 +3,7 @@ import { readdirSync, readFileSync } from "node:fs";
 import { dirname, join, relative, sep } from "node:path";
 
 const LAYERS = {
-  queue: ["errors timers", "options", "memory", "park codec", "ring", "queue", "index", "internal"],
+  queue: ["copies timers", "errors", "options", "memory", "park codec", "ring", "queue", "index", "internal"],
   runtime: [
     "contract",
     "policy log",

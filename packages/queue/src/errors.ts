@@ -1,3 +1,5 @@
+import { shareClass } from "./copies.js";
+
 /** The stable `code` of a RingstageError. */
 export type ErrorCode =
   | "ERR_CLOSED"
@@ -26,3 +28,4 @@ export class RingstageError extends Error {
   }
 }
 RingstageError.prototype.name = "RingstageError";
+shareClass(RingstageError, "RingstageError");

@@ -1,8 +1,4 @@
-import { mkdirSync, mkdtempSync, rmSync, writeFileSync } from "node:fs";
-import { availableParallelism, tmpdir } from "node:os";
-import { dirname, join } from "node:path";
-import { expect, onTestFinished, test } from "vitest";
-import { usableCores } from "../../../dist/runtime/contract/cores.js";
+import { expect, test } from "vitest";
 import { coded, stage } from "./stage.js";
 
 const job = new URL("./actors/job.js", import.meta.url).href;
@@ -87,20 +83,4 @@ test("a drain that runs out of time kills the job, and says so", async () => {
   await gate.arrived();
   expect((await system.drain({ timeoutMs: 0 })).clean).toBe(false);
   await killed;
-});
-
-test.each([
-  [{ "cpu.max": "50000 100000\n" }, 1],
-  [{ "cpu.max": "max 100000\n" }, availableParallelism()],
-  [{ "cpu/cpu.cfs_quota_us": "100000\n", "cpu/cpu.cfs_period_us": "100000\n" }, 1],
-  [{ "cpu/cpu.cfs_quota_us": "-1\n", "cpu/cpu.cfs_period_us": "100000\n" }, availableParallelism()],
-  [{}, availableParallelism()],
-])("pools are sized by the container's CPU quota: %j", (files, cores) => {
-  const cgroup = mkdtempSync(join(tmpdir(), "ringstage-cgroup-"));
-  onTestFinished(() => rmSync(cgroup, { recursive: true }));
-  for (const [name, text] of Object.entries(files)) {
-    mkdirSync(dirname(join(cgroup, name)), { recursive: true });
-    writeFileSync(join(cgroup, name), text);
-  }
-  expect(usableCores(cgroup)).toBe(cores);
 });

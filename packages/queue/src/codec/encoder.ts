@@ -1,20 +1,27 @@
+import { Blob } from "node:buffer";
 import { types } from "node:util";
 import { RingstageError } from "../errors.js";
 import type { Payload } from "../memory/view.js";
 import { errorFields } from "./error-fields.js";
+import { hasSlots, isMostlyHoles, leastWords, partsOf } from "./exotic.js";
 import { KeyTrie } from "./key-trie.js";
 import { Seen } from "./seen.js";
 import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
 import { type Extension, Item, NEEDS_EXTENSION, Tag, VIEW_TYPES } from "./tags.js";
-import { assertOrdinary, IN_ARGS_ONLY, isKnownOrdinary, uncloneable } from "./uncloneable.js";
+import { assertOrdinary, IN_ARGS_ONLY, isKnownOrdinary, READ_BLOB, uncloneable } from "./uncloneable.js";
 import { type SizeLimit, Writer } from "./writer.js";
 
 /** Well within the stack of the thread that decodes. */
 const MAX_DEPTH = 1000;
 
+/** Up to this length an array's keys are cached by V8, and are the quickest way to count its properties. */
+const SHORT_ARRAY = 8;
+const INDEXES = Object.keys(new Array(SHORT_ARRAY).fill(0));
+/** Beyond this length, listing an array's keys or values may take more of the heap than there is. */
+const LONG_ARRAY = 65_536;
+
 const { isProxy } = types;
 const { hasOwnProperty: hasOwn } = Object.prototype;
-const TYPED_ARRAY = Object.getPrototypeOf(Uint8Array.prototype);
 
 /** What one message has shown so far, so that nothing slow is done twice. */
 interface Lessons {
@@ -22,6 +29,19 @@ interface Lessons {
   readonly ordinary: Set<object>;
   /** Values of errors' fields that could not be copied. */
   readonly unfit: Set<unknown>;
+}
+
+/** How many enumerable properties an array has, which is the cheapest way to notice named ones. -1 if an element is not among them. */
+function countIfDense(value: unknown[]): number {
+  const { length } = value;
+  const isShort = length <= SHORT_ARRAY;
+  const listed = isShort ? Object.keys(value) : Object.values(value);
+  // Elements are listed first, so if one is missing, another thing stands in the last one's place.
+  const last = length - 1;
+  const isDense =
+    length === 0 ||
+    (listed.length >= length && Object.is(listed[last], isShort ? INDEXES[last] : value[last]));
+  return isDense ? listed.length : -1;
 }
 
 /** Turns a value into words, by the rules of structuredClone. */
@@ -107,7 +127,7 @@ export class Encoder {
     // The first is an inline cache, and the second a call into the runtime.
     const prototype = value.constructor === Object ? Object.prototype : Object.getPrototypeOf(value);
     const plain = prototype === Object.prototype || prototype === null;
-    if (!plain && this.#special(value, depth)) return;
+    if ((!plain || (prototype === null && hasSlots(value))) && this.#special(value, depth)) return;
     this.#record(value as Record<string, unknown>, depth);
     // After our own walk, which refuses ports: Node 20 crashes if structuredClone meets a closed one.
     if (!plain && !isKnownOrdinary(prototype)) this.#vet(value, prototype);
@@ -140,9 +160,19 @@ export class Encoder {
       path = trie.follow(path, key);
       this.#value(value[key], depth);
     }
+    // A Map or a Date that has been given Object's prototype looks like an empty record.
+    if (path === trie.root && hasSlots(value) && this.#rewrite(value, start, depth)) return;
     const shape = trie.shapeOf(path);
     if (shape === NO_SHAPE) this.#keys(path.keys(), start, out.length - valuesAt);
     else out.words[start] = Tag.Shaped | (shape << Item.CountShift);
+  }
+
+  /** Writes a built-in in place of the record that was begun at `start`. False if it is none. */
+  #rewrite(value: object, start: number, depth: number): boolean {
+    this.#out.truncate(start);
+    if (this.#special(value, depth)) return true;
+    this.#out.skip(2);
+    return false;
   }
 
   /** Ends a record that has no shape. */
@@ -158,14 +188,8 @@ export class Encoder {
   #array(value: unknown[], depth: number): void {
     const out = this.#out;
     const { length } = value;
-    // There is no cheaper way to notice named properties. Keys are quick only while V8 has them cached,
-    // and Object.values makes room for every hole: on a very sparse array it aborts the process.
-    const present = (
-      length <= 8 || Array.prototype.includes.call(value, undefined)
-        ? Object.keys(value)
-        : Object.values(value)
-    ).length;
-    if (present < length) {
+    const present = length > LONG_ARRAY ? this.#countLong(value) : countIfDense(value);
+    if (present < 0) {
       out.item(Tag.Sparse, length);
       this.#properties(value, Object.keys(value), depth);
       return;
@@ -182,8 +206,18 @@ export class Encoder {
       }
     }
     if (present === elements) return;
+    if (present < elements)
+      throw uncloneable("A long array with an element that is not enumerable", "send a slice of it");
     out.words[start] += Tag.ArrayPlus - Tag.Array;
     this.#properties(value, Object.keys(value).slice(elements), depth);
+  }
+
+  /** As `countIfDense`, but it keeps an array with a few holes dense, and refuses one that cannot fit before it copies any of it. */
+  #countLong(value: unknown[]): number {
+    if (isMostlyHoles(value)) return -1;
+    this.#out.checkSize(value.length);
+    this.#out.checkSize(leastWords(value));
+    return Object.values(value).length;
   }
 
   #properties(value: object, keys: string[], depth: number): void {
@@ -204,21 +238,28 @@ export class Encoder {
     else if (ArrayBuffer.isView(value)) this.#view(value, depth);
     else if (types.isDate(value)) this.#list(Tag.Date, 0, [Date.prototype.getTime.call(value)], depth);
     else if (types.isMap(value)) {
+      out.checkSize(Reflect.get(Map.prototype, "size", value) * 2);
       const entries: unknown[] = [];
       Map.prototype.forEach.call(value, (entry, key) => entries.push(key, entry));
       this.#list(Tag.Map, entries.length / 2, entries, depth);
     } else if (types.isSet(value)) {
+      out.checkSize(Reflect.get(Set.prototype, "size", value));
       const members = [...Set.prototype.values.call(value)];
       this.#list(Tag.Set, members.length, members, depth);
     } else if (value instanceof Error || types.isNativeError(value)) this.#error(value, depth);
-    else if (types.isRegExp(value)) this.#list(Tag.RegExp, 0, [value.source, value.flags], depth);
-    else if (types.isBoxedPrimitive(value))
+    else if (types.isRegExp(value)) {
+      // A subclass may have its own getters.
+      const { source, flags } = new RegExp(value);
+      this.#list(Tag.RegExp, 0, [source, flags], depth);
+    } else if (types.isBoxedPrimitive(value))
       this.#list(Tag.Boxed, 0, [structuredClone(value).valueOf()], depth);
     else if (types.isSharedArrayBuffer(value)) throw uncloneable("A SharedArrayBuffer", IN_ARGS_ONLY);
     else if (types.isArrayBuffer(value)) {
       out.bytes(Tag.ArrayBuffer, new Uint8Array(value));
-      out.number(value.resizable ? value.maxByteLength : -1);
+      const resizable = Reflect.get(ArrayBuffer.prototype, "resizable", value);
+      out.number(resizable ? Reflect.get(ArrayBuffer.prototype, "maxByteLength", value) : -1);
     } else if (value instanceof MessagePort) throw uncloneable("A MessagePort", IN_ARGS_ONLY);
+    else if (value instanceof Blob) throw uncloneable("A Blob or File", READ_BLOB);
     else return false;
     return true;
   }
@@ -229,21 +270,24 @@ export class Encoder {
   }
 
   #view(value: ArrayBufferView, depth: number): void {
+    const { type, buffer, offset, length } = partsOf(value);
+    const isBuffer = Buffer.isBuffer(value);
     // A small Buffer is a slice of a pool, and the rest of the pool is not the sender's to send.
-    if (Buffer.isBuffer(value) && !types.isSharedArrayBuffer(value.buffer)) {
-      this.#out.bytes(Tag.Buffer, value);
-      return;
-    }
-    const type: string = Reflect.get(TYPED_ARRAY, Symbol.toStringTag, value) ?? "DataView";
-    const length = type === "DataView" ? value.byteLength : (value as Uint8Array).length;
-    const index = Buffer.isBuffer(value) ? VIEW_TYPES.length : VIEW_TYPES.indexOf(type);
-    this.#list(Tag.View, index, [value.buffer, value.byteOffset, length], depth);
+    if (isBuffer && !types.isSharedArrayBuffer(buffer))
+      this.#out.bytes(Tag.Buffer, value.length === length ? value : new Uint8Array(buffer, offset, length));
+    else
+      this.#list(
+        Tag.View,
+        isBuffer ? VIEW_TYPES.length : VIEW_TYPES.indexOf(type),
+        [buffer, offset, length],
+        depth,
+      );
   }
 
   #error(error: Error, depth: number): void {
     const out = this.#out;
     out.word(Tag.Error);
-    out.string(String(error.name));
+    out.string(String(error.name ?? "Error"));
     const countAt = out.at;
     out.word(0);
     for (const [key, enumerable] of errorFields(error)) {

@@ -1,3 +1,4 @@
+import { shareClass } from "../copies.js";
 import { RingstageError } from "../errors.js";
 import { invalidOption, oneOf, show } from "../options.js";
 
@@ -105,6 +106,8 @@ export abstract class FixedCodec<T> implements Codec<T> {
     return new DataView(bytes.buffer, bytes.byteOffset + offset, this.byteLength);
   }
 }
+
+shareClass(FixedCodec, "FixedCodec");
 
 class Scalar extends FixedCodec<number> {
   readonly byteLength: number;

@@ -65,7 +65,7 @@ export interface Extension {
 }
 
 /** An object that has this, and that no Extension takes, is refused with the remedy that it gives. */
-export const NEEDS_EXTENSION: unique symbol = Symbol("needs an extension");
+export const NEEDS_EXTENSION: unique symbol = Symbol.for("ringstage.needsExtension");
 
 /** By their index in a View item. */
 export const VIEW_TYPES: readonly string[] = [

@@ -11,6 +11,10 @@ export function uncloneable(
 
 export const IN_ARGS_ONLY = "pass it in an actor's args or a Worker's workerData";
 
+/** A send copies its message at the call, and a Blob can be read only asynchronously. */
+export const READ_BLOB =
+  "send `await blob.arrayBuffer()` in its place, with its name and type if you need them";
+
 /** Prototypes whose instances structuredClone turns into plain objects. */
 const ordinary = new WeakSet<object>();
 

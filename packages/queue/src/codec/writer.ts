@@ -147,6 +147,8 @@ export class Writer implements Payload, Hold {
     const text = `${given}`;
     const { length } = text;
     if (length > Item.ShortString) {
+      // The test flattens a string that was built in pieces, which takes its whole size.
+      this.checkSize(length >>> 2);
       const wide = WIDE.test(text);
       this.item(wide ? Tag.Utf16 : Tag.Latin1, length);
       this.#run(text, wide ? length * 2 : length);

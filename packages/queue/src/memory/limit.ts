@@ -1,10 +1,16 @@
 import { totalmem } from "node:os";
+import { cgroupValues } from "./cgroup.js";
 
 let limit: number | undefined;
 
-/** The container's memory limit, or else the machine's memory. */
+/** The least hard limit on the container and its parents, or else the machine's memory. `root` is for tests. */
+export function readMemoryLimit(root?: string): number {
+  // Node's constrainedMemory would give a soft limit, which a process may exceed, and look at no parent.
+  const limits = cgroupValues("memory", ["memory.max", "memory.limit_in_bytes"], root);
+  return Math.min(totalmem(), ...limits.map(([bytes]) => (bytes > 0 ? bytes : Infinity)));
+}
+
 export function memoryLimit(): number {
-  // With no limit, constrainedMemory is 0 on some systems and 2^64 on others.
-  limit ??= Math.min(process.constrainedMemory() || Infinity, totalmem());
+  limit ??= readMemoryLimit();
   return limit;
 }

@@ -2,7 +2,7 @@ import type { Payload } from "../memory/view.js";
 import type { Miss } from "../ring/head.js";
 
 /** What `tryPop` returns when there is no message, since undefined is a valid one. */
-export const EMPTY: unique symbol = Symbol("EMPTY");
+export const EMPTY: unique symbol = Symbol.for("ringstage.EMPTY");
 
 /** The queue is closed and empty. */
 export const FINISHED: unique symbol = Symbol("FINISHED");

@@ -36,7 +36,11 @@ export const enum ControlWord {
   Length = 96,
 }
 
+/** Raise it with any change to a queue's memory, so that another release's copy of the package refuses the handle. */
+export const LAYOUT = 1;
+
 export interface Handle {
+  readonly layout: number;
   readonly id: string;
   readonly messages: number;
   readonly bytes: number;
@@ -67,6 +71,7 @@ export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle
   }
   const quota = { messages, bytes };
   return {
+    layout: LAYOUT,
     id: randomId() + randomId(),
     messages,
     bytes,

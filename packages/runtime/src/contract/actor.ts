@@ -1,6 +1,6 @@
 import { isAbsolute } from "node:path";
 import { pathToFileURL } from "node:url";
-import { invalidOption, keepErrorClass, show } from "#queue";
+import { invalidOption, keepErrorClass, shareClass, show } from "#queue";
 import type { Awaitable, Behavior, Context } from "./behavior.js";
 import { BUILD_APART } from "./bundling.js";
 
@@ -81,3 +81,4 @@ export function lazyActor<
 export class PermanentError extends Error {}
 PermanentError.prototype.name = "PermanentError";
 keepErrorClass(PermanentError);
+shareClass(PermanentError, "PermanentError");

@@ -10,16 +10,22 @@ export interface MethodCall<T> {
   readonly __methods?: T;
 }
 
+/** What `await`, `JSON.stringify` and test matchers look for on any object, and call if it is there. */
+const PROBES = ["then", "toJSON", "asymmetricMatch"] as const;
+
 /** The methods of an actor whose messages are `M`, each returning a promise. */
 export type Calls<M> = [M] extends [MethodCall<infer T>]
   ? {
       readonly [K in keyof T as T[K] extends (...args: never) => unknown
-        ? Exclude<K, symbol | "then">
+        ? Exclude<K, symbol | (typeof PROBES)[number] | keyof typeof Object.prototype>
         : never]: T[K] extends (...args: infer A) => infer R ? (...args: A) => Promise<Awaited<R>> : never;
     }
   : unknown;
 
-let current: Delivery | undefined;
+/** On `process`, so that every installed copy of the package has the same one. */
+const CALL = Symbol.for("ringstage.currentCall");
+if (!(CALL in process)) Object.defineProperty(process, CALL, { value: { delivery: undefined } });
+const current: { delivery: Delivery | undefined } = Reflect.get(process, CALL);
 
 /**
  * The delivery of the method call that has just begun. Take it before the method's first `await`.
@@ -28,9 +34,9 @@ let current: Delivery | undefined;
  * methods({ render: (scene: Scene) => ctx.offload(job, scene, { signal: currentCall().signal }) });
  */
 export function currentCall(): Delivery {
-  if (current === undefined)
+  if (current.delivery === undefined)
     throw invalidOption("currentCall works only in a method of methods(), before its first await");
-  return current;
+  return current.delivery;
 }
 
 const hooksRule = fields({ stop: callable });
@@ -72,24 +78,24 @@ export function methods<T extends object>(
           `The actor ${problem}; call one of its own as ref.call.name(...)`,
         );
       }
-      current = delivery;
+      current.delivery = delivery;
       try {
         return Reflect.apply(method, object, call.args);
       } finally {
-        current = undefined;
+        current.delivery = undefined;
       }
     },
   };
 }
 
-/** Turns each property into a function that asks. */
+/** Turns each property into a function that asks, except those that other code calls unbidden, such as `toString`. */
 export function callsThrough(ask: (call: MethodCall<unknown>) => Promise<unknown>): object {
-  const made: Record<PropertyKey, unknown> = Object.create(null);
+  const made: Record<PropertyKey, unknown> = {};
+  for (const name of PROBES) Object.defineProperty(made, name, { value: undefined });
   return new Proxy(made, {
     get(_, method) {
-      // Or awaiting it, or logging it, would call the actor.
-      if (typeof method === "symbol" || method === "then" || method === "toJSON") return undefined;
-      made[method] ??= (...args: unknown[]) => ask({ method, args });
+      if (typeof method === "string" && !(method in made))
+        made[method] = (...args: unknown[]) => ask({ method, args });
       return made[method];
     },
   });
