@@ -126,9 +126,6 @@ importers:
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
-      esbuild:
-        specifier: ^0.28.2
-        version: 0.28.2
       fastify:
         specifier: ^5.12.10
         version: 5.12.10

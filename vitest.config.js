@@ -4,6 +4,7 @@ export default defineConfig(({ mode }) => ({
   test: {
     root: process.cwd(),
     include: [`test/*.${{ services: "service", installed: "installed" }[mode] ?? "test"}.ts`],
+    globalSetup: mode === "installed" ? ["test/pack.ts"] : [],
     maxWorkers: 2,
     testTimeout: 60_000,
     hookTimeout: 60_000,

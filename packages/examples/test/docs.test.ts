@@ -11,19 +11,20 @@ import {
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
+import { blocksIn, read } from "./pages.js";
 import { node, root } from "./run.js";
 
 function blocksOf(page) {
-  const blocks = [...readFileSync(join(root, page), "utf8").matchAll(/^```(\w*)\n([\s\S]*?)^```$/gm)];
-  return blocks.flatMap(([, language, code], i) => {
+  const blocks = blocksIn(read(page));
+  return blocks.flatMap(({ language, file, code }, i) => {
     if (language !== "ts" && language !== "js") return [];
-    const output = blocks[i + 1]?.[1] === "output" ? blocks[i + 1][2] : undefined;
-    return [{ file: /^\/\/ (\S+)\n/.exec(code)[1], code, output }];
+    return [{ file, code, output: blocks[i + 1]?.language === "output" ? blocks[i + 1].code : undefined }];
   });
 }
 
+// builds.installed.ts runs that page's recipes.
 const pages = ["README.md", ...readdirSync(join(root, "docs")).map((file) => `docs/${file}`)].filter(
-  (page) => page.endsWith(".md") && blocksOf(page).length > 0,
+  (page) => page.endsWith(".md") && page !== "docs/builds.md" && blocksOf(page).length > 0,
 );
 
 test.each(pages)("the samples in %s type-check and print what it says", async (page) => {
@@ -67,7 +68,6 @@ test("the README's first sample is the hello example", () => {
 });
 
 test("every public name has JSDoc, and a place in the reference", () => {
-  const read = (path) => readFileSync(join(root, path), "utf8");
   const declarations = ["queue", "runtime"]
     .flatMap((name) =>
       readdirSync(join(root, "dist", name), { recursive: true })
@@ -75,7 +75,9 @@ test("every public name has JSDoc, and a place in the reference", () => {
         .map((file) => read(join("dist", name, file))),
     )
     .join("\n");
-  const entries = Object.values(JSON.parse(read("package.json")).exports).flatMap(({ types }) => types ?? []);
+  const entries = Object.values(JSON.parse(read("package.json")).exports).flatMap(({ import: file }) =>
+    file ? join("dist/lib", /"(.*)\.cjs"/.exec(read(file.replace(/js$/, "d.ts")))[1].concat(".d.cts")) : [],
+  );
   const names = entries.flatMap((entry) =>
     [...read(entry).matchAll(/^export (?:(?:type )?\{([^}]+)\}|(?:declare )?\w+ (\w+))/gm)].flatMap(
       ([, list, name]) => name ?? list.match(/\b(?!type\b)\w+/g),

@@ -1,43 +1,22 @@
 // Installs the package outside the checkout, and uses it in the ways that applications do.
-import { execFile } from "node:child_process";
-import {
-  cpSync,
-  existsSync,
-  mkdtempSync,
-  readFileSync,
-  realpathSync,
-  rmSync,
-  symlinkSync,
-  writeFileSync,
-} from "node:fs";
-import { tmpdir } from "node:os";
+import { cpSync, existsSync, readFileSync, realpathSync, symlinkSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { createInterface } from "node:readline";
 import { pathToFileURL } from "node:url";
-import { promisify } from "node:util";
-import { build } from "esbuild";
-import { afterAll, expect, onTestFinished, test } from "vitest";
+import { expect, onTestFinished, test } from "vitest";
+import { application, run, tarball } from "./install.js";
 import { node, root } from "./run.js";
 
-const scratch = realpathSync(mkdtempSync(join(tmpdir(), "ringstage-install-")));
-afterAll(() => rmSync(scratch, { recursive: true }));
 const tool = (name) =>
   [root, join(root, "packages/examples")]
     .map((folder) => join(folder, "node_modules", name))
     .find((path) => existsSync(path));
-const run = (cwd, command, ...args) =>
-  promisify(execFile)(command, args, { cwd }).then(
-    ({ stdout }) => stdout.trim(),
-    (error) => Promise.reject(new Error(error.stdout + error.stderr)),
-  );
 const linesOf = ({ child }) => createInterface(child.stdout)[Symbol.asyncIterator]();
 
 async function install(name, source) {
-  const app = join(scratch, name);
+  const app = await application(name, "module", source, "@types/node@20");
   cpSync(join(import.meta.dirname, "app"), app, { recursive: true });
   cpSync(join(root, "packages/examples/src/hello/counter.ts"), join(app, "counter.ts"));
-  writeFileSync(join(app, "package.json"), '{ "type": "module" }');
-  await run(app, "npm", "install", "--loglevel=error", source, "@types/node@20");
   await run(
     app,
     tool(".bin/tsc"),
@@ -53,10 +32,6 @@ async function install(name, source) {
   return app;
 }
 
-const tarball = join(
-  scratch,
-  (await run(root, "npm", "pack", "--silent", "--pack-destination", scratch)).split("\n").at(-1),
-);
 const cwd = await install("tarball", tarball);
 for (const name of ["fastify", "vitest"])
   symlinkSync(realpathSync(tool(name)), join(cwd, "node_modules", name));
@@ -73,17 +48,9 @@ test("it installs from git", { timeout: 240_000 }, async () => {
 
 test("publint and attw find nothing", async () => {
   expect(await run(cwd, tool(".bin/publint"), "--strict", tarball)).toContain("All good");
-  expect(
-    await run(
-      cwd,
-      tool(".bin/attw"),
-      "--profile",
-      "esm-only",
-      "--no-definitely-typed",
-      "--no-emoji",
-      tarball,
-    ),
-  ).toContain("ringstage/testing");
+  expect(await run(cwd, tool(".bin/attw"), "--no-definitely-typed", "--no-emoji", tarball)).toContain(
+    "ringstage/testing",
+  );
 });
 
 test("node --watch runs it again when an actor has changed", async () => {
@@ -101,27 +68,6 @@ test("node --watch runs it again when an actor has changed", async () => {
 
 test("vitest runs actors, mocked in the test system and whole on real threads", async () => {
   expect(await run(cwd, tool(".bin/vitest"), "run", "--root", cwd, "--no-color")).toContain("2 passed");
-});
-
-test("bundled by esbuild it works, or the error names the fix", async () => {
-  async function bundled(outdir, entryPoints, external) {
-    await build({
-      absWorkingDir: cwd,
-      entryPoints,
-      outdir,
-      external,
-      bundle: true,
-      platform: "node",
-      format: "esm",
-      logLevel: "silent",
-    });
-    return run(cwd, process.execPath, join(outdir, entryPoints[0]));
-  }
-  const fix = 'mark "ringstage" as external';
-  await expect(bundled("whole", ["lazy.js", "counter.js"], [])).rejects.toThrow(fix);
-  await expect(bundled("inlined", ["pool-size.js"], ["ringstage"])).rejects.toThrow(fix);
-  await expect(bundled("missing", ["lazy.js"], ["ringstage"])).rejects.toThrow(fix);
-  expect(await bundled("fixed", ["lazy.js", "counter.js"], ["ringstage"])).toBe("42");
 });
 
 test("a Fastify service handles all that it accepted before a SIGTERM, and exits by itself", async () => {

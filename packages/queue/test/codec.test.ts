@@ -51,6 +51,56 @@ describe("a copy equals what structuredClone gives", () => {
     );
   });
 
+  const hiding = (array, index) => Object.defineProperty(array, index, { enumerable: false });
+  const numbers = (length) => Array.from({ length }, (_, i) => i);
+  const builtIns = () => [
+    new Map([[1, 2]]),
+    new Set([1]),
+    new Date(5),
+    /a/g,
+    Object(1),
+    new ArrayBuffer(2, { maxByteLength: 4 }),
+    new DataView(new ArrayBuffer(4), 1),
+  ];
+
+  test("for built-ins whose prototype has been changed", () => {
+    for (const prototype of [null, Object.prototype, {}])
+      for (const value of builtIns()) expectClone([Object.setPrototypeOf(value, prototype), {}], 2);
+    expectClone(Object.setPrototypeOf(new Int16Array([1, 2]), null), 2);
+  });
+
+  test("for built-ins whose getters lie", () => {
+    const lies = {
+      source: "z",
+      flags: "i",
+      length: 1,
+      byteLength: 1,
+      byteOffset: 0,
+      size: 1e9,
+      resizable: false,
+    };
+    const descriptors = Object.fromEntries(Object.entries(lies).map(([key, value]) => [key, { value }]));
+    for (const value of [...builtIns(), new Uint8Array(new ArrayBuffer(8), 2)])
+      expectClone(Object.defineProperties(value, descriptors), 2);
+  });
+
+  test("for arrays with hidden elements, holes or names, at each length that has its own path", () => {
+    for (const length of [3, 100]) expectClone(Object.assign(hiding(numbers(length), 1), { x: -1 }), 2);
+    for (const length of [3, 100, 70_000]) {
+      expectClone(Object.assign(numbers(length).fill(undefined, 1, 2), { x: 9 }), 1);
+      expectClone(Object.assign(new Array(length).fill(1, 1), { x: 9 }), 1);
+      expectClone(new Array(length).fill(1, length - 1), 1);
+    }
+    expect(() => copy(hiding(numbers(70_000), 1))).toThrow(coded("ERR_UNCLONEABLE"));
+  });
+
+  test("for a view that its buffer has left, which is refused", () => {
+    const store = new ArrayBuffer(64, { maxByteLength: 64 });
+    const views = [new Int16Array(store, 32, 4), new DataView(store, 32, 4), Buffer.from(store, 32, 4)];
+    store.resize(16);
+    for (const view of views) expect(() => copy(view)).toThrow(coded("ERR_UNCLONEABLE"));
+  });
+
   test("for text of every short length and both widths, at either alignment", () => {
     for (const letters of ["aé\0z", "a東\ud800z"]) {
       const texts = Array.from({ length: 42 }, (_, length) => "".padEnd(length, letters));

@@ -1,9 +1,11 @@
 // Registers the real SDK on whichever thread imports it. Spans go to a file, in batches that only a flush sends.
 import { appendFileSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
 
 const exporter = {
-  export(spans, done) {
+  async export(spans, done) {
+    await setTimeout(Number(process.env.EXPORT_MS ?? 0));
     for (const span of spans) {
       const { name, parentSpanContext, links, status, attributes } = span;
       const line = {

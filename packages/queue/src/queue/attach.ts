@@ -1,6 +1,13 @@
 import type { Codec } from "../codec/fixed.js";
 import { fields, invalidOption, show } from "../options.js";
-import { codecRule, createHandle, type Handle, type QueueHandle, type QueueOptions } from "./handle.js";
+import {
+  codecRule,
+  createHandle,
+  type Handle,
+  LAYOUT,
+  type QueueHandle,
+  type QueueOptions,
+} from "./handle.js";
 import { type Queue, RingQueue } from "./queue.js";
 
 /** A thread has one Queue per queue: its pushes have one order, and its ends one position. */
@@ -26,10 +33,12 @@ export function createQueue<T>(options: QueueOptions<T> = {}): Queue<T> {
 /** This thread's end of a queue that another thread made. `codec` is needed only if you wrote it yourself. */
 export function attachQueue<T>(handle: QueueHandle<T>, options: { codec?: Codec<T> } = {}): Queue<T> {
   optionsRule(options, "options");
-  const { id, control } = (handle ?? {}) as Partial<Handle>;
+  const { id, control, layout } = (handle ?? {}) as Partial<Handle>;
   if (typeof id !== "string" || !(control instanceof SharedArrayBuffer)) {
     throw invalidOption(`attachQueue takes a queue's handle, not ${show(handle)}`);
   }
+  if (layout !== LAYOUT)
+    throw invalidOption("Another release of Ringstage made this queue; use the same release at both ends");
   let queue = attached.get(id)?.deref();
   if (queue === undefined) {
     queue = new RingQueue(handle as Handle, options.codec);
