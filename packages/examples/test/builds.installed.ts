@@ -35,7 +35,8 @@ async function build(app, { files, build }, cut = "") {
 async function buildAndStart(app, steps, cut) {
   await build(app, steps, cut);
   rmSync(join(app, "src"), { recursive: true });
-  return run(app, "sh", "-c", steps.start);
+  // Node prints a minified file's whole line with an error, which is more than a pipe takes before the exit.
+  return run(app, "sh", "-c", `${steps.start} 2>errors || { cut -c 1-500 errors; exit 1; }`);
 }
 
 test("NestJS with tsc", { timeout }, async () => {

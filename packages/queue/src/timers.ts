@@ -1,8 +1,8 @@
 // Node's timers and clocks, as they were when the library loaded. Fake timers replace the globals, and the exports of
 // node:timers too, and a ring that waited on those would never be read.
 import { performance } from "node:perf_hooks";
-import timers from "node:timers";
-import promises from "node:timers/promises";
+import * as timers from "node:timers";
+import * as promises from "node:timers/promises";
 
 export const { setTimeout, clearTimeout, setInterval, clearInterval, setImmediate } = timers;
 export const { setTimeout: delay, setImmediate: nextTurn } = promises;
