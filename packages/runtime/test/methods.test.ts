@@ -17,8 +17,8 @@ test("only the object's own methods can be called, and a call can time out", asy
   const ref = await stage().system.spawn(calculator);
   const wrong = [
     ref.call.subtract(1),
-    ref.call.constructor(),
-    ref.call.toString(),
+    ref.ask({ method: "constructor", args: [] }),
+    ref.ask({ method: "toString", args: [] }),
     ref.ask(null),
     ref.ask({ method: "add" }),
   ];
