@@ -1,6 +1,6 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath, pathToFileURL } from "node:url";
-import { enableTypeScript, runsUnderTsx } from "./typescript.js";
+import { enableTypeScript, hasOtherCompiler, runsUnderTsx } from "./typescript.js";
 
 type Namespace = { default?: { __esModule?: boolean } };
 
@@ -12,6 +12,13 @@ function sourceOf(url: string): string {
 
 /** The loader is chosen by extension: trying Node's first would evaluate shared modules twice. */
 async function importSource(url: string, path: string): Promise<Namespace> {
+  if (/\.(?:c?ts|tsx)$/.test(path) && hasOtherCompiler()) {
+    try {
+      return { default: require(path) };
+    } catch (error) {
+      if ((error as NodeJS.ErrnoException)?.code !== "ERR_REQUIRE_ESM") throw error;
+    }
+  }
   if (/\.(?:[cm]?ts|[jt]sx)$/.test(path) || runsUnderTsx()) await enableTypeScript(path);
   return import(path === fileURLToPath(url) ? url : pathToFileURL(path).href);
 }

@@ -13,6 +13,11 @@ export function runsUnderTsx(): boolean {
   return /--(?:import|require|loader)[ =]"?(?:\S*[\\/]node_modules[\\/])?tsx\b/.test(flags);
 }
 
+/** Whether another compiler, such as ts-node, has been preloaded for `require`. */
+export function hasOtherCompiler(): boolean {
+  return registered === undefined && ".ts" in require.extensions && !runsUnderTsx();
+}
+
 function nearestTsconfig(folder: string): string | undefined {
   const path = join(folder, "tsconfig.json");
   if (existsSync(path)) return path;
@@ -26,7 +31,6 @@ async function register(file: string): Promise<void> {
   // Under tsx, its own choice stands, so that a file means the same on every thread.
   const tsconfig = given ?? (runsUnderTsx() ? undefined : nearestTsconfig(dirname(file)));
   forImport.register({ tsconfig });
-  // A preload, such as ts-node's, has the last word on the files that it compiles.
   if (".ts" in require.extensions) return;
   // The hook for `require` takes its tsconfig in no other way.
   if (tsconfig !== undefined) env.TSX_TSCONFIG_PATH = tsconfig;
