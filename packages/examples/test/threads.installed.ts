@@ -117,6 +117,18 @@ describe("what an actor prints", () => {
     expect(lines(stdout).map(Number)).toEqual(numbers(20_000));
   });
 
+  test("reaches a file though nothing awaited the writes", async () => {
+    const write = `const { appendFile } = process.getBuiltinModule("fs");
+      const next = (left) => left > 0 && appendFile("lines", "line\\n", () => next(left - 1));
+      next(500);`;
+    await run(
+      cwd,
+      process.execPath,
+      program("file.js", `await ref.ask(${JSON.stringify(write)}); await system.drain();`),
+    );
+    expect(lines(readFileSync(join(cwd, "lines"), "utf8"))).toHaveLength(500);
+  });
+
   test("survives an exit with no drain", async () => {
     const file = program("exit.js", `await ref.ask("${print(100)}"); process.exit();`);
     expect(lines(await run(cwd, process.execPath, file)).map(Number)).toEqual(numbers(100));

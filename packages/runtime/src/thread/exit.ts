@@ -1,20 +1,32 @@
 import type { MessagePort } from "node:worker_threads";
-import { setTimeout } from "#queue";
+import { now, setTimeout } from "#queue";
 import { until } from "../schedule/until.js";
 import { isLoadingActor } from "./load.js";
 import { STREAMS } from "./output.js";
 import { flushSpans } from "./spans.js";
 
-/** How long the work that a "beforeExit" listener starts may go on. */
-const BEFORE_EXIT_MS = 2000;
+/** How long writes to files may go on, and then the work that a "beforeExit" listener starts. */
+const FLUSH_MS = 2000;
+
+/** A logger's stream issues its next write as the last one ends. */
+function isUsingFiles(): boolean {
+  return process.getActiveResourcesInfo().some((kind) => kind.startsWith("FSReq"));
+}
 
 /** Ends this thread as a process ends, with the events on which loggers and agents flush. `link` is what keeps it alive. */
 export async function exitThread(link: MessagePort): Promise<void> {
   // Node 20 and 22 abort the process if a thread is stopped as it enters a file with a top-level await.
   await until(() => !isLoadingActor() && STREAMS.every((name) => process[name].writableLength === 0));
-  await flushSpans();
+  const began = now();
+  await Promise.all([
+    flushSpans(),
+    until(
+      () => !isUsingFiles(),
+      () => now() - began > FLUSH_MS,
+    ),
+  ]);
   // Node would not emit it while an actor has left a socket or a timer open.
   if (!process.emit("beforeExit", 0)) process.exit(0);
   link.unref();
-  setTimeout(() => process.exit(0), BEFORE_EXIT_MS).unref();
+  setTimeout(() => process.exit(0), FLUSH_MS).unref();
 }
