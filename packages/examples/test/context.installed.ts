@@ -43,7 +43,7 @@ writeFiles(cwd, {
         ? (await import("ringstage/testing")).createTestSystem({ log: false })
         : (await import("ringstage")).createSystem({ log: false, offload: { maxThreads: 1 } }));
     const { default: actor } = await import("./actor.js");
-    for (const event of ["deadLetter", "stop"]) system.on(event, () => look("event"));
+    for (const event of ["deadLetter", "stop", "stop"]) system.on(event, () => look("event"));
     const ref = await as("spawner", () => system.spawn(actor, { thread, handlerTimeoutMs: 500 }));
     const batched = await as("spawner", () => system.spawn(actor, { thread, args: true, name: "batched" }));
     for (const message of ["sync", "async"]) {

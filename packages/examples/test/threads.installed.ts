@@ -38,7 +38,7 @@ describe("a thread", () => {
         argv: process.argv, execArgv: process.execArgv, required, gc: typeof gc,
         globals: Object.getOwnPropertyNames(globalThis).sort(),
       });
-      module.exports.more = () => [imported, require.main.filename, require.main === module];`,
+      module.exports.more = () => [imported, require.main.filename, require.main.paths, require.main === module];`,
       "look.actor.cjs": `const look = require("./look.cjs");
         module.exports = require("ringstage").defineActor(__filename, () => ({ receive: () => [look(), look.more()] }));`,
       "looks.cjs": `const look = require("./look.cjs");
@@ -73,11 +73,29 @@ describe("a thread", () => {
 
   test("ends with the events on which loggers and agents flush, though a timer is left", async () => {
     const listen = `setInterval(() => {}, 1000);
-      process.once("beforeExit", () => setImmediate(() => console.log("flushed")));
+      process.on("beforeExit", () => setImmediate(() => console.log("flushed")));
       void process.on("exit", () => console.log("exit"));`;
     const file = program("events.js", `await ref.ask(${JSON.stringify(listen)}); await system.drain();`);
     expect(await run(cwd, process.execPath, file)).toBe("flushed\nexit");
   });
+});
+
+test("an error as a thread ends is logged, and the drain is not clean", async () => {
+  const body = `await ref.ask('void process.on("beforeExit", async () => null.field)');
+    console.log((await system.drain()).clean);`;
+  expect(await node([program("throws.js", body)], { cwd })).toEqual({
+    stdout: "false\n",
+    stderr: expect.stringContaining("a thread failed as it was ending"),
+  });
+});
+
+test("a job that throws loses none of its output", async () => {
+  writeFiles(cwd, {
+    "fails.js": "export default () => { for (let i = 0; i < 100; i++) console.log(i); null.field; };",
+  });
+  const body =
+    'await system.offload(new URL("./fails.js", import.meta.url)).catch(() => {}); await system.drain();';
+  expect(lines(await run(cwd, process.execPath, program("job.js", body)))).toHaveLength(100);
 });
 
 describe("what an actor prints", () => {

@@ -27,6 +27,7 @@ test("printing, comparing or awaiting ref.call sends nothing", async () => {
 test.each([
   ["integers and an undefined", "new Array(20e6).fill(1).fill(undefined, 5, 6)"],
   ["integers and holes", "new Array(20e6).fill(1, 1000)"],
+  ["a fifth of a sparse array", "new Array(30e6).fill(1, 0, 6e6)"],
   ["fractions", "new Array(16e6).fill(0.5)"],
   ["text that was built in pieces", '"x".repeat(5e8)'],
 ])("a message of too much is refused in a small heap: %s", async (_, value) => {

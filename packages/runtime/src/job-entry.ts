@@ -8,7 +8,10 @@ import { type JobCall, runJob } from "./thread/job.js";
 process.argv.splice(1, 1);
 
 export default function runInPool(call: JobCall): Promise<unknown> {
-  return runJob(call).catch((thrown) =>
-    Promise.reject({ thrown: packThrown(thrown) } satisfies { thrown: Parcel }),
-  );
+  return runJob(call).catch(async (thrown) => {
+    // Piscina waits for a job's output only if the job succeeds, and then blocks the thread.
+    const behind = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
+    await Promise.all(behind.map((stream) => new Promise((resolve) => stream.write("", resolve))));
+    throw { thrown: packThrown(thrown) } satisfies { thrown: Parcel };
+  });
 }

@@ -14,11 +14,10 @@ import { connect, serve } from "./thread/link.js";
 import { forwardOutput } from "./thread/output.js";
 
 async function begin(data: ThreadData): Promise<void> {
-  const { handle, seat, mainFile, output, toSupervisor, fromSupervisor } = data;
+  const { handle, seat, main, output, toSupervisor, fromSupervisor } = data;
   forwardOutput(output);
   // This becomes `require.main`, by which some packages find the application's folder.
-  if (mainFile !== undefined)
-    process.mainModule = Object.assign(new Module(mainFile), { filename: mainFile });
+  if (main !== undefined) process.mainModule = Object.assign(new Module(main.filename), main);
   const { tracing } = handle.settings;
   if (tracing?.setup !== undefined) await importFile(tracing.setup);
   const tracer = tracing && (await importFile<{ default: Tracer }>(tracing.url)).default;

@@ -37,7 +37,6 @@ test.each([
   [V2, { "pod/app/memory.max": "max", "pod/app/memory.high": 1000 }, totalmem()],
   [V1, { "memory/pod/memory.limit_in_bytes": 2000, "memory/pod/memory.soft_limit_in_bytes": 1000 }, 2000],
   [V1, { "memory/memory.limit_in_bytes": "9223372036854771712" }, totalmem()],
-  ["", {}, totalmem()],
 ])("the memory limit is the least hard one: %j %j", (membership, files, bytes) => {
   expect(readMemoryLimit(machine(membership, files))).toBe(bytes);
 });

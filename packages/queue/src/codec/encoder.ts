@@ -3,7 +3,7 @@ import { types } from "node:util";
 import { RingstageError } from "../errors.js";
 import type { Payload } from "../memory/view.js";
 import { errorFields } from "./error-fields.js";
-import { hasSlots, isMostlyHoles, leastWords, partsOf } from "./exotic.js";
+import { densityOf, hasSlots, leastSparseWords, leastWords, partsOf } from "./exotic.js";
 import { KeyTrie } from "./key-trie.js";
 import { Seen } from "./seen.js";
 import { NO_SHAPE, type ShapeTable } from "./shape-table.js";
@@ -127,7 +127,8 @@ export class Encoder {
     // The first is an inline cache, and the second a call into the runtime.
     const prototype = value.constructor === Object ? Object.prototype : Object.getPrototypeOf(value);
     const plain = prototype === Object.prototype || prototype === null;
-    if ((!plain || (prototype === null && hasSlots(value))) && this.#special(value, depth)) return;
+    const mayBeSpecial = !plain || (prototype === null ? hasSlots(value) : ArrayBuffer.isView(value));
+    if (mayBeSpecial && this.#special(value, depth)) return;
     this.#record(value as Record<string, unknown>, depth);
     // After our own walk, which refuses ports: Node 20 crashes if structuredClone meets a closed one.
     if (!plain && !isKnownOrdinary(prototype)) this.#vet(value, prototype);
@@ -214,7 +215,13 @@ export class Encoder {
 
   /** As `countIfDense`, but it keeps an array with a few holes dense, and refuses one that cannot fit before it copies any of it. */
   #countLong(value: unknown[]): number {
-    if (isMostlyHoles(value)) return -1;
+    const density = densityOf(value);
+    // An element takes about four times the room with its key as without.
+    if (density < 1 / 4) {
+      const mayBeTooLarge = density * value.length * 64 > this.#out.limit.bytes;
+      if (mayBeTooLarge) this.#out.checkSize(leastSparseWords(value));
+      return -1;
+    }
     this.#out.checkSize(value.length);
     this.#out.checkSize(leastWords(value));
     return Object.values(value).length;

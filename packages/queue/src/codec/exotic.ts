@@ -14,6 +14,8 @@ const [TYPED, DATA_VIEW] = [TYPED_ARRAY, DataView.prototype].map((owner) => ({
 }));
 
 const PROBES = 256;
+/** V8 keeps a longer array as a dictionary, which takes more heap than its keys would. */
+const MAX_FLAT_LENGTH = 2 ** 27;
 /** Its multiples spread evenly, and fall in with no stride. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
@@ -56,11 +58,19 @@ export function partsOf(view: ArrayBufferView): ViewParts {
   };
 }
 
-/** Judged by a sample. An element takes about four times the room with its key as without. */
-export function isMostlyHoles(array: unknown[]): boolean {
+/** The share of an array's places that have an element, judged by a sample. */
+export function densityOf(array: unknown[]): number {
   let found = 0;
   for (let i = 0; i < PROBES; i++) if (Math.floor(((i * GOLDEN_RATIO) % 1) * array.length) in array) found++;
-  return found < PROBES / 4;
+  return found / PROBES;
+}
+
+/** No more than an array's elements will take with their keys. */
+export function leastSparseWords(array: unknown[]): number {
+  const end = Math.min(array.length, MAX_FLAT_LENGTH);
+  let words = 0;
+  for (let i = 0; i < end; i++) if (i in array) words += i < 10_000 ? 3 : 4;
+  return words;
 }
 
 /** No more than an array's elements will take. */

@@ -7,6 +7,8 @@ let limit: number | undefined;
 export function readMemoryLimit(root?: string): number {
   // Node's constrainedMemory would give a soft limit, which a process may exceed, and look at no parent.
   const limits = cgroupValues("memory", ["memory.max", "memory.limit_in_bytes"], root);
+  // Node's permission model may hide the files.
+  if (limits.length === 0) limits.push([process.constrainedMemory() ?? 0]);
   return Math.min(totalmem(), ...limits.map(([bytes]) => (bytes > 0 ? bytes : Infinity)));
 }
 

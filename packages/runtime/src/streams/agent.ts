@@ -3,6 +3,7 @@ import { type Deferred, deferred, type Payload, pace, RingstageError, show, slee
 import { PermanentError } from "../contract/actor.js";
 import type { SourceItem } from "../contract/source.js";
 import { type Backoff, backoffMs } from "../policy/backoff.js";
+import { abortIsolated } from "../schedule/isolate.js";
 import { asError } from "../settle/errors.js";
 import type { Channel } from "./channel.js";
 
@@ -43,7 +44,7 @@ export class Agent {
   }
 
   stop(): void {
-    this.#stopping.abort();
+    abortIsolated(this.#stopping);
     this.wake();
   }
 

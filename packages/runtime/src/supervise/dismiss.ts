@@ -57,6 +57,9 @@ export async function retire(
   if (thread.instances.size > 0 || thread.kind === "main" || (thread.kind === "shared" && !shared)) return;
   // Sends that its actor did not await are still to go through.
   await until(() => supervisor.site.status.count(thread.seat, SeatCount.Waiting) === 0, late);
-  await thread.end(late);
+  await thread.end(late).catch((error) => {
+    supervisor.cutShort = true;
+    supervisor.site.log().error({ error: summary(error) }, "a thread failed as it was ending");
+  });
   supervisor.threads.vacate(thread);
 }

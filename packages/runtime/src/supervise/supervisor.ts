@@ -218,7 +218,10 @@ export class Supervisor implements SupervisorCalls {
 
   /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
   emit<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
-    queueMicrotask(() => isolate(() => (this.#events as EventEmitter).emit(event, ...args)));
+    const events = this.#events as EventEmitter;
+    queueMicrotask(() => {
+      for (const listener of events.rawListeners(event)) isolate(() => listener.apply(events, args));
+    });
   }
 
   stopped(actor: Supervised, stats: Stats): void {

@@ -8,8 +8,8 @@ import type { Instance } from "./actor.js";
 export interface ThreadData {
   readonly handle: SystemHandle;
   readonly seat: number;
-  /** The file of `require.main`. */
-  readonly mainFile: string | undefined;
+  /** What the thread needs of `require.main`. */
+  readonly main: { filename: string; paths: string[] } | undefined;
   readonly output: MessagePort;
   readonly toSupervisor: MessagePort;
   readonly fromSupervisor: MessagePort;
@@ -32,7 +32,7 @@ export interface Thread {
   boot(): HostCalls;
   /** Resolves once the thread has ended and all that it held has been recovered. */
   kill(death: Death): Promise<void>;
-  /** The same, for a thread with no worker left, which may finish its own business until it is `late`. */
+  /** The same, for a thread with no worker left, which may finish its own business until it is `late`. It rejects if that throws. */
   end(late: () => boolean): Promise<void>;
 }
 

@@ -49,11 +49,11 @@ export class WorkerThread implements Thread {
     const down = new MessageChannel();
     const output = new MessageChannel();
     const { handle, seat, resourceLimits } = this.plan;
-    const mainFile = require.main?.filename;
+    const main = require.main && { filename: require.main.filename, paths: require.main.paths };
     const workerData: ThreadData = {
       handle,
       seat,
-      mainFile,
+      main,
       output: output.port1,
       toSupervisor: up.port1,
       fromSupervisor: down.port2,
@@ -98,7 +98,9 @@ export class WorkerThread implements Thread {
     if (running === undefined) return;
     const asked = now();
     let answered = false;
+    let failure: Error | undefined;
     running.death ??= retired();
+    running.worker.on("error", (thrown) => (failure = asError(thrown)));
     running.host.exit().then(
       () => (answered = true),
       () => {},
@@ -108,6 +110,7 @@ export class WorkerThread implements Thread {
       return waited > LEAST_END_MS && (late() || (!answered && waited > ANSWER_MS));
     });
     await this.kill(running.death);
+    if (failure !== undefined) throw failure;
   }
 
   async kill(death: Death): Promise<void> {

@@ -27,6 +27,7 @@ export async function exitThread(link: MessagePort): Promise<void> {
   ]);
   // Node would not emit it while an actor has left a socket or a timer open.
   if (!process.emit("beforeExit", 0)) process.exit(0);
+  process.removeAllListeners("beforeExit");
   link.unref();
   setTimeout(() => process.exit(0), FLUSH_MS).unref();
 }

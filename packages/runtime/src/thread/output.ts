@@ -12,6 +12,9 @@ export type Output = [stream: StreamName, bytes?: Uint8Array];
 /** After this much, `write` returns false until the main thread has written it. */
 const HIGH_WATER_BYTES = 64 * 1024;
 
+/** How many streams wait for the main thread. */
+let awaited = 0;
+
 function forward(name: StreamName, port: MessagePort): void {
   const stream = process[name];
   let unconfirmed = 0;
@@ -23,13 +26,18 @@ function forward(name: StreamName, port: MessagePort): void {
     const hadRoom = unconfirmed < HIGH_WATER_BYTES;
     unconfirmed += bytes.length;
     port.postMessage([name, bytes] satisfies Output);
-    if (hadRoom && unconfirmed >= HIGH_WATER_BYTES) port.postMessage([name] satisfies Output);
+    if (hadRoom && unconfirmed >= HIGH_WATER_BYTES) {
+      port.postMessage([name] satisfies Output);
+      // A writer that waits for "drain" keeps the thread alive, as it would the process.
+      if (awaited++ === 0) port.ref();
+    }
     if (callback !== undefined) nextTick(callback);
     return unconfirmed < HIGH_WATER_BYTES;
   };
   port.on("message", (written: StreamName) => {
     if (written !== name) return;
     unconfirmed = 0;
+    if (--awaited === 0) port.unref();
     stream.emit("drain");
   });
 }

@@ -1,4 +1,5 @@
 import { readdirSync } from "node:fs";
+import { setTimeout } from "node:timers/promises";
 import { createSystem, type System } from "ringstage";
 import {
   type Findings,
@@ -29,7 +30,7 @@ export default async function soak({ seed, size }: Plan): Promise<Findings> {
     if (samples.Handles.length >= (round * 12) / size) continue;
     samples["Resident MiB"].push(residentMiB());
     samples["Heap MiB"].push(process.memoryUsage().heapUsed / 2 ** 20);
-    samples.Handles.push(readdirSync("/dev/fd").length + process.getActiveResourcesInfo().length);
+    samples.Handles.push(await countHandles());
     progress(`${round} of ${size} rounds`);
   }
   await system.drain();
@@ -39,6 +40,16 @@ export default async function soak({ seed, size }: Plan): Promise<Findings> {
     return `${name}: ${values.map(Math.round).join(" ")}`;
   });
   return { report: [`${size * ACTORS} actors spawned and stopped`, ...lines].join("\n"), violations };
+}
+
+/** The least of several looks, since a stop's last timer may have a few milliseconds to run. */
+async function countHandles(): Promise<number> {
+  let least = Infinity;
+  for (let look = 0; look < 5; look++) {
+    await setTimeout(5);
+    least = Math.min(least, readdirSync("/dev/fd").length + process.getActiveResourcesInfo().length);
+  }
+  return least;
 }
 
 async function cycle(system: System, random: Random): Promise<boolean> {
