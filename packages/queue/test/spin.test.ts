@@ -1,13 +1,16 @@
 import { performance } from "node:perf_hooks";
-import { expect, onTestFinished, test, vi } from "vitest";
-import { Doorbell } from "../../../dist/queue/park/doorbell.js";
-import { Spin } from "../../../dist/queue/park/spin.js";
+import { expect, test, vi } from "vitest";
+
+// The library keeps the clock that it finds as it loads.
+let ticks = 0;
+vi.spyOn(performance, "now").mockImplementation(() => ticks++ / 1000);
+const { Doorbell } = await import("../../../dist/queue/park/doorbell.js");
+const { Spin } = await import("../../../dist/queue/park/spin.js");
+Reflect.deleteProperty(performance, "now");
 
 /** How long a new spin lasts, in microseconds of a clock that ticks one at each look. */
 function spinLength() {
-  let ticks = 0;
-  const clock = vi.spyOn(performance, "now").mockImplementation(() => ticks++ / 1000);
-  onTestFinished(() => clock.mockRestore());
+  ticks = 0;
   for (const spin = new Spin(); spin.again(); );
   return ticks - 1;
 }
