@@ -24,9 +24,11 @@ export function uncloneableResult(): RingstageError {
   );
 }
 
-/** Piscina posts the DOMException that it caught. Until Node 22 that arrives as an empty object. */
+/** The thread dies of a DOMException, of which only the stack arrives, and on Node 20 only an empty object. */
 function isCloneFailure(cause: unknown): boolean {
-  return (cause as Error | undefined)?.name === "DataCloneError" || isDeepStrictEqual(cause, {});
+  return (
+    String((cause as Error | undefined)?.stack).startsWith("DataCloneError") || isDeepStrictEqual(cause, {})
+  );
 }
 
 export function piscinaPool({ settings, log }: Site): JobPool {
