@@ -75,9 +75,6 @@ importers:
       '@ringstage/examples':
         specifier: workspace:*
         version: link:../packages/examples
-      '@ringstage/runtime':
-        specifier: workspace:*
-        version: link:../packages/runtime
       comlink:
         specifier: ^4.4.2
         version: 4.4.2
@@ -97,20 +94,57 @@ importers:
         specifier: ^2.2.0
         version: 2.2.0
 
-  packages/examples:
+  packages/base: {}
+
+  packages/connectors:
+    dependencies:
+      '@ringstage/base':
+        specifier: workspace:*
+        version: link:../base
+      '@ringstage/runtime':
+        specifier: workspace:*
+        version: link:../runtime
     devDependencies:
-      '@arethetypeswrong/cli':
-        specifier: ^0.18.5
-        version: 0.18.5
-      '@electric-sql/pglite':
-        specifier: ^0.6.4
-        version: 0.6.4
+      '@aws-sdk/client-sqs':
+        specifier: ^3.1193.0
+        version: 3.1193.0
+      '@azure/storage-queue':
+        specifier: 12.30.0
+        version: 12.30.0
       '@nats-io/jetstream':
         specifier: ~3.4.0
         version: 3.4.0
       '@nats-io/transport-node':
         specifier: ~3.4.0
         version: 3.4.0
+      ringstage:
+        specifier: link:../..
+        version: link:../..
+
+  packages/dashboard:
+    dependencies:
+      '@ringstage/base':
+        specifier: workspace:*
+        version: link:../base
+      '@ringstage/runtime':
+        specifier: workspace:*
+        version: link:../runtime
+      uplot:
+        specifier: ^1.6.32
+        version: 1.6.32
+    devDependencies:
+      playwright-core:
+        specifier: ^1.66.1
+        version: 1.66.1
+      ringstage:
+        specifier: link:../..
+        version: link:../..
+
+  packages/e2e:
+    devDependencies:
+      '@arethetypeswrong/cli':
+        specifier: ^0.18.5
+        version: 0.18.5
       '@opentelemetry/api':
         specifier: ~1.9.1
         version: 1.9.1
@@ -120,9 +154,30 @@ importers:
       '@opentelemetry/sdk-trace-node':
         specifier: ^2.12.2
         version: 2.12.2(@opentelemetry/api@1.9.1)
-      '@ringstage/runtime':
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
+      publint:
+        specifier: ^0.3.25
+        version: 0.3.25
+      ringstage:
+        specifier: link:../..
+        version: link:../..
+
+  packages/examples:
+    devDependencies:
+      '@electric-sql/pglite':
+        specifier: ^0.6.4
+        version: 0.6.4
+      '@nats-io/jetstream':
+        specifier: ~3.4.0
+        version: 3.4.0
+      '@nats-io/transport-node':
+        specifier: ~3.4.0
+        version: 3.4.0
+      '@ringstage/connectors':
         specifier: workspace:*
-        version: link:../runtime
+        version: link:../connectors
       '@types/pg':
         specifier: ^8.23.1
         version: 8.23.1
@@ -135,12 +190,6 @@ importers:
       pg-logical-replication:
         specifier: 2.5.0
         version: 2.5.0
-      playwright-core:
-        specifier: ^1.66.1
-        version: 1.66.1
-      publint:
-        specifier: ^0.3.25
-        version: 0.3.25
       ringstage:
         specifier: link:../..
         version: link:../..
@@ -149,16 +198,41 @@ importers:
         version: 2.2.0
 
   packages/queue:
-    devDependencies:
-      ringstage:
-        specifier: link:../..
-        version: link:../..
+    dependencies:
+      '@ringstage/base':
+        specifier: workspace:*
+        version: link:../base
 
   packages/runtime:
-    devDependencies:
+    dependencies:
+      '@ringstage/base':
+        specifier: workspace:*
+        version: link:../base
       '@ringstage/queue':
         specifier: workspace:*
         version: link:../queue
+      comlink:
+        specifier: ^4.4.2
+        version: 4.4.2
+      pino:
+        specifier: ^10.4.0
+        version: 10.4.0
+      piscina:
+        specifier: ^5.4.0
+        version: 5.4.0
+      tsx:
+        specifier: ^4.23.18
+        version: 4.23.18
+    devDependencies:
+      '@opentelemetry/api':
+        specifier: ^1.9.1
+        version: 1.9.1
+      '@opentelemetry/sdk-metrics':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
+      '@opentelemetry/sdk-trace-node':
+        specifier: ^2.12.2
+        version: 2.12.2(@opentelemetry/api@1.9.1)
       ringstage:
         specifier: link:../..
         version: link:../..

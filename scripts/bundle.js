@@ -1,24 +1,24 @@
-// Joins the compiled modules into a few CommonJS files, since each thread loads them as it starts and Node takes a
-// millisecond for every file. Each public entry also gets a thin ESM file, so that `import` and `require` share one copy.
-import { mkdirSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
-import { dirname, isAbsolute, join, posix } from "node:path";
+// Joins the packages' compiled modules into dist/lib, which is what ships. It makes a few CommonJS files, since each thread
+// loads them as it starts and Node takes a millisecond for every file. Each public entry also gets a thin ESM file, so
+// that `import` and `require` share one copy.
+import { mkdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { dirname, isAbsolute, join, posix, sep } from "node:path";
 import { rollup } from "rollup";
 
-const dist = join(import.meta.dirname, "../dist");
-const lib = join(dist, "lib");
-const QUEUE = "queue/internal";
+const packages = join(import.meta.dirname, "../packages");
+const lib = join(import.meta.dirname, "../dist/lib");
 
-/** By the name of its file in dist/lib, each entry's compiled module. package.json exports the public ones. */
+/** By the name of its file in dist/lib, each entry's package and module. package.json exports the public ones. */
 const PUBLIC = {
   index: "runtime/index",
   queue: "queue/index",
-  memory: "runtime/connectors/memory",
-  nats: "runtime/connectors/nats",
-  sqs: "runtime/connectors/sqs",
-  "azure-queue": "runtime/connectors/azure-queue",
+  memory: "connectors/memory",
+  nats: "connectors/nats",
+  sqs: "connectors/sqs",
+  "azure-queue": "connectors/azure-queue",
   testing: "runtime/testing/index",
   otel: "runtime/otel/index",
-  dashboard: "runtime/dashboard/index",
+  dashboard: "dashboard/index",
 };
 const PRIVATE = {
   "thread-entry": "runtime/thread-entry",
@@ -26,23 +26,27 @@ const PRIVATE = {
   tracer: "runtime/otel/tracer",
 };
 
-const fileOf = (module) => join(dist, `${module}.js`);
+const fileOf = (module, extension = "js") => join(packages, `${module.replace("/", "/dist/")}.${extension}`);
+
+/** The module that "@ringstage/queue" or "@ringstage/queue/ring" names. */
+const moduleNamed = (specifier) => `${specifier.replace("@ringstage/", "")}/index`;
 
 function write(name, text) {
   mkdirSync(dirname(join(lib, name)), { recursive: true });
   writeFileSync(join(lib, name), text);
 }
 
-/** The queue, what every thread needs, and the rest of the main entry. The other entries keep what is theirs alone. */
+/** The queue with the base, what every thread needs, and the rest of the main entry. Other entries keep what is theirs alone. */
 let parts;
 function chunkOf(id, { getModuleInfo }) {
+  if (["base", "queue"].some((name) => id.startsWith(join(packages, name) + sep)))
+    return id === fileOf(PUBLIC.queue) ? undefined : "queue";
   const reachedFrom = (module) => {
     const reached = new Set(getModuleInfo(fileOf(module)).importedIds);
     for (const each of reached) for (const next of getModuleInfo(each).importedIds) reached.add(next);
     return reached;
   };
   parts ??= Object.entries({
-    queue: reachedFrom(QUEUE).add(fileOf(QUEUE)),
     thread: reachedFrom(PRIVATE["thread-entry"]),
     system: reachedFrom(PUBLIC.index),
   });
@@ -53,17 +57,16 @@ function chunkOf(id, { getModuleInfo }) {
 async function writeCommonJs() {
   const plugin = {
     name: "ringstage",
-    resolveId: (id) => (id === "#queue" ? fileOf(QUEUE) : null),
+    resolveId: (id) => (id.startsWith("@ringstage/") ? fileOf(moduleNamed(id)) : null),
     // If esbuild bundles us into an ESM file, a `require` of a built-in throws before we can say what to do.
     renderChunk: (code) => code.replace(/require(?=\('node:)/g, "process.getBuiltinModule"),
   };
   const entries = Object.entries({ ...PUBLIC, ...PRIVATE });
   const modules = await rollup({
     input: Object.fromEntries(entries.map(([name, module]) => [name, fileOf(module)])),
-    external: (id) => !/^[.#]/.test(id) && !isAbsolute(id),
+    external: (id) => !/^(\.|@ringstage\/)/.test(id) && !isAbsolute(id),
     plugins: [plugin],
     treeshake: false,
-    // Cycles within a folder are allowed, and scripts/check-layers.js rules out the rest.
     onwarn: (warning, warn) => warning.code === "CIRCULAR_DEPENDENCY" || warn(warning),
   });
   const { output } = await modules.write({
@@ -80,29 +83,31 @@ async function writeCommonJs() {
   return output;
 }
 
-/** As CommonJS, which both kinds of project can import, and with no "#queue", which older resolutions cannot follow. */
+/** Those that the public entries reach. They are CommonJS, which both kinds of project can import, with relative paths. */
 function writeDeclarations() {
-  for (const folder of ["queue", "runtime"]) {
-    for (const file of readdirSync(join(dist, folder), { recursive: true })) {
-      if (!file.endsWith(".d.ts")) continue;
-      const path = posix.join(folder, file.replaceAll("\\", "/"));
-      const text = readFileSync(join(dist, path), "utf8")
-        .replaceAll('"#queue"', `"${posix.relative(posix.dirname(path), QUEUE)}.js"`)
-        .replace(/((?:from |import\()"\.[^"]*)\.js"(?=;|\)\.)/g, '$1.cjs"');
-      write(`types/${path.replace(/ts$/, "cts")}`, text);
-    }
+  const modules = new Set(Object.values(PUBLIC));
+  for (const module of modules) {
+    const folder = posix.dirname(module);
+    const text = readFileSync(fileOf(module, "d.ts"), "utf8").replace(
+      /(?<=from "|import\(")(?:\.|@ringstage\/)[^"]*(?=";|"\)\.)/g,
+      (specifier) => {
+        const target =
+          specifier[0] === "." ? posix.join(folder, specifier.slice(0, -3)) : moduleNamed(specifier);
+        modules.add(target);
+        return `./${posix.relative(folder, target)}.cjs`;
+      },
+    );
+    write(`types/${module}.d.cts`, text);
   }
 }
 
-export async function bundle() {
-  rmSync(lib, { recursive: true, force: true });
-  for (const { name, isEntry, exports } of await writeCommonJs()) {
-    if (!isEntry || !(name in PUBLIC)) continue;
-    write(`${name}.js`, `export { ${exports.join(", ")} } from "./${name}.cjs";\n`);
-    for (const kind of ["d.ts", "d.cts"])
-      write(`${name}.${kind}`, `export * from "./types/${PUBLIC[name]}.cjs";\n`);
-  }
-  writeDeclarations();
-  const page = await rollup({ input: fileOf("page/page") });
-  await page.write({ file: join(lib, "page.js") });
+rmSync(lib, { recursive: true, force: true });
+for (const { name, isEntry, exports } of await writeCommonJs()) {
+  if (!isEntry || !(name in PUBLIC)) continue;
+  write(`${name}.js`, `export { ${exports.join(", ")} } from "./${name}.cjs";\n`);
+  for (const kind of ["d.ts", "d.cts"])
+    write(`${name}.${kind}`, `export * from "./types/${PUBLIC[name]}.cjs";\n`);
 }
+writeDeclarations();
+const page = await rollup({ input: fileOf("dashboard/page") });
+await page.write({ file: join(lib, "page.js") });

@@ -24,6 +24,7 @@ run(
   "install",
   "--frozen-lockfile",
   "--ignore-scripts",
+  "--prod=false",
   "--config.confirmModulesPurge=false",
   "--loglevel=error",
 );

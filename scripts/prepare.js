@@ -1,8 +1,6 @@
-// Builds dist/. An install from git has the compiler already; `npm pack` in a fresh clone does not.
-import { execSync } from "node:child_process";
-import { existsSync } from "node:fs";
+// Builds dist/ for `npm pack`, and for an install from git. `npm pack` prints its result on stdout, so ours goes to stderr.
+import { execFileSync } from "node:child_process";
 
-const build = "node scripts/build.js";
-execSync(existsSync("node_modules/typescript") ? build : `node scripts/pnpm.js exec ${build}`, {
+execFileSync(process.execPath, ["scripts/pnpm.js", "exec", "turbo", "run", "bundle"], {
   stdio: ["ignore", 2, 2],
 });

@@ -1,66 +1,12 @@
-import { once } from "node:events";
-import { mkdtempSync, rmSync } from "node:fs";
-import { request } from "node:http";
-import { tmpdir } from "node:os";
-import { join } from "node:path";
-import { text } from "node:stream/consumers";
-import { createSystem, defineActor } from "ringstage";
-import { serveDashboard } from "ringstage/dashboard";
-import { expect, onTestFinished, test } from "vitest";
+import { expect, test } from "vitest";
 import { example } from "./run.js";
-
-const failing = defineActor(import.meta.url, () => ({ receive: () => Promise.reject(new Error("no")) }));
-
-async function fetchAs(url, options) {
-  const [response] = await once(request(url, options).end(), "response");
-  return { status: response.statusCode, body: await text(response) };
-}
-
-test("it answers reads on loopback, and refuses a foreign Host", async () => {
-  await using system = createSystem();
-  await using dashboard = await serveDashboard(system, { allowedHosts: ["Ops.example"] });
-  const { url } = dashboard;
-  const hosts = [
-    "localhost:1",
-    "ops.example",
-    "evil.example",
-    "localhost.evil.example",
-    "127.0.0.1@evil.example",
-  ];
-  const statuses = await Promise.all(
-    hosts.map(async (host) => (await fetchAs(`${url}stats.json`, { headers: { host } })).status),
-  );
-  expect([new URL(url).hostname, statuses]).toEqual(["127.0.0.1", [200, 200, 403, 403, 403]]);
-  expect([
-    (await fetchAs(url, { method: "POST" })).status,
-    (await fetchAs(`${url}package.json`)).status,
-  ]).toEqual([405, 404]);
-});
-
-test("it lists dead letters, an earlier process's too, without their messages", async () => {
-  const dataDir = mkdtempSync(join(tmpdir(), "ringstage-dashboard-"));
-  onTestFinished(() => rmSync(dataDir, { recursive: true }));
-  const bodies = [];
-  for (const name of ["earlier", "later"]) {
-    await using system = createSystem({ dataDir, log: false });
-    await using dashboard = await serveDashboard(system);
-    await (await system.spawn(failing, { name, thread: "main" })).tell("a secret");
-    await once(system, "deadLetter");
-    bodies.push((await fetchAs(`${dashboard.url}stats.json`)).body);
-  }
-  expect(JSON.parse(bodies[1]).deadLetters.latest.map(({ actor, error }) => [actor, error])).toEqual([
-    ["later", "no"],
-    ["earlier", "no"],
-  ]);
-  expect(bodies.join()).not.toContain("secret");
-});
 
 test("an example takes --dashboard, and stays until it is interrupted", async () => {
   const running = example("hello", "--dashboard");
   const output = { text: "" };
   running.child.stderr.on("data", (chunk) => (output.text += chunk));
   await expect.poll(() => output.text, { timeout: 30_000 }).toContain("Ctrl-C");
-  expect((await fetchAs(/http\S+/.exec(output.text)[0])).body).toContain("<title>Ringstage");
+  expect(await (await fetch(/http\S+/.exec(output.text)[0])).text()).toContain("<title>Ringstage");
   running.child.kill("SIGINT");
   expect((await running).stdout).toBe("1000000\n");
 });

@@ -3,7 +3,7 @@ import { Worker } from "node:worker_threads";
 import { Board, createBoard, DIE_AFTER, DIE_BEFORE, EXPLORER, MAX_THREADS, NOBODY, Status } from "./board.js";
 import { loadLibrary, scenarios } from "./scenarios.js";
 
-export const BUILT = new URL("../../../dist/queue/", import.meta.url);
+export const BUILT = new URL("../dist/", import.meta.url);
 
 /** The part of each buffer that a scenario can reach, and that is put back before each schedule. */
 const RESET_BYTES = 160 * 1024;

@@ -1,5 +1,5 @@
 // Faults put into a copy of the built library on purpose. The explorer must find each one.
-import { cpSync, mkdtempSync, readFileSync, rmSync, writeFileSync } from "node:fs";
+import { cpSync, mkdtempSync, readFileSync, rmSync, symlinkSync, writeFileSync } from "node:fs";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { pathToFileURL } from "node:url";
@@ -54,6 +54,7 @@ export async function exploreMutant(name) {
   const folder = mkdtempSync(join(tmpdir(), "ringstage-mutant-"));
   try {
     cpSync(BUILT, folder, { recursive: true });
+    symlinkSync(join(import.meta.dirname, "../node_modules"), join(folder, "node_modules"));
     writeFileSync(join(folder, "package.json"), '{ "type": "module" }');
     const source = readFileSync(join(folder, file), "utf8");
     if (source.replace(from, to) === source)

@@ -7,7 +7,16 @@ const CAPACITY = 2;
 const [PUSHING, PUSHED, POPPED] = [0, 1, 2];
 
 export async function loadLibrary(folder) {
-  const files = ["internal", "queue/queue", "queue/handle", "memory/layout", "memory/arena", "ring/record"];
+  const files = [
+    "index",
+    "memory/index",
+    "ring/index",
+    "queue/queue",
+    "queue/handle",
+    "memory/layout",
+    "memory/arena",
+    "ring/record",
+  ];
   return Object.assign(
     {},
     ...(await Promise.all(files.map((file) => import(new URL(`${file}.js`, folder))))),

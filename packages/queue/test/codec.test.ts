@@ -1,8 +1,8 @@
 import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { createSecretKey } from "node:crypto";
+import { createQueue, f64, i32, RingstageError, struct } from "@ringstage/queue";
 import fc from "fast-check";
-import { createQueue, f64, i32, RingstageError, struct } from "ringstage/queue";
 import { describe, expect, test } from "vitest";
 
 const queue = createQueue({ bytes: 64 << 20 });
@@ -196,7 +196,7 @@ describe("a copy equals what structuredClone gives", () => {
   });
 
   test("in a process that forbids generated code", () => {
-    const script = `import { createQueue } from "ringstage/queue";
+    const script = `import { createQueue } from "@ringstage/queue";
       const queue = createQueue();
       let sum = 0;
       for (let n = 0; n < 1000; n++) { queue.pushSync({ n }); sum += queue.popSync().n; }

@@ -1,16 +1,10 @@
 import { getEventListeners } from "node:events";
+import { attachQueue, createQueue, EMPTY, f64, i32, struct } from "@ringstage/queue";
+import { Arena, Stretch } from "@ringstage/queue/memory";
+import { payloadStart, Staged, Tail } from "@ringstage/queue/ring";
 import fc from "fast-check";
-import { attachQueue, createQueue, EMPTY, f64, i32, struct } from "ringstage/queue";
 import { describe, expect, test } from "vitest";
-import {
-  Arena,
-  payloadStart,
-  Staged,
-  Stretch,
-  Tail,
-  f64 as unbundledF64,
-} from "../../../dist/queue/internal.js";
-import { createHandle } from "../../../dist/queue/queue/handle.js";
+import { createHandle } from "../dist/queue/handle.js";
 
 const coded = (code) => expect.objectContaining({ code });
 
@@ -70,7 +64,7 @@ describe.each(["spsc", "mpmc"] as const)("%s on one thread", (kind) => {
   });
 
   test.each([2 ** 31, 2 ** 32])("is unharmed when its counters pass %i", (limit) => {
-    for (const codec of [undefined, unbundledF64]) {
+    for (const codec of [undefined, f64]) {
       const queue = attachQueue(createHandle({ kind, messages: 7, codec }, limit - 100));
       for (let n = 0; n < 700; n += 7) {
         const values = Float64Array.from({ length: 8 }, (_, i) => n + i);

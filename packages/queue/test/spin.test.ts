@@ -4,8 +4,8 @@ import { expect, test, vi } from "vitest";
 // The library keeps the clock that it finds as it loads.
 let ticks = 0;
 vi.spyOn(performance, "now").mockImplementation(() => ticks++ / 1000);
-const { Doorbell } = await import("../../../dist/queue/park/doorbell.js");
-const { Spin } = await import("../../../dist/queue/park/spin.js");
+const { Doorbell } = await import("../dist/park/doorbell.js");
+const { Spin } = await import("../dist/park/spin.js");
 Reflect.deleteProperty(performance, "now");
 
 /** How long a new spin lasts, in microseconds of a clock that ticks one at each look. */

@@ -1,8 +1,8 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
-import { createQueue, EMPTY } from "ringstage/queue";
+import { createQueue, EMPTY } from "@ringstage/queue";
+import { Arena } from "@ringstage/queue/memory";
 import { describe, expect, test } from "vitest";
-import { Arena } from "../../../dist/queue/internal.js";
 
 function start(file, queue, data) {
   const worker = new Worker(new URL(`./workers/${file}.js`, import.meta.url), {

@@ -1,6 +1,6 @@
 // What a pool thread runs. It loads TypeScript, which piscina cannot, and copies an error with its code.
 
-import type { Parcel } from "./contract/control.js";
+import type { Parcel } from "./api/control.js";
 import { packThrown } from "./send/parcel.js";
 import { type JobCall, runJob } from "./thread/job.js";
 

@@ -2,9 +2,9 @@
 
 import { Module } from "node:module";
 import { workerData } from "node:worker_threads";
-import { setImmediate } from "#queue";
-import type { SupervisorCalls, ThreadCalls } from "./contract/control.js";
-import type { Tracer } from "./contract/tracing.js";
+import { setImmediate } from "@ringstage/base";
+import type { SupervisorCalls, ThreadCalls } from "./api/control.js";
+import type { Tracer } from "./api/tracing.js";
 import { Site } from "./mailbox/site.js";
 import type { ThreadData } from "./supervise/thread.js";
 import { exitThread } from "./thread/exit.js";

@@ -1,6 +1,6 @@
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
-import { FairQueue } from "../../../dist/runtime/policy/fair-queue.js";
+import { FairQueue } from "../dist/policy/fair-queue.js";
 import { coded, gated, range, scratch, seenBy, stage } from "./stage.js";
 
 describe("the fair queue", () => {

@@ -1,10 +1,10 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
-import { StuckGraph } from "../../../dist/runtime/deadlock/graph.js";
-import { backoffMs } from "../../../dist/runtime/policy/backoff.js";
-import { hashOf, partitionOf } from "../../../dist/runtime/policy/partition.js";
-import { Progress } from "../../../dist/runtime/policy/progress.js";
-import { RestartLimit } from "../../../dist/runtime/policy/restart-limit.js";
+import { StuckGraph } from "../dist/deadlock/graph.js";
+import { backoffMs } from "../dist/policy/backoff.js";
+import { hashOf, partitionOf } from "../dist/policy/partition.js";
+import { Progress } from "../dist/policy/progress.js";
+import { RestartLimit } from "../dist/policy/restart-limit.js";
 import { range } from "./stage.js";
 
 test("backoff doubles, stays within its bounds, and keeps its jitter at the cap", () => {

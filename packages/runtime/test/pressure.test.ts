@@ -6,8 +6,8 @@ import { join } from "node:path";
 import { pipeline } from "node:stream/promises";
 import { f64 } from "ringstage";
 import { expect, onTestFinished, test } from "vitest";
-import { levelAfter } from "../../../dist/runtime/policy/memory-level.js";
-import { hashOf, partitionOf } from "../../../dist/runtime/policy/partition.js";
+import { levelAfter } from "../dist/policy/memory-level.js";
+import { hashOf, partitionOf } from "../dist/policy/partition.js";
 import { node } from "./node.js";
 import { coded, gated, range, seenBy, stage } from "./stage.js";
 

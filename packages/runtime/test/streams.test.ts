@@ -6,7 +6,7 @@ import { Readable } from "node:stream";
 import { f64, PermanentError } from "ringstage";
 import { memorySource } from "ringstage/memory";
 import { expect, onTestFinished, test } from "vitest";
-import { AverageMonitor, SlowestMonitor } from "../../../dist/runtime/policy/lag-monitors.js";
+import { AverageMonitor, SlowestMonitor } from "../dist/policy/lag-monitors.js";
 import { coded, gated, range, record, seenBy, stage } from "./stage.js";
 
 const backoff = { minMs: 1, maxMs: 5 };

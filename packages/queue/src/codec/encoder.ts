@@ -1,6 +1,6 @@
 import { Blob } from "node:buffer";
 import { types } from "node:util";
-import { RingstageError } from "../errors.js";
+import { RingstageError } from "@ringstage/base";
 import type { Payload } from "../memory/view.js";
 import { errorFields } from "./error-fields.js";
 import { densityOf, hasSlots, leastSparseWords, leastWords, partsOf } from "./exotic.js";

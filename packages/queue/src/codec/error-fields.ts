@@ -1,5 +1,5 @@
 // What an Error keeps when it is copied: what structuredClone keeps, and its name, code and own fields.
-import { RingstageError } from "../errors.js";
+import { RingstageError } from "@ringstage/base";
 
 const CLASSES = new Map<string, { prototype: Error }>(
   [

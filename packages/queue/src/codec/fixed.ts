@@ -1,6 +1,4 @@
-import { shareClass } from "../copies.js";
-import { RingstageError } from "../errors.js";
-import { invalidOption, oneOf, show } from "../options.js";
+import { invalidOption, oneOf, RingstageError, shareClass, show } from "@ringstage/base";
 
 /** Gives every value the same number of bytes. */
 export interface Codec<T> {
@@ -15,7 +13,7 @@ export type Field = "u8" | "i8" | "u16" | "i16" | "u32" | "i32" | "f32" | "f64" 
 /** What a built-in codec is made from. Unlike the codec, it can be sent to another thread. */
 export type Schema = Field | Readonly<Record<string, Field>>;
 
-export const enum Kind {
+export const enum FieldKind {
   U8,
   I8,
   U16,
@@ -30,52 +28,52 @@ export const enum Kind {
 const FIELDS: readonly Field[] = ["u8", "i8", "u16", "i16", "u32", "i32", "f32", "f64", "u64", "i64"];
 const BYTES: readonly number[] = [1, 1, 2, 2, 4, 4, 4, 8, 8, 8];
 
-export function read(kind: Kind, data: DataView, at: number): number | bigint {
+export function readField(kind: FieldKind, data: DataView, at: number): number | bigint {
   switch (kind) {
-    case Kind.U8:
+    case FieldKind.U8:
       return data.getUint8(at);
-    case Kind.I8:
+    case FieldKind.I8:
       return data.getInt8(at);
-    case Kind.U16:
+    case FieldKind.U16:
       return data.getUint16(at, true);
-    case Kind.I16:
+    case FieldKind.I16:
       return data.getInt16(at, true);
-    case Kind.U32:
+    case FieldKind.U32:
       return data.getUint32(at, true);
-    case Kind.I32:
+    case FieldKind.I32:
       return data.getInt32(at, true);
-    case Kind.F32:
+    case FieldKind.F32:
       return data.getFloat32(at, true);
-    case Kind.F64:
+    case FieldKind.F64:
       return data.getFloat64(at, true);
-    case Kind.U64:
+    case FieldKind.U64:
       return data.getBigUint64(at, true);
-    case Kind.I64:
+    case FieldKind.I64:
       return data.getBigInt64(at, true);
   }
 }
 
 /** False if the value is out of the field's range, which for an integer means that it reads back changed. */
-function write(kind: Kind, value: unknown, data: DataView, at: number): boolean {
-  if (kind >= Kind.U64) {
+function write(kind: FieldKind, value: unknown, data: DataView, at: number): boolean {
+  if (kind >= FieldKind.U64) {
     if (typeof value !== "bigint") return false;
     data.setBigUint64(at, value, true);
   } else if (typeof value !== "number") {
     return false;
-  } else if (kind === Kind.F64) {
+  } else if (kind === FieldKind.F64) {
     data.setFloat64(at, value, true);
     return true;
-  } else if (kind === Kind.F32) {
+  } else if (kind === FieldKind.F32) {
     data.setFloat32(at, value, true);
     return Number.isFinite(Math.fround(value)) || !Number.isFinite(value);
-  } else if (kind >= Kind.U32) data.setUint32(at, value, true);
-  else if (kind >= Kind.U16) data.setUint16(at, value, true);
+  } else if (kind >= FieldKind.U32) data.setUint32(at, value, true);
+  else if (kind >= FieldKind.U16) data.setUint16(at, value, true);
   else data.setUint8(at, value);
-  return read(kind, data, at) === value;
+  return readField(kind, data, at) === value;
 }
 
-function outOfRange(what: string, value: unknown, kind: Kind): RingstageError {
-  const type = kind >= Kind.U64 ? "bigint" : "number";
+function outOfRange(what: string, value: unknown, kind: FieldKind): RingstageError {
+  const type = kind >= FieldKind.U64 ? "bigint" : "number";
   return new RingstageError(
     "ERR_INVALID_MESSAGE",
     `${what} is ${show(value)}; it must be a ${type} in the range of ${FIELDS[kind]}`,
@@ -111,7 +109,7 @@ shareClass(FixedCodec, "FixedCodec");
 
 class Scalar extends FixedCodec<number> {
   readonly byteLength: number;
-  readonly #kind: Kind;
+  readonly #kind: FieldKind;
 
   constructor(readonly schema: Field) {
     super();
@@ -124,13 +122,13 @@ class Scalar extends FixedCodec<number> {
   }
 
   read(data: DataView, at: number): number {
-    return read(this.#kind, data, at) as number;
+    return readField(this.#kind, data, at) as number;
   }
 }
 
 export interface StructField {
   readonly name: string;
-  readonly kind: Kind;
+  readonly kind: FieldKind;
   readonly offset: number;
 }
 
@@ -159,7 +157,7 @@ export class Struct extends FixedCodec<Record<string, number | bigint>> {
   /** One field of the record that begins at byte `at`. */
   readField(name: string, data: DataView, at: number): number | bigint {
     const { kind, offset } = this.field(name) as StructField;
-    return read(kind, data, at + offset);
+    return readField(kind, data, at + offset);
   }
 
   write(value: Record<string, number | bigint>, data: DataView, at: number): void {
@@ -171,7 +169,7 @@ export class Struct extends FixedCodec<Record<string, number | bigint>> {
 
   read(data: DataView, at: number): Record<string, number | bigint> {
     const record: Record<string, number | bigint> = {};
-    for (const { name, kind, offset } of this.fields) record[name] = read(kind, data, at + offset);
+    for (const { name, kind, offset } of this.fields) record[name] = readField(kind, data, at + offset);
     return record;
   }
 }

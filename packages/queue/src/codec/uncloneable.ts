@@ -1,4 +1,4 @@
-import { RingstageError } from "../errors.js";
+import { RingstageError } from "@ringstage/base";
 
 export function uncloneable(
   what: string,

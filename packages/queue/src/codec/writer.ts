@@ -1,4 +1,4 @@
-import { RingstageError } from "../errors.js";
+import { RingstageError } from "@ringstage/base";
 import { aligned, type Cargo, copyBytes, copyWords, type Payload, View } from "../memory/view.js";
 import { type Hold, Item, Tag } from "./tags.js";
 import { uncloneable } from "./uncloneable.js";

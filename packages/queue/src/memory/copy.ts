@@ -1,4 +1,4 @@
-import { setTimeout } from "../timers.js";
+import { setTimeout } from "@ringstage/base";
 import { aligned, copyBytes, copyWords, type Payload, Stretch, View } from "./view.js";
 
 /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */

@@ -1,4 +1,4 @@
-import { RingstageError } from "../errors.js";
+import { RingstageError } from "@ringstage/base";
 
 /**
  * Shared address space, of which only the touched pages count. A buffer that may grow is mapped without a claim on

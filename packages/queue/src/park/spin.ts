@@ -1,4 +1,4 @@
-import { preciseNow } from "../timers.js";
+import { preciseNow } from "@ringstage/base";
 
 const SPIN_MS = 0.05;
 /** A thread that we have just woken may take this long to run. Should we give up sooner, each would always find the other asleep. */

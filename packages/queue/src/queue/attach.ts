@@ -1,5 +1,5 @@
+import { fields, invalidOption, show } from "@ringstage/base";
 import type { Codec } from "../codec/fixed.js";
-import { fields, invalidOption, show } from "../options.js";
 import {
   codecRule,
   createHandle,

@@ -1,11 +1,10 @@
+import { fields, integer, invalidOption, oneOf, type Rule, randomId, rule } from "@ringstage/base";
 import { type Codec, FixedCodec, type Schema } from "../codec/fixed.js";
 import { wordsOf } from "../codec/raw.js";
 import { createShapeTable } from "../codec/shape-table.js";
 import { Arena, type ArenaHandle, createArena } from "../memory/arena.js";
-import { randomId } from "../memory/id.js";
 import { Pin, Size } from "../memory/layout.js";
 import { reserving } from "../memory/view.js";
-import { fields, integer, invalidOption, oneOf, type Rule, rule } from "../options.js";
 import type { RingId } from "../ring/cursor.js";
 import { openRing, type Quota } from "../ring/lifecycle.js";
 import { createSpsc, type SpscHandle } from "../ring/spsc.js";

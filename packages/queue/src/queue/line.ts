@@ -1,11 +1,20 @@
-import { MAX_MS } from "../options.js";
-import { realClock } from "../park/clock.js";
+import {
+  clearInterval,
+  type Impatient,
+  type Link,
+  List,
+  MAX_MS,
+  now,
+  Patience,
+  queueMicrotask,
+  realClock,
+  setInterval,
+  slice,
+  timedOut,
+  type Wait,
+} from "@ringstage/base";
 import type { Doorbell } from "../park/doorbell.js";
-import { type Link, List } from "../park/list.js";
-import { type Impatient, Patience, timedOut, type Wait } from "../park/patience.js";
-import { now, slice } from "../park/slice.js";
 import { NAP_MS, Spin, standBack } from "../park/spin.js";
-import { clearInterval, queueMicrotask, setInterval } from "../timers.js";
 import { EMPTY } from "./ends.js";
 
 /** Tries a push or a pop once. EMPTY means not yet. */

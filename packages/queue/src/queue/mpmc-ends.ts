@@ -1,6 +1,6 @@
 import { threadId } from "node:worker_threads";
+import { RingstageError, setImmediate } from "@ringstage/base";
 import type { Format } from "../codec/format.js";
-import { RingstageError } from "../errors.js";
 import { Arena, type ArenaHandle } from "../memory/arena.js";
 import { Seats } from "../memory/seats.js";
 import type { Payload } from "../memory/view.js";
@@ -11,7 +11,6 @@ import { payloadStart, payloadView, State } from "../ring/record.js";
 import { repair } from "../ring/repair.js";
 import { publish, settle } from "../ring/settle.js";
 import { Tail } from "../ring/tail.js";
-import { setImmediate } from "../timers.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 
 const POPPED_TALLY = 1;

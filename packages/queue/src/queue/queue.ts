@@ -1,15 +1,24 @@
 import { Worker } from "node:worker_threads";
+import {
+  backlogCost,
+  checkBacklog,
+  checkWait,
+  invalidOption,
+  joinBacklog,
+  leaveBacklog,
+  pace,
+  RingstageError,
+  rule,
+  slice,
+  syncTimeout,
+  type Wait,
+} from "@ringstage/base";
 import { type Codec, codecFor } from "../codec/fixed.js";
 import { CodecFormat, type Format, ValueFormat } from "../codec/format.js";
 import { ShapeTable } from "../codec/shape-table.js";
-import { RingstageError } from "../errors.js";
 import { Copy } from "../memory/copy.js";
 import type { Payload } from "../memory/view.js";
-import { invalidOption, rule } from "../options.js";
-import { backlogCost, checkBacklog, joinBacklog, leaveBacklog } from "../park/backlog.js";
 import { Doorbell } from "../park/doorbell.js";
-import { checkWait, syncTimeout, type Wait } from "../park/patience.js";
-import { pace, slice } from "../park/slice.js";
 import { allowsNaps } from "../park/spin.js";
 import { Miss } from "../ring/head.js";
 import { SpscRing } from "../ring/spsc.js";

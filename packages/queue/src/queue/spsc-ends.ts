@@ -1,7 +1,7 @@
 import { threadId } from "node:worker_threads";
+import { invalidOption } from "@ringstage/base";
 import type { Format } from "../codec/format.js";
 import type { Payload } from "../memory/view.js";
-import { invalidOption } from "../options.js";
 import type { Doorbell } from "../park/doorbell.js";
 import { Miss } from "../ring/head.js";
 import type { SpscRing } from "../ring/spsc.js";

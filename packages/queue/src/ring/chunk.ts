@@ -1,7 +1,7 @@
+import { coarseNow } from "@ringstage/base";
 import type { Arena } from "../memory/arena.js";
 import { RingWord, Size } from "../memory/layout.js";
 import { copyBytes } from "../memory/view.js";
-import { coarseNow } from "../timers.js";
 import { ChunkWord, State, spanOf, stateOf } from "./record.js";
 
 const ZEROS = new Uint8Array((Size.MaxChunkPages << Size.PageShift) * 4);

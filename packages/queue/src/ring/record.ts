@@ -13,6 +13,7 @@
  *
  * A bare queue takes straight from Ready to Settled, and a ring's sole consumer takes and settles with plain writes.
  */
+
 import type { Arena } from "../memory/arena.js";
 import { Size } from "../memory/layout.js";
 import { aligned, type View } from "../memory/view.js";

@@ -7,6 +7,7 @@
  * never wraps: one that starts near the end runs on into the overhang. It is | length | number | payload |,
  * or the payload alone when all have one size. Each end commits with one write, so a death needs no undoing.
  */
+
 import { aligned, type Payload, View } from "../memory/view.js";
 import { Miss } from "./head.js";
 import type { Quota } from "./lifecycle.js";

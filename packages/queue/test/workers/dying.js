@@ -1,6 +1,6 @@
 // Pushes or pops once, and dies just before its nth atomic operation.
 import { workerData } from "node:worker_threads";
-import { attachQueue } from "ringstage/queue";
+import { attachQueue } from "@ringstage/queue";
 
 const { handle, step, value } = workerData;
 const queue = attachQueue(handle);

@@ -1,6 +1,6 @@
 // One end of a queue. Message n from producer p is [p, n, padding].
 import { parentPort, workerData } from "node:worker_threads";
-import { attachQueue } from "ringstage/queue";
+import { attachQueue } from "@ringstage/queue";
 
 const { handle, role, mode, id, count, maxPadding } = workerData;
 const queue = attachQueue(handle);

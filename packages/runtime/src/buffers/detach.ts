@@ -1,4 +1,6 @@
-import { type Extension, type Payload, payloadStart, payloadView, ValueFormat } from "#queue";
+import { type Extension, ValueFormat } from "@ringstage/queue/codec";
+import type { Payload } from "@ringstage/queue/memory";
+import { payloadStart, payloadView } from "@ringstage/queue/ring";
 import { Flag, hasFlag, messageOf } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { isBufferToken } from "./rented.js";

@@ -1,6 +1,5 @@
-import { checkWait, fields, integer, RingstageError, slice, waitRules } from "#queue";
-import type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "../contract/buffers.js";
-import { flag } from "../contract/rules.js";
+import { checkWait, fields, flag, integer, RingstageError, slice, waitRules } from "@ringstage/base";
+import type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "../api/buffers.js";
 import { PAGE_BYTES, pageOf } from "../mailbox/pool.js";
 import type { Site } from "../mailbox/site.js";
 import { type BufferToken, Rental } from "./rented.js";

@@ -11,7 +11,7 @@ import {
   Patience,
   setInterval,
   type Wait,
-} from "#queue";
+} from "@ringstage/base";
 import type { Site } from "../mailbox/site.js";
 import { FREED } from "../mailbox/tally.js";
 import { type Loop, Poll, type Task } from "../schedule/loop.js";

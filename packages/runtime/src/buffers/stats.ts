@@ -1,4 +1,4 @@
-import type { BufferStats } from "../contract/buffers.js";
+import type { BufferStats } from "../api/buffers.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { PAGE_BYTES } from "../mailbox/pool.js";
 import type { Site } from "../mailbox/site.js";

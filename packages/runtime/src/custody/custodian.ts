@@ -1,15 +1,6 @@
-import {
-  deferred,
-  Head,
-  Pair,
-  type Payload,
-  publish,
-  type RingId,
-  State,
-  setTimeout,
-  slice,
-  type Trail,
-} from "#queue";
+import { deferred, setTimeout, slice } from "@ringstage/base";
+import { Pair, type Payload } from "@ringstage/queue/memory";
+import { Head, publish, type RingId, State, type Trail } from "@ringstage/queue/ring";
 import { detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Asker, Envelope, type Extras, seatOfOrigin } from "../mailbox/envelope.js";

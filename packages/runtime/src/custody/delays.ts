@@ -1,7 +1,7 @@
-import { compact, type Link, List, slice, type Timer } from "#queue";
+import { Heap, type Link, List, type Ranked, slice, type Timer } from "@ringstage/base";
+import { compact } from "@ringstage/queue/memory";
 import { Envelope, type Extras, extrasOf } from "../mailbox/envelope.js";
 import { RingCount } from "../mailbox/tally.js";
-import { Heap, type Ranked } from "../policy/heap.js";
 import type { Lane } from "../send/lane.js";
 import type { Place } from "../send/route.js";
 import { Custodian, type StrandReason, type Ward } from "./custodian.js";

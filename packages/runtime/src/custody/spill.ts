@@ -1,4 +1,6 @@
-import { Pair, type RingId, slice } from "#queue";
+import { slice } from "@ringstage/base";
+import { Pair } from "@ringstage/queue/memory";
+import type { RingId } from "@ringstage/queue/ring";
 import type { LetterOffice } from "../dead-letters/office.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Entry } from "../disk/segment.js";

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { DONE, RingstageError, setTimeout } from "#queue";
+import { DONE, RingstageError, setTimeout } from "@ringstage/base";
 import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
 import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";

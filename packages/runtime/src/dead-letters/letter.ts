@@ -1,5 +1,5 @@
-import type { LetterSummary } from "../contract/stats.js";
-import type { DeadLetter } from "../contract/system.js";
+import type { LetterSummary } from "../api/stats.js";
+import type { DeadLetter } from "../api/system.js";
 import type { LetterHead } from "../settle/letter.js";
 
 export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLetter {
@@ -33,20 +33,6 @@ export interface Kept {
   remove(): () => void;
 }
 
-export function summarize({
-  id,
-  actor,
-  reason,
-  error,
-  attempts,
-  at,
-}: Omit<DeadLetter, "message">): LetterSummary {
-  return {
-    id,
-    actor,
-    reason,
-    error: error && String(error.message).slice(0, 500),
-    attempts,
-    at: at.getTime(),
-  };
+export function summarize({ id, to, reason, error, attempts, at }: LetterHead): LetterSummary {
+  return { id, actor: to.name, reason, error: error && String(error.message).slice(0, 500), attempts, at };
 }

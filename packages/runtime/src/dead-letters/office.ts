@@ -1,6 +1,8 @@
-import { Gauge, invalidOption, Miss, Pair, type Payload, show, slice } from "#queue";
-import type { Id } from "../contract/control.js";
-import type { DeadLetter, DeadLetters } from "../contract/system.js";
+import { invalidOption, show, slice } from "@ringstage/base";
+import { Pair, type Payload } from "@ringstage/queue/memory";
+import { Gauge, Miss } from "@ringstage/queue/ring";
+import type { Id } from "../api/control.js";
+import type { DeadLetter, DeadLetters } from "../api/system.js";
 import { summary } from "../log/logger.js";
 import { Throttle } from "../log/throttle.js";
 import type { Extras } from "../mailbox/envelope.js";

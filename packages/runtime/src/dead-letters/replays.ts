@@ -1,4 +1,6 @@
-import { type Arena, isPending, type Spot, setTimeout } from "#queue";
+import { setTimeout } from "@ringstage/base";
+import type { Arena } from "@ringstage/queue/memory";
+import { isPending, type Spot } from "@ringstage/queue/ring";
 import type { Archive } from "./archive.js";
 
 const LOOK_EVERY_MS = 25;

@@ -1,8 +1,9 @@
 import { existsSync, readFileSync } from "node:fs";
 import { truncate, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
-import { invalidOption, Pair } from "#queue";
-import type { DeadLetter } from "../contract/system.js";
+import { invalidOption } from "@ringstage/base";
+import { Pair } from "@ringstage/queue/memory";
+import type { DeadLetter } from "../api/system.js";
 import { type Entry, Kind, laterVersionOf, type Span, VERSION } from "../disk/segment.js";
 import { isMissing, type Segment } from "../disk/segment-file.js";
 import { idOfSpilled, readSpilled } from "../disk/spilled.js";

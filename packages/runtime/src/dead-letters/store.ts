@@ -1,5 +1,6 @@
-import { Copy, type Link, List, Pair, type Payload } from "#queue";
-import type { DeadLetter } from "../contract/system.js";
+import { type Link, List } from "@ringstage/base";
+import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
+import type { DeadLetter } from "../api/system.js";
 import type { Span } from "../disk/segment.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
 import { MAIN, type Site } from "../mailbox/site.js";

@@ -1,4 +1,4 @@
-import type { Id, WaitNode, WaitReport } from "../contract/control.js";
+import type { Id, WaitNode, WaitReport } from "../api/control.js";
 import { Throttle } from "../log/throttle.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";

@@ -1,7 +1,8 @@
 // Describes what a call is waiting for, and what holds up a worker, as nodes of the wait-for graph.
-import { isPending, type Spot, State, seatOf, stateOf } from "#queue";
+
+import { isPending, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
+import type { Id, WaitNode } from "../api/control.js";
 import type { Renter } from "../buffers/renters.js";
-import type { Id, WaitNode } from "../contract/control.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import type { Holder } from "../mailbox/pool.js";
 import type { Site } from "../mailbox/site.js";

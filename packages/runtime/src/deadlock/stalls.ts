@@ -1,6 +1,6 @@
-import { type Clock, RingstageError, show } from "#queue";
+import { type Clock, RingstageError, show } from "@ringstage/base";
+import { STANDSTILL_MS } from "../api/rules.js";
 import { Holdings } from "../buffers/holdings.js";
-import { STANDSTILL_MS } from "../contract/rules.js";
 import { MAIN } from "../mailbox/site.js";
 import type { Handler, Worker } from "../receive/worker.js";
 import { inSlices } from "../schedule/in-slices.js";

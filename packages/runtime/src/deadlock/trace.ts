@@ -1,6 +1,7 @@
 // Finds which handler is awaiting a call. Nothing is recorded as calls are made: V8 can follow a pending promise
 // to the async functions that await it, as it does for the "at async" lines of a stack.
-import { DONE } from "#queue";
+
+import { DONE } from "@ringstage/base";
 import type { Handler } from "../receive/worker.js";
 
 const MAX_FRAMES = 256;

@@ -1,6 +1,6 @@
 import { existsSync, readdirSync, readFileSync, rmSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
-import { invalidOption } from "#queue";
+import { invalidOption } from "@ringstage/base";
 
 /** Tells a process from a later one with the same id, where the system says when each began. Undefined if it has ended. */
 function birthOf(pid: number): string | undefined {

@@ -1,5 +1,6 @@
 // Reads a segment's records, and finds its way past damage.
-import { View } from "#queue";
+
+import { View } from "@ringstage/queue/memory";
 import { checksum, type Entry, Kind, NO_RANGES, padded, RECORD_HEADER_BYTES, type Span } from "./segment.js";
 
 /** The longest body of a record that lists one range. */

@@ -1,5 +1,5 @@
 import { constants, type FileHandle, open, readFile, rename } from "node:fs/promises";
-import { RingstageError } from "#queue";
+import { RingstageError } from "@ringstage/base";
 import type { DataDir } from "./data-dir.js";
 import { Block, Kind, type Span } from "./segment.js";
 

@@ -6,8 +6,9 @@
  *
  * `length` counts the body without its padding. The CRC covers all that follows it.
  */
+
 import { crc32 } from "node:zlib";
-import { type Payload, View } from "#queue";
+import { type Payload, View } from "@ringstage/queue/memory";
 
 export const VERSION = 1;
 export const FILE_HEADER_BYTES = 8;

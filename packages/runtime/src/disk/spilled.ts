@@ -1,5 +1,7 @@
 // The body of a Spilled record.
-import { type Format, Pair, type Payload, Stretch, type View } from "#queue";
+
+import type { Format } from "@ringstage/queue/codec";
+import { Pair, type Payload, Stretch, type View } from "@ringstage/queue/memory";
 import type { Entry } from "./segment.js";
 
 /** The words before the message. */

@@ -1,4 +1,5 @@
-import { List, type Payload, setTimeout } from "#queue";
+import { List, setTimeout } from "@ringstage/base";
+import type { Payload } from "@ringstage/queue/memory";
 import type { DataDir } from "./data-dir.js";
 import { parse } from "./parse.js";
 import { Block, type Entry, FILE_HEADER_BYTES, Kind } from "./segment.js";

@@ -1,4 +1,4 @@
-import { now } from "#queue";
+import { now } from "@ringstage/base";
 
 const MAX_SUBJECTS = 10;
 

@@ -1,7 +1,9 @@
 // What the supervisor posts on the bulletin, so that a ref need carry no more than an id and a name.
-import type { RingId, Schema } from "#queue";
-import type { Overflow } from "../contract/options.js";
-import type { ActorSettings } from "../contract/settings.js";
+
+import type { Schema } from "@ringstage/queue/codec";
+import type { RingId } from "@ringstage/queue/ring";
+import type { Overflow } from "../api/options.js";
+import type { ActorSettings } from "../api/settings.js";
 
 /** A lane's ring and, if the mailbox spills, the ring through which the supervisor takes its overflow. */
 export interface LaneRings {

@@ -1,16 +1,7 @@
-import {
-  type Arena,
-  aligned,
-  type Format,
-  Pair,
-  type Payload,
-  payloadStart,
-  payloadView,
-  RecordWord,
-  Stretch,
-  type View,
-} from "#queue";
-import type { Carrier } from "../contract/tracing.js";
+import type { Format } from "@ringstage/queue/codec";
+import { type Arena, aligned, Pair, type Payload, Stretch, type View } from "@ringstage/queue/memory";
+import { payloadStart, payloadView, RecordWord } from "@ringstage/queue/ring";
+import type { Carrier } from "../api/tracing.js";
 
 /** The words between a record's header and its payload, as offsets from the record: they follow its length. */
 export const enum Envelope {

@@ -1,5 +1,5 @@
-import { Gauge, type RingId } from "#queue";
-import type { Stats } from "../contract/ref.js";
+import { Gauge, type RingId } from "@ringstage/queue/ring";
+import type { Stats } from "../api/ref.js";
 import { allRings, type Layout, type MailboxAddress, type Past, ringsOfLane } from "./address.js";
 import { ageOf } from "./envelope.js";
 import { fixedLanes, SHARED_LANE } from "./lane-names.js";

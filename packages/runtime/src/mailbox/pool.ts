@@ -1,15 +1,7 @@
-import {
-  type Arena,
-  isPending,
-  Pages,
-  RingstageError,
-  reserve,
-  ringOf,
-  type Spot,
-  State,
-  type Switchboard,
-  stateOf,
-} from "#queue";
+import { RingstageError } from "@ringstage/base";
+import { type Arena, Pages, reserve } from "@ringstage/queue/memory";
+import type { Switchboard } from "@ringstage/queue/park";
+import { isPending, ringOf, type Spot, State, stateOf } from "@ringstage/queue/ring";
 import { seatOfOrigin } from "./envelope.js";
 import type { Status } from "./status.js";
 import { FREED } from "./tally.js";

@@ -1,4 +1,5 @@
-import { type Payload, Pin, publish, Stretch, Tail } from "#queue";
+import { type Payload, Pin, Stretch } from "@ringstage/queue/memory";
+import { publish, Tail } from "@ringstage/queue/ring";
 import { Envelope, flagsFor } from "./envelope.js";
 import type { Site } from "./site.js";
 import { filled } from "./tally.js";

@@ -1,4 +1,4 @@
-import { reserve } from "#queue";
+import { reserve } from "@ringstage/queue/memory";
 import { RingCount } from "./tally.js";
 
 export function createRingCounts(rings: number): SharedArrayBuffer {

@@ -1,22 +1,21 @@
-import type { Logger } from "pino";
+import { type Clock, realClock } from "@ringstage/base";
 import {
-  Arena,
-  Bulletin,
-  type Clock,
   CodecFormat,
   codecFor,
   type Format,
-  realClock,
   type Schema,
   ShapeTable,
-  Switchboard,
-  settle,
   ValueFormat,
-} from "#queue";
-import type { Id } from "../contract/control.js";
-import type { SystemSettings } from "../contract/system-settings.js";
-import type { Tracer } from "../contract/tracing.js";
+} from "@ringstage/queue/codec";
+import { Arena } from "@ringstage/queue/memory";
+import { Switchboard } from "@ringstage/queue/park";
+import { settle } from "@ringstage/queue/ring";
+import type { Logger } from "pino";
+import type { Id } from "../api/control.js";
+import type { SystemSettings } from "../api/system-settings.js";
+import type { Tracer } from "../api/tracing.js";
 import { lazyLogger } from "../log/logger.js";
+import { Bulletin } from "./bulletin.js";
 import { Flag, hasFlag } from "./envelope.js";
 import { Pool } from "./pool.js";
 import { RingCounts } from "./ring-counts.js";

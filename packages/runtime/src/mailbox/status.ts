@@ -1,6 +1,8 @@
 // Small facts that the supervisor, or one thread, writes and that every thread reads.
-import { Doorbell, type RingId, reserve, wordsIn } from "#queue";
-import type { Id } from "../contract/control.js";
+import { reserve, wordsIn } from "@ringstage/queue/memory";
+import { Doorbell } from "@ringstage/queue/park";
+import type { RingId } from "@ringstage/queue/ring";
+import type { Id } from "../api/control.js";
 
 export const enum Phase {
   Open,

@@ -1,20 +1,12 @@
 // Divides `maxSharedBytes` among the tables, the buffer pool and the mail.
-import {
-  Arena,
-  type ArenaHandle,
-  createArena,
-  createBulletin,
-  createShapeTable,
-  createSwitchboard,
-  invalidOption,
-  openRing,
-  type RingId,
-  randomId,
-  reserving,
-  Size,
-  type SwitchboardHandle,
-} from "#queue";
-import { POOL_SHARE, type SystemSettings } from "../contract/system-settings.js";
+
+import { invalidOption, randomId } from "@ringstage/base";
+import { createShapeTable } from "@ringstage/queue/codec";
+import { Arena, type ArenaHandle, createArena, reserving, Size } from "@ringstage/queue/memory";
+import { createSwitchboard, type SwitchboardHandle } from "@ringstage/queue/park";
+import { openRing, type RingId } from "@ringstage/queue/ring";
+import { POOL_SHARE, type SystemSettings } from "../api/system-settings.js";
+import { createBulletin } from "./bulletin.js";
 import { ENVELOPE_WORDS } from "./envelope.js";
 import { createPool, type PoolHandle, poolBytes } from "./pool.js";
 import { createRingCounts } from "./ring-counts.js";

@@ -1,6 +1,6 @@
 // For each ring, histograms of how long messages waited and how long their handlers ran. Counts wrap, and are only ever subtracted.
 
-import { reserve, wordsIn } from "#queue";
+import { reserve, wordsIn } from "@ringstage/queue/memory";
 
 export const enum Timing {
   QueueWait,

@@ -1,8 +1,7 @@
-import { fields } from "#queue";
-import { fileUrl } from "../contract/actor.js";
-import { ownFile } from "../contract/bundling.js";
-import { anything } from "../contract/rules.js";
-import type { Tracing } from "../contract/tracing.js";
+import { anything, fields } from "@ringstage/base";
+import { fileUrl } from "../api/actor.js";
+import { ownFile } from "../api/bundling.js";
+import type { Tracing } from "../api/tracing.js";
 import tracer from "./tracer.js";
 
 export { observeMetrics } from "./metrics.js";

@@ -1,8 +1,8 @@
 import { type BatchObservableResult, type MeterProvider, metrics, type Observable } from "@opentelemetry/api";
-import { MEMORY_LEVELS } from "../contract/memory.js";
-import type { ActorStats, Percentiles, SystemStats } from "../contract/stats.js";
-import type { StreamStats } from "../contract/stream.js";
-import type { System } from "../contract/system.js";
+import { MEMORY_LEVELS } from "../api/memory.js";
+import type { ActorStats, Percentiles, SystemStats } from "../api/stats.js";
+import type { StreamStats } from "../api/stream.js";
+import type { System } from "../api/system.js";
 
 type Row = [value: number, attributes?: Record<string, string | number>];
 

@@ -1,6 +1,6 @@
 import { context, propagation, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
-import type { Carrier, Tracer } from "../contract/tracing.js";
-import { asError } from "../settle/errors.js";
+import { asError } from "@ringstage/base";
+import type { Carrier, Tracer } from "../api/tracing.js";
 
 const spans = trace.getTracer("ringstage");
 

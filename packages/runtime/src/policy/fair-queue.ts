@@ -1,4 +1,4 @@
-import { Heap, type Ranked } from "./heap.js";
+import { Heap, type Ranked } from "@ringstage/base";
 
 /** Beyond this a double would start to round the smallest step away, so all clocks are wound back. */
 const REBASE_AT = 2 ** 32;

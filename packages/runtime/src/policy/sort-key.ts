@@ -1,4 +1,4 @@
-import { FieldKind as Kind, readField, type StructField } from "#queue";
+import { FieldKind, readField, type StructField } from "@ringstage/queue/codec";
 
 const double = new Float64Array(1);
 const halves = new Int32Array(double.buffer);
@@ -19,15 +19,15 @@ export function setFieldKey(
   data: DataView,
   at: number,
 ): void {
-  if (kind === Kind.F64) setNumberKey(keys, index, data.getFloat64(at + offset, true));
-  else if (kind === Kind.F32) setNumberKey(keys, index, data.getFloat32(at + offset, true));
+  if (kind === FieldKind.F64) setNumberKey(keys, index, data.getFloat64(at + offset, true));
+  else if (kind === FieldKind.F32) setNumberKey(keys, index, data.getFloat32(at + offset, true));
   else {
-    const unsigned = kind === Kind.U32 || kind >= Kind.U64;
+    const unsigned = kind === FieldKind.U32 || kind >= FieldKind.U64;
     keys.low[index] = unsigned
       ? data.getInt32(at + offset, true)
       : (readField(kind, data, at + offset) as number) ^ SIGN;
     keys.high[index] =
-      kind < Kind.U64 ? 0 : data.getInt32(at + offset + 4, true) ^ (kind === Kind.I64 ? SIGN : 0);
+      kind < FieldKind.U64 ? 0 : data.getInt32(at + offset + 4, true) ^ (kind === FieldKind.I64 ? SIGN : 0);
   }
 }
 

@@ -1,6 +1,6 @@
-import type { Timer } from "#queue";
-import type { Delivery } from "../contract/behavior.js";
-import type { Carrier, Traced } from "../contract/tracing.js";
+import type { Timer } from "@ringstage/base";
+import type { Delivery } from "../api/behavior.js";
+import type { Carrier, Traced } from "../api/tracing.js";
 import { Asker, Envelope, extrasOf } from "../mailbox/envelope.js";
 import { abortIsolated } from "../schedule/isolate.js";
 import type { Outbox } from "../send/outbox.js";

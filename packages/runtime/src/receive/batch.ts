@@ -1,5 +1,8 @@
-import { codecFor, invalidOption, payloadStart, payloadView, RingstageError, show, type View } from "#queue";
-import type { Batch, Trigger } from "../contract/behavior.js";
+import { invalidOption, RingstageError, show } from "@ringstage/base";
+import { codecFor } from "@ringstage/queue/codec";
+import type { View } from "@ringstage/queue/memory";
+import { payloadStart, payloadView } from "@ringstage/queue/ring";
+import type { Batch, Trigger } from "../api/behavior.js";
 import type { Members } from "../settle/members.js";
 import type { Attempt } from "./attempt.js";
 import { orderRecords, orderValues } from "./order.js";

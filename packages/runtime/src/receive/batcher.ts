@@ -1,6 +1,7 @@
-import { costOf, State, type Timer } from "#queue";
-import type { Trigger } from "../contract/behavior.js";
-import type { ActorSettings, BatchSettings } from "../contract/settings.js";
+import type { Timer } from "@ringstage/base";
+import { costOf, State } from "@ringstage/queue/ring";
+import type { Trigger } from "../api/behavior.js";
+import type { ActorSettings, BatchSettings } from "../api/settings.js";
 import { ageOf, Envelope, Flag, tryStart } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { RingCount } from "../mailbox/tally.js";

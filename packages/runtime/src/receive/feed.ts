@@ -1,8 +1,8 @@
-import { mark, State } from "#queue";
-import type { Trigger } from "../contract/behavior.js";
-import type { WorkerSpec } from "../contract/control.js";
-import { ORANGE } from "../contract/memory.js";
-import type { ActorSettings } from "../contract/settings.js";
+import { mark, State } from "@ringstage/queue/ring";
+import type { Trigger } from "../api/behavior.js";
+import type { WorkerSpec } from "../api/control.js";
+import { ORANGE } from "../api/memory.js";
+import type { ActorSettings } from "../api/settings.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Flag, forgetFailures, hasFlag } from "../mailbox/envelope.js";
 import { fixedLanes, laneWeights } from "../mailbox/lane-names.js";

@@ -1,5 +1,6 @@
-import { costOf, List, type Quota, type Timer } from "#queue";
-import { STANDSTILL_MS } from "../contract/rules.js";
+import { List, type Timer } from "@ringstage/base";
+import { costOf, type Quota } from "@ringstage/queue/ring";
+import { STANDSTILL_MS } from "../api/rules.js";
 import { Flag, setFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import type { Intake } from "./intake.js";

@@ -1,4 +1,5 @@
-import { allowsNaps, costOf, Head, Miss, type Quota, type RingId, State } from "#queue";
+import { allowsNaps } from "@ringstage/queue/park";
+import { costOf, Head, Miss, type Quota, type RingId, State } from "@ringstage/queue/ring";
 import { Asker, Envelope, Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { filled, moved, ringOfSignal } from "../mailbox/tally.js";

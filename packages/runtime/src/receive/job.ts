@@ -1,5 +1,5 @@
+import type { Trigger } from "../api/behavior.js";
 import type { Rental } from "../buffers/rented.js";
-import type { Trigger } from "../contract/behavior.js";
 import type { Failure, Held } from "../settle/letter.js";
 import type { Members } from "../settle/members.js";
 

@@ -1,6 +1,9 @@
 // The orders that `Batch.sortedBy` gives. Each sorts the indexes of a batch's members in place.
 
-import { type Arena, payloadStart, payloadView, RingstageError, type StructField, show } from "#queue";
+import { RingstageError, show } from "@ringstage/base";
+import type { StructField } from "@ringstage/queue/codec";
+import type { Arena } from "@ringstage/queue/memory";
+import { payloadStart, payloadView } from "@ringstage/queue/ring";
 import { radixSort } from "../policy/radix-sort.js";
 import { setFieldKey, setNumberKey } from "../policy/sort-key.js";
 import type { Members } from "../settle/members.js";

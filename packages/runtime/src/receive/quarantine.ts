@@ -1,5 +1,5 @@
-import type { Timer } from "#queue";
-import type { Id } from "../contract/control.js";
+import type { Timer } from "@ringstage/base";
+import type { Id } from "../api/control.js";
 import type { Outbox } from "../send/outbox.js";
 
 /** A suspect may be waiting for a neighbour in some way that we cannot see, so neither waits for the other longer than this. */

@@ -1,13 +1,6 @@
-import {
-  type Arena,
-  type Extension,
-  type Format,
-  payloadStart,
-  payloadView,
-  type Schema,
-  type Struct,
-  structOf,
-} from "#queue";
+import { type Extension, type Format, type Schema, type Struct, structOf } from "@ringstage/queue/codec";
+import type { Arena } from "@ringstage/queue/memory";
+import { payloadStart, payloadView } from "@ringstage/queue/ring";
 import type { Rental } from "../buffers/rented.js";
 import { Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Sender } from "../send/sender.js";

@@ -1,6 +1,6 @@
+import type { Heap, Ranked } from "@ringstage/base";
 import type { Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
-import type { Heap, Ranked } from "../policy/heap.js";
 import type { Attempt } from "./attempt.js";
 
 /** Enforces `handlerTimeoutMs`. A handler that never yields is beyond its reach, so it tells the supervisor too. */

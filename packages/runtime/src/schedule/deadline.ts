@@ -1,5 +1,5 @@
-import type { Clock } from "#queue";
-import { STANDSTILL_MS } from "../contract/rules.js";
+import type { Clock } from "@ringstage/base";
+import { STANDSTILL_MS } from "../api/rules.js";
 import { Progress, type Workload } from "../policy/progress.js";
 
 const SAMPLE_MS = 250;

@@ -1,4 +1,4 @@
-import { nextTurn } from "#queue";
+import { nextTurn } from "@ringstage/base";
 
 const ITEMS_PER_TURN = 4096;
 

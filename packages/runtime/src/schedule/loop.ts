@@ -1,6 +1,6 @@
-import { DONE, type Doorbell, NAP_MS, nextTick, Spin, slice, standBack } from "#queue";
-import type { Site } from "../mailbox/site.js";
-import { MAIN } from "../mailbox/site.js";
+import { DONE, nextTick, slice } from "@ringstage/base";
+import { type Doorbell, NAP_MS, Spin, standBack } from "@ringstage/queue/park";
+import { MAIN, type Site } from "../mailbox/site.js";
 import { EVERYTHING } from "../mailbox/tally.js";
 import { isolate } from "./isolate.js";
 

@@ -1,4 +1,4 @@
-import { delay } from "#queue";
+import { delay } from "@ringstage/base";
 
 const MAX_PAUSE_MS = 8;
 

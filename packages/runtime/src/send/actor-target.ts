@@ -1,5 +1,6 @@
-import { Miss, type RingstageError, show } from "#queue";
-import type { Id } from "../contract/control.js";
+import { type RingstageError, show } from "@ringstage/base";
+import { Miss } from "@ringstage/queue/ring";
+import type { Id } from "../api/control.js";
 import { SHED } from "./lane.js";
 import { offerOne, type Part, partIn } from "./parts.js";
 import type { Route } from "./route.js";

@@ -1,5 +1,6 @@
-import { isPending, type RingId, RingstageError, State, stateOf } from "#queue";
-import { STANDSTILL_MS } from "../contract/rules.js";
+import { RingstageError } from "@ringstage/base";
+import { isPending, type RingId, State, stateOf } from "@ringstage/queue/ring";
+import { STANDSTILL_MS } from "../api/rules.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { Flag, failuresOf, hasFlag } from "../mailbox/envelope.js";
 import { Meter } from "../mailbox/meter.js";

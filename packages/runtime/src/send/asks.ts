@@ -1,17 +1,5 @@
-import {
-  deferred,
-  isPending,
-  Miss,
-  Patience,
-  RingstageError,
-  type Spot,
-  State,
-  seatOf,
-  show,
-  stateOf,
-  type Wait,
-  withMayHaveRun,
-} from "#queue";
+import { deferred, Patience, RingstageError, show, type Wait, withMayHaveRun } from "@ringstage/base";
+import { isPending, Miss, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
 import { Asker, abandon, type Postmark } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
 import { dropped } from "../settle/errors.js";

@@ -1,4 +1,5 @@
-import { now, RingstageError, Spin, show, standBack, timedOut } from "#queue";
+import { now, RingstageError, show, timedOut } from "@ringstage/base";
+import { Spin, standBack } from "@ringstage/queue/park";
 import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
 import { Poll } from "../schedule/loop.js";
 import type { Outbox } from "./outbox.js";

@@ -1,4 +1,5 @@
-import { duration, Miss, RingstageError, show } from "#queue";
+import { duration, RingstageError, show } from "@ringstage/base";
+import { Miss } from "@ringstage/queue/ring";
 import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { RingCount, Tally } from "../mailbox/tally.js";

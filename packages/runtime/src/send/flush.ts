@@ -1,4 +1,4 @@
-import { deferred, RingstageError, show } from "#queue";
+import { deferred, RingstageError, show } from "@ringstage/base";
 import { Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";
 import { partIn } from "./parts.js";

@@ -1,5 +1,5 @@
-import type { RingId } from "#queue";
-import type { ActorSettings } from "../contract/settings.js";
+import type { RingId } from "@ringstage/queue/ring";
+import type { ActorSettings } from "../api/settings.js";
 import { type Layout, ringsOfLane } from "../mailbox/address.js";
 import { fixedLanes } from "../mailbox/lane-names.js";
 import { Meter } from "../mailbox/meter.js";

@@ -1,20 +1,9 @@
-import {
-  type Arena,
-  List,
-  Miss,
-  type Payload,
-  publish,
-  type RawRecord,
-  RecordWord,
-  type RingId,
-  type Spot,
-  State,
-  slice,
-  Tail,
-  Trail,
-} from "#queue";
-import { ORANGE } from "../contract/memory.js";
-import type { Overflow } from "../contract/options.js";
+import { List, slice } from "@ringstage/base";
+import type { RawRecord } from "@ringstage/queue/codec";
+import type { Arena, Payload } from "@ringstage/queue/memory";
+import { Miss, publish, RecordWord, type RingId, type Spot, State, Tail, Trail } from "@ringstage/queue/ring";
+import { ORANGE } from "../api/memory.js";
+import type { Overflow } from "../api/options.js";
 import type { LaneRings, MailboxAddress } from "../mailbox/address.js";
 import { Asker, ENVELOPE_WORDS, Envelope, Flag, flagsFor, type Postmark } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";

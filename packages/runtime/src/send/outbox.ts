@@ -1,6 +1,7 @@
-import { BACKLOG_SHARE, Copy, Pair, type Payload } from "#queue";
+import { BACKLOG_SHARE } from "@ringstage/base";
+import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
+import type { Id, SupervisorCalls } from "../api/control.js";
 import { Renters } from "../buffers/renters.js";
-import type { Id, SupervisorCalls } from "../contract/control.js";
 import { Asker, type Extras, type Postmark } from "../mailbox/envelope.js";
 import type { Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";

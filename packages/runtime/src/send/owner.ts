@@ -1,5 +1,5 @@
-import type { Patience } from "#queue";
-import type { Id } from "../contract/control.js";
+import type { Patience } from "@ringstage/base";
+import type { Id } from "../api/control.js";
 
 /** A worker, as the sends that it makes see it. */
 export interface Owner {

@@ -1,7 +1,8 @@
 import { types } from "node:util";
 import { MessagePort } from "node:worker_threads";
-import { aligned, Copy, type Extension, ValueFormat, View } from "#queue";
-import type { Parcel } from "../contract/control.js";
+import { type Extension, ValueFormat } from "@ringstage/queue/codec";
+import { aligned, Copy, View } from "@ringstage/queue/memory";
+import type { Parcel } from "../api/control.js";
 import { likeness } from "../settle/errors.js";
 
 const format = new ValueFormat({ bytes: 2 ** 30, remedy: "put the bulk of it in a SharedArrayBuffer" });

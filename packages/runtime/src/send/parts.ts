@@ -1,16 +1,6 @@
-import {
-  backlogCost,
-  Copy,
-  checkBacklog,
-  type Link,
-  Miss,
-  mark,
-  type Payload,
-  publish,
-  publishAll,
-  Staged,
-  State,
-} from "#queue";
+import { backlogCost, checkBacklog, type Link } from "@ringstage/base";
+import { Copy, type Payload } from "@ringstage/queue/memory";
+import { Miss, mark, publish, publishAll, Staged, State } from "@ringstage/queue/ring";
 import type { Postmark } from "../mailbox/envelope.js";
 import { NOTHING } from "../mailbox/post.js";
 import { type Lane, SHED } from "./lane.js";

@@ -1,9 +1,10 @@
 import { inspect } from "node:util";
-import { checkWait, integer, Miss, RingstageError, show, type Wait } from "#queue";
-import { callsThrough } from "../contract/methods.js";
-import type { ActorState, Ref, Stats } from "../contract/ref.js";
-import { deadlineMs } from "../contract/rules.js";
-import { MAX_THREADS } from "../contract/system-settings.js";
+import { checkWait, integer, RingstageError, show, type Wait } from "@ringstage/base";
+import { Miss } from "@ringstage/queue/ring";
+import { callsThrough } from "../api/methods.js";
+import type { ActorState, Ref, Stats } from "../api/ref.js";
+import { deadlineMs } from "../api/rules.js";
+import { MAX_THREADS } from "../api/system-settings.js";
 import { summary } from "../log/logger.js";
 import { halted } from "../settle/errors.js";
 import { ActorTarget } from "./actor-target.js";

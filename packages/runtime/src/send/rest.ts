@@ -1,4 +1,5 @@
-import type { Clock, Tail } from "#queue";
+import type { Clock } from "@ringstage/base";
+import type { Tail } from "@ringstage/queue/ring";
 
 const REST_MS = 1;
 /** No worker gets through this many in one rest, nor through that many that are heavy. */

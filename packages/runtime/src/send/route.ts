@@ -1,6 +1,7 @@
-import { type Format, RawRecord, RingstageError, type Struct, show, structOf } from "#queue";
-import type { Id } from "../contract/control.js";
-import type { ActorState, Stats } from "../contract/ref.js";
+import { RingstageError, show } from "@ringstage/base";
+import { type Format, RawRecord, type Struct, structOf } from "@ringstage/queue/codec";
+import type { Id } from "../api/control.js";
+import type { ActorState, Stats } from "../api/ref.js";
 import type { Layout, MailboxAddress } from "../mailbox/address.js";
 import { SHARED_LANE } from "../mailbox/lane-names.js";
 import { Meter, meterOf, readStats } from "../mailbox/meter.js";

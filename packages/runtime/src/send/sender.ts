@@ -1,4 +1,4 @@
-import { type Extension, uncloneable } from "#queue";
+import { type Extension, uncloneable } from "@ringstage/queue/codec";
 import { Holdings } from "../buffers/holdings.js";
 import { isBufferToken, type Rental, Rented } from "../buffers/rented.js";
 import type { Replier } from "../settle/outcomes.js";

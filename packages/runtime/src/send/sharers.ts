@@ -1,4 +1,4 @@
-import type { RingId } from "#queue";
+import type { RingId } from "@ringstage/queue/ring";
 import type { LaneRings } from "../mailbox/address.js";
 import { Meter } from "../mailbox/meter.js";
 import type { Site } from "../mailbox/site.js";

@@ -2,18 +2,18 @@ import {
   checkWait,
   deferred,
   fields,
-  Miss,
-  NEEDS_EXTENSION,
-  type PushResult,
+  flag,
   pace,
   RingstageError,
   syncTimeout,
   type Wait,
   within,
   withMayHaveRun,
-} from "#queue";
-import type { Id } from "../contract/control.js";
-import { flag } from "../contract/rules.js";
+} from "@ringstage/base";
+import type { PushResult } from "@ringstage/queue";
+import { NEEDS_EXTENSION } from "@ringstage/queue/codec";
+import { Miss } from "@ringstage/queue/ring";
+import type { Id } from "../api/control.js";
 import { MAIN } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
 import { halted } from "../settle/errors.js";

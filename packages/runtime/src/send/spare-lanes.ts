@@ -1,4 +1,4 @@
-import type { RingId } from "#queue";
+import type { RingId } from "@ringstage/queue/ring";
 import { RingFact, type Status } from "../mailbox/status.js";
 
 /**

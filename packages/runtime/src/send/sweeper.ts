@@ -1,4 +1,4 @@
-import { realClock, type Timer } from "#queue";
+import { realClock, type Timer } from "@ringstage/base";
 import { inSlices } from "../schedule/in-slices.js";
 import { AskTimeouts } from "./ask-timeouts.js";
 import type { Outbox } from "./outbox.js";

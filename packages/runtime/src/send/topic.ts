@@ -1,7 +1,9 @@
 import { inspect } from "node:util";
-import { invalidOption, Miss, Pair, type Payload, RingstageError, randomId, show } from "#queue";
-import type { Id } from "../contract/control.js";
-import type { Subscription, Topic } from "../contract/ref.js";
+import { invalidOption, RingstageError, randomId, show } from "@ringstage/base";
+import { Pair, type Payload } from "@ringstage/queue/memory";
+import { Miss } from "@ringstage/queue/ring";
+import type { Id } from "../api/control.js";
+import type { Subscription, Topic } from "../api/ref.js";
 import type { TopicAddress } from "../mailbox/address.js";
 import { Notice } from "../mailbox/post.js";
 import { MAIN } from "../mailbox/site.js";

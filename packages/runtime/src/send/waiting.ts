@@ -1,15 +1,6 @@
-import {
-  type Copy,
-  joinBacklog,
-  type Link,
-  type List,
-  leaveBacklog,
-  Patience,
-  type Spot,
-  type Staged,
-  show,
-  type Wait,
-} from "#queue";
+import { joinBacklog, type Link, type List, leaveBacklog, Patience, show, type Wait } from "@ringstage/base";
+import type { Copy } from "@ringstage/queue/memory";
+import type { Spot, Staged } from "@ringstage/queue/ring";
 import { SeatCount } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import type { Lane } from "./lane.js";

@@ -1,15 +1,7 @@
 import { Writable } from "node:stream";
-import {
-  codecFor,
-  DONE,
-  invalidOption,
-  pace,
-  RawRecord,
-  RingstageError,
-  State,
-  slice,
-  type Wait,
-} from "#queue";
+import { DONE, invalidOption, pace, RingstageError, slice, type Wait } from "@ringstage/base";
+import { codecFor, RawRecord } from "@ringstage/queue/codec";
+import { State } from "@ringstage/queue/ring";
 import { waitAt } from "./flush.js";
 import type { Lane } from "./lane.js";
 import type { Part } from "./parts.js";

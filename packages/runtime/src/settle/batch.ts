@@ -1,4 +1,4 @@
-import type { Arena } from "#queue";
+import type { Arena } from "@ringstage/queue/memory";
 import { Flag, hasFlag } from "../mailbox/envelope.js";
 import type { Held } from "./letter.js";
 import { Members } from "./members.js";

@@ -1,4 +1,5 @@
-import { Copy, type Payload, setTimeout } from "#queue";
+import { setTimeout } from "@ringstage/base";
+import { Copy, type Payload } from "@ringstage/queue/memory";
 import { Asker, Envelope, Flag, seatOfOrigin } from "../mailbox/envelope.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";

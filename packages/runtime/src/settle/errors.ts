@@ -1,11 +1,4 @@
-import { types } from "node:util";
-import { RingstageError, show } from "#queue";
-
-/** A handler may throw anything; a dead letter and an event hold an Error. */
-export function asError(thrown: unknown): Error {
-  if (thrown instanceof Error || types.isNativeError(thrown)) return thrown;
-  return new Error(typeof thrown === "string" ? thrown : show(thrown), { cause: thrown });
-}
+import { RingstageError, show } from "@ringstage/base";
 
 export function halted(name: string, cause?: Error): RingstageError {
   return new RingstageError(

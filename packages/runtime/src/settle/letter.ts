@@ -1,6 +1,6 @@
-import type { Schema } from "#queue";
-import type { Id } from "../contract/control.js";
-import type { DeadReason } from "../contract/system.js";
+import type { Schema } from "@ringstage/queue/codec";
+import type { Id } from "../api/control.js";
+import type { DeadReason } from "../api/system.js";
 import type { Members } from "./members.js";
 
 /** The actor that a message was for. */

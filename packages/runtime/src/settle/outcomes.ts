@@ -1,21 +1,11 @@
-import {
-  type Extension,
-  mark,
-  Pair,
-  type Payload,
-  payloadStart,
-  payloadView,
-  RecordWord,
-  RingstageError,
-  State,
-  Stretch,
-  settleMany,
-  show,
-} from "#queue";
+import { asError, RingstageError, show } from "@ringstage/base";
+import type { Extension } from "@ringstage/queue/codec";
+import { Pair, type Payload, Stretch } from "@ringstage/queue/memory";
+import { mark, payloadStart, payloadView, RecordWord, State, settleMany } from "@ringstage/queue/ring";
+import { PermanentError } from "../api/actor.js";
+import type { ActorSettings } from "../api/settings.js";
 import { detach } from "../buffers/detach.js";
 import { discardBuffers } from "../buffers/rented.js";
-import { PermanentError } from "../contract/actor.js";
-import type { ActorSettings } from "../contract/settings.js";
 import { summary } from "../log/logger.js";
 import { Throttle } from "../log/throttle.js";
 import {
@@ -37,7 +27,7 @@ import { SeatCount } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import { membersOf } from "./batch.js";
 import { Endings } from "./endings.js";
-import { asError, dropped, likeness } from "./errors.js";
+import { dropped, likeness } from "./errors.js";
 import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
 import type { Members } from "./members.js";
 

@@ -1,4 +1,4 @@
-import { type Clock, List, slice, type Timer } from "#queue";
+import { type Clock, List, slice, type Timer } from "@ringstage/base";
 import type { Workload } from "../policy/progress.js";
 import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";

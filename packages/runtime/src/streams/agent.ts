@@ -1,10 +1,10 @@
 import { setMaxListeners } from "node:events";
-import { type Deferred, deferred, type Payload, pace, RingstageError, show, sleep, slice } from "#queue";
-import { PermanentError } from "../contract/actor.js";
-import type { SourceItem } from "../contract/source.js";
+import { asError, type Deferred, deferred, pace, RingstageError, show, sleep, slice } from "@ringstage/base";
+import type { Payload } from "@ringstage/queue/memory";
+import { PermanentError } from "../api/actor.js";
+import type { SourceItem } from "../api/source.js";
 import { type Backoff, backoffMs } from "../policy/backoff.js";
 import { abortIsolated } from "../schedule/isolate.js";
-import { asError } from "../settle/errors.js";
 import type { Channel } from "./channel.js";
 
 const MAX_PULL = 2048;

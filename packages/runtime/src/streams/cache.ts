@@ -1,5 +1,6 @@
-import { aligned, type Clock, type Payload, Stretch, type Timer, View } from "#queue";
-import type { StreamSettings } from "../contract/stream-settings.js";
+import type { Clock, Timer } from "@ringstage/base";
+import { aligned, type Payload, Stretch, View } from "@ringstage/queue/memory";
+import type { StreamSettings } from "../api/stream-settings.js";
 
 const BUCKETS = 10;
 

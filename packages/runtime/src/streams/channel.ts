@@ -1,13 +1,14 @@
-import { Copy, Pair, type Payload } from "#queue";
-import type { Source } from "../contract/source.js";
-import type { StreamStats } from "../contract/stream.js";
-import type { StreamSettings } from "../contract/stream-settings.js";
-import type { DeadReason } from "../contract/system.js";
+import { asError } from "@ringstage/base";
+import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
+import type { Source } from "../api/source.js";
+import type { StreamStats } from "../api/stream.js";
+import type { StreamSettings } from "../api/stream-settings.js";
+import type { DeadReason } from "../api/system.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";
 import { backoffMs } from "../policy/backoff.js";
-import { asError, likeness } from "../settle/errors.js";
+import { likeness } from "../settle/errors.js";
 import { headOfUnrun, type LetterHead } from "../settle/letter.js";
 import { Cache } from "./cache.js";
 

@@ -1,4 +1,6 @@
-import { isPending, type Payload, type RingstageError, ringOf, slice } from "#queue";
+import { type RingstageError, slice } from "@ringstage/base";
+import type { Payload } from "@ringstage/queue/memory";
+import { isPending, ringOf } from "@ringstage/queue/ring";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { type Postmark, WithToken } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";

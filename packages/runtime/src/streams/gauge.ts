@@ -1,4 +1,4 @@
-import type { Timer } from "#queue";
+import type { Timer } from "@ringstage/base";
 import { AverageMonitor, type LagMonitor, SlowestMonitor } from "../policy/lag-monitors.js";
 import type { Channel } from "./channel.js";
 

@@ -1,4 +1,4 @@
-import type { Timer } from "#queue";
+import type { Timer } from "@ringstage/base";
 import type { Channel } from "./channel.js";
 
 /** Paces the tries at one thing that keeps failing, for up to `maxDeliveryMs`. */

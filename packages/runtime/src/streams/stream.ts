@@ -1,8 +1,8 @@
-import { deferred, invalidOption, MAX_MS, RingstageError, show } from "#queue";
-import { deadlineMs } from "../contract/rules.js";
-import type { Source, SourceContext, SourceItem, SourceLimits } from "../contract/source.js";
-import type { Stream, StreamStats, StreamSubscription } from "../contract/stream.js";
-import { type StreamSettings, subscribeRule } from "../contract/stream-settings.js";
+import { deferred, invalidOption, MAX_MS, RingstageError, show } from "@ringstage/base";
+import { deadlineMs } from "../api/rules.js";
+import type { Source, SourceContext, SourceItem, SourceLimits } from "../api/source.js";
+import type { Stream, StreamStats, StreamSubscription } from "../api/stream.js";
+import { type StreamSettings, subscribeRule } from "../api/stream-settings.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { Phase } from "../mailbox/status.js";
 import type { Workload } from "../policy/progress.js";

@@ -1,7 +1,7 @@
-import { invalidOption, show } from "#queue";
-import type { Source } from "../contract/source.js";
-import type { StreamOptions } from "../contract/stream.js";
-import { streamSettings } from "../contract/stream-settings.js";
+import { invalidOption, show } from "@ringstage/base";
+import type { Source } from "../api/source.js";
+import type { StreamOptions } from "../api/stream.js";
+import { streamSettings } from "../api/stream-settings.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import type { Letter } from "../dead-letters/store.js";
 import type { Workload } from "../policy/progress.js";

@@ -1,8 +1,9 @@
-import { type Deferred, deferred, type Orphan, type RingId } from "#queue";
-import type { Setup } from "../contract/actor.js";
-import type { Id, Parcel } from "../contract/control.js";
-import type { Stats } from "../contract/ref.js";
-import type { ActorSettings } from "../contract/settings.js";
+import { type Deferred, deferred } from "@ringstage/base";
+import type { Orphan, RingId } from "@ringstage/queue/ring";
+import type { Setup } from "../api/actor.js";
+import type { Id, Parcel } from "../api/control.js";
+import type { Stats } from "../api/ref.js";
+import type { ActorSettings } from "../api/settings.js";
 import type { Custodian } from "../custody/custodian.js";
 import type { Delays } from "../custody/delays.js";
 import type { Spill } from "../custody/spill.js";

@@ -1,9 +1,9 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
-import { eventLoopUtilization } from "#queue";
+import { eventLoopUtilization } from "@ringstage/base";
+import { MEMORY_LEVELS } from "../api/memory.js";
+import type { ActorStats, Latencies, Percentiles, SystemStats } from "../api/stats.js";
 import { bufferStats } from "../buffers/stats.js";
-import { MEMORY_LEVELS } from "../contract/memory.js";
-import type { ActorStats, Latencies, Percentiles, SystemStats } from "../contract/stats.js";
-import { summarize, toDeadLetter } from "../dead-letters/letter.js";
+import { summarize } from "../dead-letters/letter.js";
 import { laneMeters } from "../mailbox/meter.js";
 import { msOfBucket, TIMING_BUCKETS, Timing } from "../mailbox/timings.js";
 import type { Supervised } from "./actor.js";
@@ -50,9 +50,7 @@ export class Census {
       deadLetters: {
         size: letters.deadLetters.size,
         lost: letters.archive?.lost ?? 0,
-        latest: letters.store.letters
-          .last(LATEST_LETTERS)
-          .map(({ head }) => summarize(toDeadLetter(head, () => undefined))),
+        latest: letters.store.letters.last(LATEST_LETTERS).map(({ head }) => summarize(head)),
       },
     };
   }

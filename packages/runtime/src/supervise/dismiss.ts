@@ -1,10 +1,10 @@
 // Ending a worker that has no work left, and then its thread.
 
+import { asError } from "@ringstage/base";
 import { summary } from "../log/logger.js";
 import { SeatCount } from "../mailbox/status.js";
 import type { Deadline } from "../schedule/deadline.js";
 import { awaitUnless, until } from "../schedule/until.js";
-import { asError } from "../settle/errors.js";
 import type { Instance } from "./actor.js";
 import { reclaim } from "./evict.js";
 import { stopChildren } from "./stop.js";

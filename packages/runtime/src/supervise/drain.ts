@@ -1,4 +1,4 @@
-import type { DrainReport } from "../contract/system.js";
+import type { DrainReport } from "../api/system.js";
 import { awaitUnless, until } from "../schedule/until.js";
 import { flushSpans } from "../thread/spans.js";
 import type { Supervised } from "./actor.js";

@@ -1,5 +1,7 @@
 // Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
-import { Head, mark, now, type Orphan, type RingId, RingstageError, State, show, slice } from "#queue";
+
+import { now, RingstageError, show, slice } from "@ringstage/base";
+import { Head, mark, type Orphan, type RingId, State } from "@ringstage/queue/ring";
 import type { StrandReason } from "../custody/custodian.js";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import { moved } from "../mailbox/tally.js";

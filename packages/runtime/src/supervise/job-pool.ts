@@ -1,12 +1,11 @@
 import { isDeepStrictEqual } from "node:util";
+import { asError, RingstageError, setImmediate } from "@ringstage/base";
 import type { Piscina } from "piscina";
-import { RingstageError, setImmediate } from "#queue";
-import { ownFile } from "../contract/bundling.js";
-import type { OffloadRequest } from "../contract/control.js";
+import { ownFile } from "../api/bundling.js";
+import type { OffloadRequest } from "../api/control.js";
 import { summary } from "../log/logger.js";
 import type { Site } from "../mailbox/site.js";
 import { unpack } from "../send/parcel.js";
-import { asError } from "../settle/errors.js";
 import { relayStreams } from "./output.js";
 
 const IDLE_MS = 10_000;

@@ -1,5 +1,5 @@
-import { clearTimeout, setTimeout } from "#queue";
-import { MEMORY_LEVELS, ORANGE } from "../contract/memory.js";
+import { clearTimeout, setTimeout } from "@ringstage/base";
+import { MEMORY_LEVELS, ORANGE } from "../api/memory.js";
 import { levelAfter, nextSampleMs } from "../policy/memory-level.js";
 import type { Supervisor } from "./supervisor.js";
 

@@ -1,4 +1,4 @@
-import { List, RingstageError } from "#queue";
+import { List, RingstageError } from "@ringstage/base";
 
 /** A freed number rests behind this many others, so that a stopped actor's stats stay readable for a while. */
 const RESTING = 1024;

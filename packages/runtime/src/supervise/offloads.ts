@@ -1,7 +1,7 @@
-import { deferred, type Link, List, RingstageError } from "#queue";
-import type { OffloadRequest } from "../contract/control.js";
-import type { SystemStats } from "../contract/stats.js";
-import type { SystemSettings } from "../contract/system-settings.js";
+import { deferred, type Link, List, RingstageError } from "@ringstage/base";
+import type { OffloadRequest } from "../api/control.js";
+import type { SystemStats } from "../api/stats.js";
+import type { SystemSettings } from "../api/system-settings.js";
 import type { Workload } from "../policy/progress.js";
 import type { JobPool } from "./job-pool.js";
 

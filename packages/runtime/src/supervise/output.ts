@@ -1,7 +1,8 @@
 // Writes what other threads print to this thread's stdout and stderr.
+
 import { Writable } from "node:stream";
 import { type MessagePort, receiveMessageOnPort, type Worker } from "node:worker_threads";
-import { now } from "#queue";
+import { now } from "@ringstage/base";
 import { type Output, STREAMS, type StreamName } from "../thread/output.js";
 
 /** At the process's exit a thread is still running, and may print faster than we can write. */

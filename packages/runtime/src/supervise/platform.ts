@@ -1,4 +1,4 @@
-import type { Tracer } from "../contract/tracing.js";
+import type { Tracer } from "../api/tracing.js";
 import type { Site, SiteOptions } from "../mailbox/site.js";
 import { type JobPool, piscinaPool } from "./job-pool.js";
 import type { Thread, ThreadPlan } from "./thread.js";

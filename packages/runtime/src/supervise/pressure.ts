@@ -1,4 +1,5 @@
-import { Gauge, type Timer } from "#queue";
+import type { Timer } from "@ringstage/base";
+import { Gauge } from "@ringstage/queue/ring";
 import type { MailboxAddress } from "../mailbox/address.js";
 import { ActorWord } from "../mailbox/status.js";
 import { moved } from "../mailbox/tally.js";

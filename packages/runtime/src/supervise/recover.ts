@@ -1,4 +1,5 @@
-import { mark, type Orphan, RingstageError, repair, State, show } from "#queue";
+import { RingstageError, show } from "@ringstage/base";
+import { mark, type Orphan, repair, State } from "@ringstage/queue/ring";
 import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
 import type { Site } from "../mailbox/site.js";
 import { Phase, SeatCount } from "../mailbox/status.js";

@@ -1,8 +1,9 @@
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
-import { destroyRing, invalidOption, openRing, type Quota, type RingId, show, Tail } from "#queue";
-import type { Id } from "../contract/control.js";
-import type { ActorSettings } from "../contract/settings.js";
+import { invalidOption, show } from "@ringstage/base";
+import { destroyRing, openRing, type Quota, type RingId, Tail } from "@ringstage/queue/ring";
+import type { Id } from "../api/control.js";
+import type { ActorSettings } from "../api/settings.js";
 import type { Layout, MailboxAddress, TopicAddress } from "../mailbox/address.js";
 import { laneWeights } from "../mailbox/lane-names.js";
 import type { Site } from "../mailbox/site.js";

@@ -1,10 +1,9 @@
-import { RingstageError, show } from "#queue";
+import { asError, RingstageError, show } from "@ringstage/base";
 import { summary } from "../log/logger.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import { backoffMs } from "../policy/backoff.js";
 import { RESTART_BACKOFF } from "../policy/restart-limit.js";
-import { asError } from "../settle/errors.js";
 import type { Instance, Supervised } from "./actor.js";
 import { start } from "./start.js";
 import { stopChildren } from "./stop.js";

@@ -1,5 +1,5 @@
-import { invalidOption, RingstageError, show } from "#queue";
-import { STANDSTILL_MS } from "../contract/rules.js";
+import { invalidOption, RingstageError, show } from "@ringstage/base";
+import { STANDSTILL_MS } from "../api/rules.js";
 import { type Layout, type Past, ringsOf } from "../mailbox/address.js";
 import { laneMeters, Meter } from "../mailbox/meter.js";
 import { Phase } from "../mailbox/status.js";

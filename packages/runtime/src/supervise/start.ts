@@ -1,6 +1,7 @@
-import { mark, RingstageError, State, show } from "#queue";
-import type { Setup } from "../contract/actor.js";
-import type { SpawnRequest } from "../contract/control.js";
+import { RingstageError, show } from "@ringstage/base";
+import { mark, State } from "@ringstage/queue/ring";
+import type { Setup } from "../api/actor.js";
+import type { SpawnRequest } from "../api/control.js";
 import { Delays } from "../custody/delays.js";
 import { Spill } from "../custody/spill.js";
 import type { DataDir } from "../disk/data-dir.js";

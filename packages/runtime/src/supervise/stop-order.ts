@@ -1,4 +1,4 @@
-import type { StopNeeds } from "../contract/control.js";
+import type { StopNeeds } from "../api/control.js";
 import { awaitUnless } from "../schedule/until.js";
 import type { Supervised } from "./actor.js";
 import type { Thread } from "./thread.js";

@@ -1,4 +1,4 @@
-import type { Stats } from "../contract/ref.js";
+import type { Stats } from "../api/ref.js";
 import { ActorWord, Phase } from "../mailbox/status.js";
 import { Deadline } from "../schedule/deadline.js";
 import { until } from "../schedule/until.js";

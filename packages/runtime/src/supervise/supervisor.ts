@@ -1,7 +1,7 @@
 import type { EventEmitter } from "node:events";
-import { invalidOption, queueMicrotask, RingstageError, Stretch } from "#queue";
-import { Holdings } from "../buffers/holdings.js";
-import type { Setup } from "../contract/actor.js";
+import { asError, invalidOption, queueMicrotask, RingstageError } from "@ringstage/base";
+import { Stretch } from "@ringstage/queue/memory";
+import type { Setup } from "../api/actor.js";
 import type {
   Id,
   OffloadRequest,
@@ -9,10 +9,11 @@ import type {
   SpawnRequest,
   SupervisorCalls,
   WaitReport,
-} from "../contract/control.js";
-import type { Stats } from "../contract/ref.js";
-import type { SystemEvents } from "../contract/system.js";
-import type { SystemSettings } from "../contract/system-settings.js";
+} from "../api/control.js";
+import type { Stats } from "../api/ref.js";
+import type { SystemEvents } from "../api/system.js";
+import type { SystemSettings } from "../api/system-settings.js";
+import { Holdings } from "../buffers/holdings.js";
 import { Archive } from "../dead-letters/archive.js";
 import { LetterOffice } from "../dead-letters/office.js";
 import { Deadlocks } from "../deadlock/deadlocks.js";
@@ -28,7 +29,6 @@ import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
 import type { Route } from "../send/route.js";
 import { Sender } from "../send/sender.js";
-import { asError } from "../settle/errors.js";
 import { Streams } from "../streams/streams.js";
 import { Host } from "../thread/host.js";
 import type { Received } from "../thread/inbox.js";

@@ -1,7 +1,7 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import type { MessagePort, ResourceLimits } from "node:worker_threads";
-import { RingstageError } from "#queue";
-import type { HostCalls, SupervisorCalls } from "../contract/control.js";
+import { RingstageError } from "@ringstage/base";
+import type { HostCalls, SupervisorCalls } from "../api/control.js";
 import type { SystemHandle } from "../mailbox/system-handle.js";
 import type { Instance } from "./actor.js";
 

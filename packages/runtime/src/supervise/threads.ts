@@ -1,6 +1,6 @@
-import { eventLoopUtilization, RingstageError } from "#queue";
-import type { HostCalls, SupervisorCalls } from "../contract/control.js";
-import type { ActorSettings } from "../contract/settings.js";
+import { eventLoopUtilization, RingstageError } from "@ringstage/base";
+import type { HostCalls, SupervisorCalls } from "../api/control.js";
+import type { ActorSettings } from "../api/settings.js";
 import { MAIN } from "../mailbox/site.js";
 import type { SystemHandle } from "../mailbox/system-handle.js";
 import type { Death, Thread, ThreadPlan } from "./thread.js";

@@ -1,5 +1,5 @@
-import { RingstageError } from "#queue";
-import type { Id } from "../contract/control.js";
+import { RingstageError } from "@ringstage/base";
+import type { Id } from "../api/control.js";
 import { Phase } from "../mailbox/status.js";
 import type { Supervised } from "./actor.js";
 import type { Registry } from "./registry.js";

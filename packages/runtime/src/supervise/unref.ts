@@ -1,5 +1,6 @@
 // Drains the systems that have been unref'd, once the process has nothing else to do.
-import { setTimeout } from "#queue";
+
+import { setTimeout } from "@ringstage/base";
 import { SeatCount } from "../mailbox/status.js";
 import { CachedStream } from "../streams/stream.js";
 import { areQuiet } from "./quiet.js";

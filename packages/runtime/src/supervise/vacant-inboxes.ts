@@ -1,4 +1,5 @@
-import { Head, Pin, State } from "#queue";
+import { Pin } from "@ringstage/queue/memory";
+import { Head, State } from "@ringstage/queue/ring";
 import { filled } from "../mailbox/tally.js";
 import { Poll, type Task } from "../schedule/loop.js";
 import type { Outbox } from "../send/outbox.js";

@@ -1,4 +1,4 @@
-import type { Timer } from "#queue";
+import type { Timer } from "@ringstage/base";
 import type { Site } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import { handlerTimedOut } from "../settle/errors.js";

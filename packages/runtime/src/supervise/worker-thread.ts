@@ -1,10 +1,9 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { MessageChannel, Worker } from "node:worker_threads";
-import { now } from "#queue";
-import { ownFile } from "../contract/bundling.js";
-import type { HostCalls, ThreadCalls } from "../contract/control.js";
+import { asError, now } from "@ringstage/base";
+import { ownFile } from "../api/bundling.js";
+import type { HostCalls, ThreadCalls } from "../api/control.js";
 import { awaitUnless } from "../schedule/until.js";
-import { asError } from "../settle/errors.js";
 import { connect, serve } from "../thread/link.js";
 import type { Instance } from "./actor.js";
 import { relayPort, relayStreams } from "./output.js";

@@ -1,11 +1,11 @@
-import { Arena, type Clock } from "#queue";
-import type { HostCalls } from "../contract/control.js";
+import type { Clock } from "@ringstage/base";
+import { Arena } from "@ringstage/queue/memory";
+import type { HostCalls } from "../api/control.js";
 import { Site, type SiteOptions } from "../mailbox/site.js";
 import type { Instance } from "../supervise/actor.js";
 import { type Death, diedOf, retired, type Thread, type ThreadPlan } from "../supervise/thread.js";
 import { Host } from "../thread/host.js";
-import type { Calls } from "../thread/link.js";
-import { type Link, linkThrough } from "../thread/link.js";
+import { type Calls, type Link, linkThrough } from "../thread/link.js";
 
 const directly = <T extends object>(calls: T): Link<T> =>
   linkThrough<T>(async (method, argument, more) => (calls as Calls)[method](argument, more));

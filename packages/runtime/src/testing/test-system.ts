@@ -1,8 +1,8 @@
-import { delay, duration, invalidOption, nextTurn, now, RingstageError, show } from "#queue";
-import type { Actor } from "../contract/actor.js";
-import type { SystemOptions } from "../contract/options.js";
-import type { Ref } from "../contract/ref.js";
-import type { DrainReport, System } from "../contract/system.js";
+import { delay, duration, invalidOption, nextTurn, now, RingstageError, show } from "@ringstage/base";
+import type { Actor } from "../api/actor.js";
+import type { SystemOptions } from "../api/options.js";
+import type { Ref } from "../api/ref.js";
+import type { DrainReport, System } from "../api/system.js";
 import { until } from "../schedule/until.js";
 import type { Outbox } from "../send/outbox.js";
 import { subscriberId } from "../send/topic.js";

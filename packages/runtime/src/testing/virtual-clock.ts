@@ -1,5 +1,4 @@
-import { type Clock, now, setImmediate, type Timer } from "#queue";
-import { Heap, type Ranked } from "../policy/heap.js";
+import { type Clock, Heap, now, type Ranked, setImmediate, type Timer } from "@ringstage/base";
 
 class VirtualTimer implements Timer, Ranked {
   heapIndex = -1;

@@ -1,12 +1,11 @@
 import { setMaxListeners } from "node:events";
+import { callable, queueMicrotask } from "@ringstage/base";
 import type { Logger } from "pino";
-import { queueMicrotask } from "#queue";
-import type { Context } from "../contract/behavior.js";
-import type { BufferPool } from "../contract/buffers.js";
-import type { WorkerSpec } from "../contract/control.js";
-import { MEMORY_LEVELS, type MemoryLevel } from "../contract/memory.js";
-import type { Ref } from "../contract/ref.js";
-import { callable } from "../contract/rules.js";
+import type { Context } from "../api/behavior.js";
+import type { BufferPool } from "../api/buffers.js";
+import type { WorkerSpec } from "../api/control.js";
+import { MEMORY_LEVELS, type MemoryLevel } from "../api/memory.js";
+import type { Ref } from "../api/ref.js";
 import { abortIsolated, isolate } from "../schedule/isolate.js";
 import { ActorRef } from "../send/ref.js";
 import type { Sender } from "../send/sender.js";

@@ -1,5 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import { now, setTimeout } from "#queue";
+import { now, setTimeout } from "@ringstage/base";
 import { until } from "../schedule/until.js";
 import { isLoadingActor } from "./load.js";
 import { STREAMS } from "./output.js";

@@ -1,14 +1,7 @@
-import {
-  type Extension,
-  Pin,
-  payloadStart,
-  payloadView,
-  RecordWord,
-  SoleHead,
-  slice,
-  type View,
-  withMayHaveRun,
-} from "#queue";
+import { slice, withMayHaveRun } from "@ringstage/base";
+import type { Extension } from "@ringstage/queue/codec";
+import { Pin, type View } from "@ringstage/queue/memory";
+import { payloadStart, payloadView, RecordWord, SoleHead } from "@ringstage/queue/ring";
 import { Envelope, Flag, hasFlag, messageOf } from "../mailbox/envelope.js";
 import { Notice } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";

@@ -1,7 +1,6 @@
-import { invalidOption, show } from "#queue";
-import { JobState } from "../contract/control.js";
+import { asError, invalidOption, show } from "@ringstage/base";
+import { JobState } from "../api/control.js";
 import { isolate } from "../schedule/isolate.js";
-import { asError } from "../settle/errors.js";
 import { importFile } from "./import-file.js";
 
 export interface JobCall {

@@ -1,8 +1,9 @@
 // Control calls over comlink. Its own handling of errors drops their `code`, so ours travel as parcels.
+
 import type { MessagePort } from "node:worker_threads";
 import { type Endpoint, expose, transfer, wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
-import type { Parcel } from "../contract/control.js";
+import type { Parcel } from "../api/control.js";
 import { packThrown, unpack } from "../send/parcel.js";
 
 type Result = { value: unknown } | { thrown: Parcel };

@@ -1,9 +1,8 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
-import { invalidOption } from "#queue";
-import { type Definition, definedBy, type Setup } from "../contract/actor.js";
-import { BUILD_APART } from "../contract/bundling.js";
-import { asError } from "../settle/errors.js";
+import { asError, invalidOption } from "@ringstage/base";
+import { type Definition, definedBy, type Setup } from "../api/actor.js";
+import { BUILD_APART } from "../api/bundling.js";
 import { importFile } from "./import-file.js";
 
 interface Loaded {

@@ -1,8 +1,7 @@
-import { checkWait, fields, RingstageError, waitRules, within, withMayHaveRun } from "#queue";
-import { fileUrl } from "../contract/actor.js";
-import { JobState } from "../contract/control.js";
-import { label } from "../contract/rules.js";
-import type { OffloadOptions } from "../contract/system.js";
+import { checkWait, fields, label, RingstageError, waitRules, within, withMayHaveRun } from "@ringstage/base";
+import { fileUrl } from "../api/actor.js";
+import { JobState } from "../api/control.js";
+import type { OffloadOptions } from "../api/system.js";
 import { pack } from "../send/parcel.js";
 import type { Sender } from "../send/sender.js";
 

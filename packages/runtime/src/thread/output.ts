@@ -1,7 +1,7 @@
 // A worker's own stdout holds each write back until the main thread has taken the last, so an exit or a crash loses
 // lines. Ours posts each write at once.
 import type { MessagePort } from "node:worker_threads";
-import { nextTick } from "#queue";
+import { nextTick } from "@ringstage/base";
 
 export const STREAMS = ["stdout", "stderr"] as const;
 export type StreamName = (typeof STREAMS)[number];

@@ -1,7 +1,7 @@
-import { RingstageError } from "#queue";
-import type { Definition } from "../contract/actor.js";
-import type { SpawnRequest } from "../contract/control.js";
-import { actorSettings } from "../contract/settings.js";
+import { RingstageError } from "@ringstage/base";
+import type { Definition } from "../api/actor.js";
+import type { SpawnRequest } from "../api/control.js";
+import { actorSettings } from "../api/settings.js";
 import { pack } from "../send/parcel.js";
 import { ActorRef } from "../send/ref.js";
 import type { Sender } from "../send/sender.js";

@@ -1,4 +1,5 @@
 // Teaches a thread to load TypeScript, with tsx.
+
 import { existsSync } from "node:fs";
 import { dirname, join } from "node:path";
 

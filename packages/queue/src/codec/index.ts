@@ -1,0 +1,16 @@
+export { keepErrorClass } from "./error-fields.js";
+export {
+  codecFor,
+  FieldKind,
+  FixedCodec,
+  readField,
+  type Schema,
+  Struct,
+  type StructField,
+  structOf,
+} from "./fixed.js";
+export { CodecFormat, type Format, ValueFormat } from "./format.js";
+export { RawRecord } from "./raw.js";
+export { createShapeTable, ShapeTable } from "./shape-table.js";
+export { type Extension, type Hold, NEEDS_EXTENSION } from "./tags.js";
+export { uncloneable } from "./uncloneable.js";

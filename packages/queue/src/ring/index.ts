@@ -1,0 +1,11 @@
+export type { RingId } from "./cursor.js";
+export { Gauge } from "./gauge.js";
+export { Head, Miss } from "./head.js";
+export { destroyRing, openRing, type Quota } from "./lifecycle.js";
+export { costOf, payloadStart, payloadView, RecordWord, State, seatOf, stateOf } from "./record.js";
+export { type Orphan, repair } from "./repair.js";
+export { mark, publish, publishAll, settle, settleMany } from "./settle.js";
+export { SoleHead } from "./sole-head.js";
+export { isPending, ringOf, type Spot, Trail } from "./spot.js";
+export { Staged } from "./staged.js";
+export { Tail } from "./tail.js";
