@@ -15,3 +15,4 @@ export * from "./patience.js";
 export * from "./read-ahead.js";
 export * from "./slice.js";
 export * from "./timers.js";
+export * from "./wait-queue.js";

@@ -2,12 +2,11 @@ import {
   Arrivals,
   fields,
   integer,
-  joinBacklog,
-  List,
-  leaveBacklog,
+  NOT_YET,
   orInfinity,
   pace,
   RingstageError,
+  WaitQueue,
 } from "@ringstage/base";
 import type { Source, SourceContext, SourceItem } from "@ringstage/runtime";
 
@@ -54,7 +53,7 @@ class Log<M> implements MemorySource<M> {
   /** Pulled and not acknowledged, whether they are with the stream or coming round again. */
   #out = 0;
   readonly #again: Receipt<M>[] = [];
-  readonly #pushes = new List<{ message: M; accepted(): void; refused(reason: Error): void }>();
+  readonly #pushes = new WaitQueue();
   readonly #arrivals = new Arrivals();
   #context: SourceContext | undefined;
   #ended = false;
@@ -69,8 +68,8 @@ class Log<M> implements MemorySource<M> {
   push(message: M): Promise<void> {
     try {
       if (this.tryPush(message)) return pace();
-      joinBacklog(0);
-      return new Promise((accepted, refused) => this.#pushes.push({ message, accepted, refused }));
+      const tryNow = (): undefined | typeof NOT_YET => (this.#append(message) ? undefined : NOT_YET);
+      return this.#pushes.join({ waitingFor: "room in the source", cost: 0, tryNow });
     } catch (error) {
       return Promise.reject(error);
     }
@@ -116,15 +115,7 @@ class Log<M> implements MemorySource<M> {
 
   ack(receipts: unknown[]): void {
     this.#out -= receipts.length;
-    for (
-      let push = this.#pushes.first;
-      push !== undefined && this.#append(push.message);
-      push = this.#pushes.first
-    ) {
-      this.#pushes.shift();
-      leaveBacklog(0);
-      push.accepted();
-    }
+    this.#pushes.serve();
     this.#arrivals.ring();
   }
 
@@ -144,10 +135,7 @@ class Log<M> implements MemorySource<M> {
 
   #refusePushes(): void {
     this.#unread = true;
-    for (let push = this.#pushes.shift(); push !== undefined; push = this.#pushes.shift()) {
-      leaveBacklog(0);
-      push.refused(closed());
-    }
+    while (this.#pushes.size > 0) this.#pushes.first?.giveUp(closed());
   }
 
   #append(message: M): boolean {

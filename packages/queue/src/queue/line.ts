@@ -1,17 +1,14 @@
 import {
   clearInterval,
-  type Impatient,
-  type Link,
-  List,
   MAX_MS,
+  NOT_YET,
   now,
-  Patience,
   queueMicrotask,
-  realClock,
   setInterval,
   slice,
   timedOut,
   type Wait,
+  WaitQueue,
 } from "@ringstage/base";
 import type { Doorbell } from "../park/doorbell.js";
 import { NAP_MS, Spin, standBack } from "../park/spin.js";
@@ -19,11 +16,6 @@ import { EMPTY } from "./ends.js";
 
 /** Tries a push or a pop once. EMPTY means not yet. */
 export type Attempt = () => unknown;
-
-interface Call extends Impatient {
-  readonly attempt: Attempt;
-  succeed(value: unknown): void;
-}
 
 /** A thread that uses one end this often, and no other, is streaming: nobody is waiting for its answer. */
 const STREAMING = 16;
@@ -38,7 +30,7 @@ let streak = 0;
 /** This thread's calls that wait at one end of a queue, in the order that they were made. */
 export class Line {
   readonly #id = ++lines;
-  readonly #calls = new List<Call>();
+  readonly #calls = new WaitQueue();
   readonly #spin = new Spin();
   readonly #doorbell: Doorbell;
   readonly #waitingFor: string;
@@ -57,59 +49,38 @@ export class Line {
   /** Serves the calls that can go now. True if none is left, so that a new one may go ahead. */
   clear(): boolean {
     this.#noteUse();
-    return this.#calls.size === 0 || this.#serveWaiting();
+    return this.#calls.size === 0 || this.#calls.serve();
   }
 
-  #serveWaiting(): boolean {
-    for (let call = this.#calls.first; call !== undefined; call = this.#calls.first) {
-      try {
-        const value = call.attempt();
-        if (value === EMPTY) return false;
-        call.succeed(value);
-      } catch (error) {
-        call.giveUp(error);
-      }
-    }
-    return true;
-  }
-
-  /** `leaving` runs as the call leaves the line, for whatever reason. */
-  join<T>(attempt: Attempt, wait: Wait | undefined, leaving?: () => void): Promise<T> {
-    return new Promise((resolve, reject) => {
-      const leave = (): void => {
-        patience?.end();
-        leaving?.();
-        this.#calls.remove(link);
-        if (this.#calls.size > 0) return;
+  /** A push gives the `cost` of its message's copy, and `release`, which runs when it has stopped waiting. */
+  join<T>(attempt: Attempt, wait: Wait | undefined, cost?: number, release?: () => void): Promise<T> {
+    let succeeded = false;
+    const tryNow = (): T | typeof NOT_YET => {
+      const value = attempt();
+      succeeded = value !== EMPTY;
+      return succeeded ? (value as T) : NOT_YET;
+    };
+    const left = (): void => {
+      release?.();
+      if (this.#calls.size === 0) {
         clearInterval(this.#keepAlive);
         this.#keepAlive = undefined;
-      };
-      const call: Call = {
-        attempt,
-        waitingFor: this.#waitingFor,
-        succeed: (value) => {
-          leave();
-          resolve(value as T);
-        },
-        giveUp: (reason) => {
-          leave();
-          reject(reason);
-          // The next in line may be a smaller message, which fits.
-          if (this.#calls.size > 0) queueMicrotask(this.#serve);
-        },
-      };
-      const link: Link<Call> = this.#calls.push(call);
-      const patience = wait && new Patience(call, wait, realClock);
-      if (this.#calls.size === 1) this.#serve();
-    });
+      } else if (!succeeded) {
+        // The next call may have a smaller message, which fits.
+        queueMicrotask(this.#serve);
+      }
+    };
+    const result = this.#calls.join({ waitingFor: this.#waitingFor, cost, tryNow, left }, wait);
+    if (this.#calls.size === 1) this.#serve();
+    return result;
   }
 
   readonly #serve = (): void => {
     if (streak > STREAMING) standBack();
-    while (!this.#serveWaiting()) {
+    while (!this.#calls.serve()) {
       if (!slice.spent && this.#spin.again()) continue;
       const ticket = this.#doorbell.announce();
-      if (this.#serveWaiting()) return;
+      if (this.#calls.serve()) return;
       this.#keepAlive ??= setInterval(this.#serve, MAX_MS);
       this.#doorbell.listen(ticket, this.#serve);
       return;

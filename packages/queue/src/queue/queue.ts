@@ -4,8 +4,6 @@ import {
   checkBacklog,
   checkWait,
   invalidOption,
-  joinBacklog,
-  leaveBacklog,
   pace,
   RingstageError,
   rule,
@@ -126,14 +124,11 @@ export class RingQueue<T> implements Queue<T> {
       const cost = backlogCost(payload.length * 4);
       checkBacklog(cost);
       const copy = new Copy(payload);
-      joinBacklog(cost);
       return this.#pushes.join(
         () => this.#accepted(this.#ends.push(copy)),
         wait,
-        () => {
-          leaveBacklog(cost);
-          copy.release();
-        },
+        cost,
+        () => copy.release(),
       );
     } catch (error) {
       return Promise.reject(error);

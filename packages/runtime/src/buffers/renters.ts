@@ -2,15 +2,11 @@ import {
   backlogCost,
   checkBacklog,
   clearInterval,
-  deferred,
-  type Impatient,
-  joinBacklog,
-  List,
-  leaveBacklog,
+  NOT_YET,
   now,
-  Patience,
   setInterval,
   type Wait,
+  WaitQueue,
 } from "@ringstage/base";
 import type { Site } from "../mailbox/site.js";
 import { FREED } from "../mailbox/tally.js";
@@ -21,19 +17,10 @@ import { bufferStats } from "./stats.js";
 const RECHECK_MS = 250;
 const WARN_AFTER_MS = 10_000;
 
-export interface Renter extends Impatient {
-  readonly resolve: (buffer: never) => void;
-  patience: Patience | undefined;
-  /** When a look for deadlocks first saw it, by `clock.elapsed`. */
-  seenAt: number;
-  /** True once it has its buffer, or its error. */
-  attempt(): boolean;
-}
-
-/** This thread's calls that wait for the pool, in order, so that small ones cannot starve a large one. */
+/** This thread's calls to `rent` that are waiting for the pool to have room. */
 export class Renters implements Task {
   active = false;
-  readonly line = new List<Renter>();
+  readonly line = new WaitQueue();
   #timer: NodeJS.Timeout | undefined;
   #warnAt = Infinity;
 
@@ -49,39 +36,18 @@ export class Renters implements Task {
   }
 
   join<T>(tryRent: () => T | undefined, wait: Wait): Promise<T> {
-    checkBacklog(backlogCost(0), this.spareBacklog);
-    joinBacklog(backlogCost(0));
-    const { promise, resolve, reject } = deferred<T>();
-    const leave = (): void => {
-      this.line.remove(link);
-      renter.patience?.end();
-      leaveBacklog(backlogCost(0));
-      this.#warnAt = now() + WARN_AFTER_MS;
-      this.loop.wake(this);
-    };
-    const renter: Renter = {
+    const cost = backlogCost(0);
+    checkBacklog(cost, this.spareBacklog);
+    const call = {
       waitingFor: "a buffer (buffers.stats() says who holds them)",
-      resolve,
-      patience: undefined,
-      seenAt: 0,
-      giveUp(reason) {
-        leave();
-        reject(reason);
-      },
-      attempt() {
-        try {
-          const buffer = tryRent();
-          if (buffer === undefined) return false;
-          leave();
-          resolve(buffer);
-        } catch (error) {
-          renter.giveUp(error);
-        }
-        return true;
+      cost,
+      tryNow: () => tryRent() ?? NOT_YET,
+      left: () => {
+        this.#warnAt = now() + WARN_AFTER_MS;
+        this.loop.wake(this);
       },
     };
-    const link = this.line.push(renter);
-    renter.patience = new Patience(renter, wait, this.site.clock);
+    const promise = this.line.join<T>(call, wait, this.site.clock);
     if (this.size === 1) this.#warnAt = now() + WARN_AFTER_MS;
     this.#timer ??= setInterval(this.#recheck, RECHECK_MS);
     this.loop.wake(this);
@@ -93,8 +59,7 @@ export class Renters implements Task {
     const before = this.size;
     // Armed first, since a look is a sweep of the pool, and too dear to spin on.
     if (before > 0) this.arm();
-    while (this.line.first?.attempt());
-    if (this.size === 0) {
+    if (this.line.serve()) {
       clearInterval(this.#timer);
       this.#timer = undefined;
     }
@@ -107,7 +72,7 @@ export class Renters implements Task {
 
   /** Lets every call, wherever it stands, find out that its pool has closed. */
   abandon(): void {
-    for (const renter of [...this.line]) renter.attempt();
+    for (const renter of [...this.line]) renter.advance();
     this.poll();
   }
 

@@ -10,7 +10,7 @@ import { Poll, type Task } from "../schedule/loop.js";
 import { until } from "../schedule/until.js";
 import { type Lane, trailOf } from "../send/lane.js";
 import type { Route } from "../send/route.js";
-import { type Addressee, headOfUnrun, type LetterHead } from "../settle/letter.js";
+import type { Addressee } from "../settle/letter.js";
 
 export type StrandReason = "stopped" | "shutdown";
 
@@ -161,8 +161,7 @@ export abstract class Custodian implements Task {
 
   /** `due` is given for a delayed message. */
   protected bury({ origin, payload, id = this.newId() }: Ward, reason: StrandReason, due?: number): void {
-    const head: LetterHead = { ...headOfUnrun(id, this.to, origin, reason), due };
-    this.office.receive(new Pair(payload, this.site.notes.encode(head)), 0);
+    this.office.add(payload, { id, to: this.to, origin, reason, due });
     this.evicted++;
     this.countStranded(1);
   }

@@ -1,5 +1,4 @@
 import { slice } from "@ringstage/base";
-import { Pair } from "@ringstage/queue/memory";
 import type { RingId } from "@ringstage/queue/ring";
 import type { LetterOffice } from "../dead-letters/office.js";
 import type { DataDir } from "../disk/data-dir.js";
@@ -7,12 +6,12 @@ import type { Entry } from "../disk/segment.js";
 import { idOfSpilled, readSpilled, spilledBody } from "../disk/spilled.js";
 import { type Leftovers, Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
-import { Throttle } from "../log/throttle.js";
+import { ThrottledLog } from "../log/throttle.js";
 import { ageOf, Envelope, extrasOf } from "../mailbox/envelope.js";
 import { NOTHING } from "../mailbox/post.js";
 import { moved, RingCount } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
-import { type Addressee, headOfUnrun } from "../settle/letter.js";
+import type { Addressee } from "../settle/letter.js";
 import { Custodian, type StrandReason, type Ward } from "./custodian.js";
 
 const LOG_EVERY_MS = 10_000;
@@ -33,7 +32,7 @@ export class Spill extends Custodian {
   #stranded: Promise<void> | undefined;
   /** For each thread that has spilled here, `#kept` after its latest message. */
   readonly #origins = new Map<number, number>();
-  readonly #throttle = new Throttle(LOG_EVERY_MS);
+  readonly #log = new ThrottledLog(this.site.log, LOG_EVERY_MS);
 
   constructor(lane: Lane, to: Addressee, ring: RingId, office: LetterOffice, dir: DataDir) {
     super(lane.route, to, ring, office);
@@ -140,8 +139,7 @@ export class Spill extends Custodian {
     site.log().error({ actor: to.name, file, lost }, "a file of spilled mail is damaged or missing");
     for (const [origin, last] of this.#origins) {
       if (last <= this.#released) continue;
-      const head = { ...headOfUnrun(this.newId(), to, origin, "undecodable"), error };
-      office.receive(new Pair(NOTHING, site.notes.encode(head)), 0);
+      office.add(NOTHING, { id: this.newId(), to, origin, reason: "undecodable", error });
     }
     if (office.archive !== undefined) office.archive.lost += lost;
     this.#released += lost;
@@ -150,12 +148,11 @@ export class Spill extends Custodian {
   };
 
   readonly #report = (error: Error): void => {
-    if (this.#throttle.pass() !== undefined)
-      this.site
-        .log()
-        .error(
-          { actor: this.to.name, error: summary(error) },
-          "a spill file cannot be used; senders may have to wait",
-        );
+    this.#log
+      .about()
+      ?.error(
+        { actor: this.to.name, error: summary(error) },
+        "a spill file cannot be used; senders may have to wait",
+      );
   };
 }

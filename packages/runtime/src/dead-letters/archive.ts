@@ -4,7 +4,7 @@ import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
 import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
 import { summary } from "../log/logger.js";
-import { Throttle } from "../log/throttle.js";
+import { ThrottledLog } from "../log/throttle.js";
 import type { Sender } from "../send/sender.js";
 import { readCounts, writeCounts } from "./counts.js";
 import type { Kept } from "./letter.js";
@@ -28,7 +28,7 @@ export class Archive {
   onWritten = (): void => {};
   readonly #dir: DataDir;
   readonly #sender: Sender;
-  readonly #throttle = new Throttle(LOG_EVERY_MS);
+  readonly #log: ThrottledLog;
   /** What earlier processes left, and spilled mail that a stop left. There may be far too many for memory. */
   #shelves: Shelf[] = [];
   /** Those, and the shelves that hold copies. */
@@ -44,6 +44,7 @@ export class Archive {
   constructor(dir: DataDir, sender: Sender) {
     this.#dir = dir;
     this.#sender = sender;
+    this.#log = new ThrottledLog(sender.outbox.site.log, LOG_EVERY_MS);
     const counts = readCounts(dir.folder);
     const begun = new Set<string | undefined>();
     for (const segment of dir.found) {
@@ -282,10 +283,7 @@ export class Archive {
   }
 
   #report(problem: string): (error: unknown) => void {
-    return (error) => {
-      if (this.#throttle.pass(problem) !== undefined)
-        this.#sender.outbox.site.log().error({ error: summary(error as Error) }, problem);
-    };
+    return (error) => this.#log.about(problem)?.error({ error: summary(error as Error) }, problem);
   }
 }
 

@@ -4,7 +4,7 @@ import { Gauge, Miss } from "@ringstage/queue/ring";
 import type { Id } from "../api/control.js";
 import type { DeadLetter, DeadLetters } from "../api/system.js";
 import { summary } from "../log/logger.js";
-import { Throttle } from "../log/throttle.js";
+import { ThrottledLog } from "../log/throttle.js";
 import type { Extras } from "../mailbox/envelope.js";
 import { MAIN } from "../mailbox/site.js";
 import { Poll } from "../schedule/loop.js";
@@ -14,7 +14,7 @@ import { keep, offerOne, partIn } from "../send/parts.js";
 import type { Route } from "../send/route.js";
 import type { Sender } from "../send/sender.js";
 import { Waiting } from "../send/waiting.js";
-import type { LetterHead } from "../settle/letter.js";
+import { type LetterFields, type LetterHead, letterHead } from "../settle/letter.js";
 import type { Inbox } from "../thread/inbox.js";
 import type { Archive } from "./archive.js";
 import type { Kept } from "./letter.js";
@@ -39,7 +39,7 @@ export class LetterOffice {
   readonly deadLetters: DeadLetters;
   readonly #posted: Gauge;
   readonly replays: Replays;
-  readonly #throttle = new Throttle(LOG_EVERY_MS);
+  readonly #log: ThrottledLog;
 
   constructor(
     readonly sender: Sender,
@@ -48,7 +48,8 @@ export class LetterOffice {
     readonly routeNamed: (name: string) => Route | undefined,
     readonly events: LetterEvents,
   ) {
-    const { arena, handle } = sender.outbox.site;
+    const { arena, handle, log } = sender.outbox.site;
+    this.#log = new ThrottledLog(log, LOG_EVERY_MS);
     this.store = new LetterStore(sender, archive, events.unsaved);
     this.replays = new Replays(arena, archive, () => this.catchUp());
     this.#posted = new Gauge(arena, handle.inboxes[MAIN]);
@@ -63,6 +64,11 @@ export class LetterOffice {
     };
   }
 
+  /** Makes a letter, on the main thread, of a message that is in no ring. */
+  add(message: Payload, fields: LetterFields): void {
+    this.receive(new Pair(message, this.sender.outbox.site.notes.encode(letterHead(fields))), 0);
+  }
+
   /** Takes a Pair of a message and its LetterHead. `poster` is the thread that has counted it, or 0. */
   receive(pair: Payload, poster: number): LetterHead {
     const letter = this.store.add(pair, poster);
@@ -72,19 +78,14 @@ export class LetterOffice {
       this.archive?.sync().then(() => letter.copy !== undefined),
     );
     this.replays.noteMove(id, undefined);
-    const unlogged = this.#throttle.pass(to.name);
-    if (unlogged === undefined) return letter.head;
-    const fields = {
-      actor: to.name,
-      id,
-      reason,
-      attempts,
-      // A parser's error quotes what it could not parse.
-      error: reason === "undecodable" ? error && { type: error.name } : summary(error),
-      unlogged,
-      evicted: this.store.evicted,
-    };
-    this.sender.outbox.site.log().warn(fields, "dead letter");
+    // A parser's error quotes what it could not parse, and messages stay out of the log.
+    const logged = reason === "undecodable" ? error && { type: error.name } : summary(error);
+    this.#log
+      .about(to.name)
+      ?.warn(
+        { actor: to.name, id, reason, attempts, error: logged, evicted: this.store.evicted },
+        "dead letter",
+      );
     return letter.head;
   }
 

@@ -8,7 +8,7 @@ import { type Entry, Kind, laterVersionOf, type Span, VERSION } from "../disk/se
 import { isMissing, type Segment } from "../disk/segment-file.js";
 import { idOfSpilled, readSpilled } from "../disk/spilled.js";
 import type { Sender } from "../send/sender.js";
-import { type Addressee, headOfUnrun, type LetterHead } from "../settle/letter.js";
+import { type Addressee, type LetterHead, letterHead } from "../settle/letter.js";
 import { Contents } from "./contents.js";
 import { toDeadLetter } from "./letter.js";
 
@@ -146,7 +146,7 @@ export class Shelf {
       const id =
         idOfSpilled(entry, values) ??
         `${to.id.generation}-${basename(this.segment.path, ".seg")}-${number}-${at.toFixed()}`;
-      return { ...headOfUnrun(id, to, 0, this.reason), mayHaveRun: this.mayHaveRun, at };
+      return letterHead({ id, to, origin: 0, reason: this.reason, mayHaveRun: this.mayHaveRun, at });
     };
     const head = spilled
       ? spilledHead(actor as Addressee, spilled.sentAt)

@@ -1,5 +1,5 @@
 import type { Id, WaitNode, WaitReport } from "../api/control.js";
-import { Throttle } from "../log/throttle.js";
+import { ThrottledLog } from "../log/throttle.js";
 import { Notice, type Post } from "../mailbox/post.js";
 import type { Site } from "../mailbox/site.js";
 import { StuckGraph } from "./graph.js";
@@ -20,12 +20,14 @@ export interface Verdict {
 /** Puts the threads' reports together, and breaks each cycle at one place. */
 export class Deadlocks {
   readonly #reports = new Map<number, WaitReport>();
-  readonly #throttle = new Throttle(WARN_EVERY_MS);
+  readonly #log: ThrottledLog;
 
   constructor(
     readonly site: Site,
     readonly post: Post,
-  ) {}
+  ) {
+    this.#log = new ThrottledLog(site.log, WARN_EVERY_MS);
+  }
 
   receive(report: WaitReport): void {
     this.#reports.set(report.seat, report);
@@ -36,8 +38,8 @@ export class Deadlocks {
       return;
     }
     const cycle = nodes.some(({ doubtful }) => doubtful) ? new StuckGraph(nodes).cycle() : undefined;
-    if (cycle !== undefined && this.#throttle.pass() !== undefined)
-      this.site.log().error({ cycle: namesOf(cycle) }, "these actors seem to be deadlocked");
+    if (cycle !== undefined)
+      this.#log.about()?.error({ cycle: namesOf(cycle) }, "these actors seem to be deadlocked");
   }
 
   /** The names of the actors that have a handler which cannot go on while these others are halted. */

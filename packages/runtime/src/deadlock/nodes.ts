@@ -1,8 +1,8 @@
 // Describes what a call is waiting for, and what holds up a worker, as nodes of the wait-for graph.
 
+import type { Waiter } from "@ringstage/base";
 import { isPending, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
 import type { Id, WaitNode } from "../api/control.js";
-import type { Renter } from "../buffers/renters.js";
 import type { MailboxAddress } from "../mailbox/address.js";
 import type { Holder } from "../mailbox/pool.js";
 import type { Site } from "../mailbox/site.js";
@@ -12,7 +12,7 @@ import { Ask } from "../send/asks.js";
 import type { Lane } from "../send/lane.js";
 import { Waiting } from "../send/waiting.js";
 
-export type Call = Ask | Waiting | Renter;
+export type Call = Ask | Waiting | Waiter;
 
 /** Threads agree on these, and so join their reports. Each comment says when that node is stuck. */
 export const nodeId = {

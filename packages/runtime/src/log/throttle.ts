@@ -1,17 +1,21 @@
 import { now } from "@ringstage/base";
+import type { Logger } from "pino";
 
 const MAX_SUBJECTS = 10;
 
-/** Lets through one log line for each subject in each span of time, for up to ten subjects. */
-export class Throttle {
+/** Logs one line for each subject in each span of time, for up to ten subjects. */
+export class ThrottledLog {
   readonly #logged = new Set<string>();
   #since = -Infinity;
   #unlogged = 0;
 
-  constructor(readonly spanMs: number) {}
+  constructor(
+    readonly log: () => Logger,
+    readonly spanMs: number,
+  ) {}
 
-  /** Undefined if this line is to be left out. Otherwise, how many were left out since the last. */
-  pass(subject = ""): number | undefined {
+  /** The logger for one line, or undefined if the line is to be left out. Its `unlogged` field counts those that were. */
+  about(subject = ""): Logger | undefined {
     if (now() - this.#since >= this.spanMs) {
       this.#since = now();
       this.#logged.clear();
@@ -23,6 +27,6 @@ export class Throttle {
     const unlogged = this.#unlogged;
     this.#logged.add(subject);
     this.#unlogged = 0;
-    return unlogged;
+    return this.log().child({ unlogged });
   }
 }

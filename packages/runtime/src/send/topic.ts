@@ -9,7 +9,7 @@ import { Notice } from "../mailbox/post.js";
 import { MAIN } from "../mailbox/site.js";
 import { Phase } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
-import { headOfUnrun } from "../settle/letter.js";
+import { letterHead } from "../settle/letter.js";
 import type { Lane } from "./lane.js";
 import type { Outbox } from "./outbox.js";
 import { offerAll, type Part, partIn } from "./parts.js";
@@ -106,12 +106,8 @@ class Fanout implements Target {
   #deadLetter({ lane: { route }, payload }: Part): void {
     const { site, post } = this.#outbox;
     const to = { id: route.id, name: route.name, schema: route.address?.schema };
-    const head = headOfUnrun(
-      `${site.handle.id}-${route.id.generation}-late-${randomId()}`,
-      to,
-      site.origin,
-      "stopped",
-    );
+    const id = `${site.handle.id}-${route.id.generation}-late-${randomId()}`;
+    const head = letterHead({ id, to, origin: site.origin, reason: "stopped" });
     const letter = new Pair(payload, site.notes.encode(head));
     route.detoured = true;
     site.status.addLetters(site.seat, 1, letter.length * 4);

@@ -27,12 +27,21 @@ export interface Failure {
   readonly earlier?: Error | undefined;
 }
 
-/** The head of a letter for a message that never reached a lane. */
-export function headOfUnrun(id: string, to: Addressee, origin: number, reason: DeadReason): LetterHead {
-  return { id, to, origin, reason, error: undefined, attempts: 0, mayHaveRun: false, at: Date.now() };
+/** What a letter's maker must say. The defaults for the rest suit a message that no handler has had. */
+export type LetterFields = Pick<LetterHead, "id" | "to" | "origin" | "reason"> & Partial<LetterHead>;
+
+export function letterHead({ to: { id, name, schema }, ...fields }: LetterFields): LetterHead {
+  return {
+    error: undefined,
+    attempts: 0,
+    mayHaveRun: false,
+    at: Date.now(),
+    ...fields,
+    to: { id, name, schema },
+  };
 }
 
-/** All of a dead letter but its message, which travels beside this still encoded. */
+/** All of a dead letter but its message, which travels beside this, still encoded. The keys are part of the disk format. */
 export interface LetterHead {
   readonly id: string;
   readonly to: Addressee;

@@ -7,7 +7,7 @@ import type { ActorSettings } from "../api/settings.js";
 import { detach } from "../buffers/detach.js";
 import { discardBuffers } from "../buffers/rented.js";
 import { summary } from "../log/logger.js";
-import { Throttle } from "../log/throttle.js";
+import { ThrottledLog } from "../log/throttle.js";
 import {
   Envelope,
   extrasOf,
@@ -28,7 +28,7 @@ import { Tally } from "../mailbox/tally.js";
 import { membersOf } from "./batch.js";
 import { Endings } from "./endings.js";
 import { dropped, likeness } from "./errors.js";
-import type { Addressee, Failure, Held, LetterHead } from "./letter.js";
+import { type Addressee, type Failure, type Held, type LetterHead, letterHead } from "./letter.js";
 import type { Members } from "./members.js";
 
 /** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
@@ -45,10 +45,11 @@ export interface Replier extends Extension {
 export class Outcomes {
   readonly endings: Endings;
   readonly #site: Site;
-  readonly #throttle = new Throttle(1000);
+  readonly #log: ThrottledLog;
 
   constructor(site: Site, post: Post) {
     this.#site = site;
+    this.#log = new ThrottledLog(site.log, 1000);
     this.endings = new Endings(site, post);
   }
 
@@ -112,11 +113,8 @@ export class Outcomes {
   /** For the failure of an ask whose caller has given up. A handler that obeys its signal has not failed. */
   logUnheard(actor: string | undefined, thrown: unknown): void {
     const error = asError(thrown);
-    const unlogged = error.name === "AbortError" ? undefined : this.#throttle.pass(actor);
-    if (unlogged === undefined) return;
-    this.#site
-      .log()
-      .warn({ actor, error: summary(error), unlogged }, "an ask failed after its caller gave up");
+    if (error.name === "AbortError") return;
+    this.#log.about(actor)?.warn({ actor, error: summary(error) }, "an ask failed after its caller gave up");
   }
 
   /** Ends a notice that was for a thread which has died. The letter in a failure goes on to the supervisor. */
@@ -218,19 +216,20 @@ export class Outcomes {
     const { arena } = this.#site;
     const { record } = held;
     const extras = extrasOf(this.#site, record);
-    const head = (thrown: unknown): LetterHead => ({
-      id: this.idOf(held, to),
-      to: { id: to.id, name: to.name, schema: to.schema },
-      origin: isAsk(arena, record) ? 0 : arena.words[record + Envelope.Origin],
-      token: tokenOf(arena, record),
-      reason: failure.reason,
-      error: isStop(failure) ? failure.earlier : asError(thrown),
-      attempts: failuresOf(arena, record),
-      mayHaveRun: hasFlag(arena, record, Flag.Ran) || extras?.ran === true,
-      at: Date.now(),
-      due: extras?.due,
-      ...(forAsker && { thrown }),
-    });
+    const head = (thrown: unknown): LetterHead =>
+      letterHead({
+        id: this.idOf(held, to),
+        to,
+        origin: isAsk(arena, record) ? 0 : arena.words[record + Envelope.Origin],
+        token: tokenOf(arena, record),
+        reason: failure.reason,
+        error: isStop(failure) ? failure.earlier : asError(thrown),
+        attempts: failuresOf(arena, record),
+        mayHaveRun: hasFlag(arena, record, Flag.Ran) || extras?.ran === true,
+
+        due: extras?.due,
+        ...(forAsker && { thrown }),
+      });
     const thrown = forAsker ? failure.thrown : isStop(failure) ? undefined : asError(failure.thrown);
     return new Pair(detach(this.#site, record), this.#encodeSafely(thrown, head, extension));
   }

@@ -1,15 +1,15 @@
 import { asError } from "@ringstage/base";
-import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
+import { Copy, type Payload } from "@ringstage/queue/memory";
 import type { Source } from "../api/source.js";
 import type { StreamStats } from "../api/stream.js";
 import type { StreamSettings } from "../api/stream-settings.js";
 import type { DeadReason } from "../api/system.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { summary } from "../log/logger.js";
+import { ThrottledLog } from "../log/throttle.js";
 import type { Site } from "../mailbox/site.js";
 import { backoffMs } from "../policy/backoff.js";
 import { likeness } from "../settle/errors.js";
-import { headOfUnrun, type LetterHead } from "../settle/letter.js";
 import { Cache } from "./cache.js";
 
 const LOG_EVERY_MS = 10_000;
@@ -28,7 +28,7 @@ export class Channel {
   /** The cache takes no more: what was in it has been finished or handed back. */
   over = false;
   #letters = 0;
-  #loggedAt = -Infinity;
+  readonly #log: ThrottledLog;
 
   /** `origin`, which is negative, marks its messages' envelopes. */
   constructor(
@@ -40,6 +40,7 @@ export class Channel {
     roomMade: () => void,
   ) {
     this.site = office.sender.outbox.site;
+    this.#log = new ThrottledLog(this.site.log, LOG_EVERY_MS);
     this.cache = new Cache(settings.cache, this.site.clock, roomMade);
   }
 
@@ -59,24 +60,16 @@ export class Channel {
 
   report(thrown: unknown, what: string): void {
     const error = asError(thrown);
-    const now = this.site.clock.now();
     this.lastError = error.message;
-    if (now - this.#loggedAt < LOG_EVERY_MS) return;
-    this.#loggedAt = now;
-    this.site.log().warn({ stream: this.name, error: summary(error), failures: this.failures }, what);
+    this.#log.about()?.warn({ stream: this.name, error: summary(error), failures: this.failures }, what);
   }
 
   /** Makes a dead letter of a message that no mailbox has accepted. */
   bury(token: number, payload: Payload, name: string, reason: DeadReason, error?: Error): void {
-    const { handle, notes } = this.site;
+    const { origin } = this;
+    const id = `${this.site.handle.id}-stream${origin}-${this.#letters++}`;
     const to = { id: { slot: 0, generation: 0 }, name, schema: undefined };
-    const head: LetterHead = {
-      ...headOfUnrun(`${handle.id}-stream${this.origin}-${this.#letters++}`, to, this.origin, reason),
-      token,
-      raw: true,
-      error: error && likeness(error),
-    };
     this.buried = true;
-    this.office.receive(new Pair(payload, notes.encode(head)), 0);
+    this.office.add(payload, { id, to, origin, reason, token, raw: true, error: error && likeness(error) });
   }
 }
