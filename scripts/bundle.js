@@ -67,7 +67,10 @@ async function writeCommonJs() {
     external: (id) => !/^(\.|@ringstage\/)/.test(id) && !isAbsolute(id),
     plugins: [plugin],
     treeshake: false,
-    onwarn: (warning, warn) => warning.code === "CIRCULAR_DEPENDENCY" || warn(warning),
+    // This is also what refuses a cycle of imports.
+    onwarn: ({ message }) => {
+      throw new Error(message);
+    },
   });
   const { output } = await modules.write({
     format: "cjs",

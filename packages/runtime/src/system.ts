@@ -5,6 +5,7 @@ import { clearInterval, invalidOption, MAX_MS, setInterval, show } from "@ringst
 import type { Payload } from "@ringstage/queue/memory";
 import type { BufferPool } from "./api/buffers.js";
 import { BUILD_APART } from "./api/bundling.js";
+import { draining } from "./api/errors.js";
 import { MEMORY_LEVELS, type MemoryLevel } from "./api/memory.js";
 import type { SystemOptions } from "./api/options.js";
 import type { Ref, Topic } from "./api/ref.js";
@@ -14,15 +15,12 @@ import type { SystemStats } from "./api/stats.js";
 import type { Stream, StreamOptions } from "./api/stream.js";
 import type { DeadLetters, DrainReport, System, SystemEvents } from "./api/system.js";
 import { systemSettings } from "./api/system-settings.js";
-import { subscriberId, TopicRef } from "./send/topic.js";
-import { draining } from "./settle/errors.js";
+import { subscriberId } from "./send/ref.js";
 import { iterableSource } from "./streams/iterable.js";
 import { CachedStream } from "./streams/stream.js";
-import { Census } from "./supervise/census.js";
-import { drain } from "./supervise/drain.js";
 import { type Platform, realPlatform } from "./supervise/platform.js";
 import { Supervisor } from "./supervise/supervisor.js";
-import { drainWhenIdle, forget } from "./supervise/unref.js";
+import { cancelIdleDrain, drainWhenIdle } from "./supervise/unref.js";
 import { isLoadingActor } from "./thread/load.js";
 import { offload } from "./thread/offload.js";
 import { spawn } from "./thread/spawn.js";
@@ -36,40 +34,42 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   readonly deadLetters: DeadLetters;
   readonly buffers: BufferPool;
   readonly #supervisor: Supervisor;
-  readonly #census: Census;
   readonly #keepAlive: NodeJS.Timeout;
   #drained: Promise<DrainReport> | undefined;
 
   constructor(options: SystemOptions, platform: Platform) {
     super();
     const supervisor = new Supervisor(systemSettings(options), this, platform);
+    const { context } = supervisor;
     this.#supervisor = supervisor;
     this.#keepAlive = setInterval(() => {}, MAX_MS);
     if (!platform.keepsProcessAlive) this.#keepAlive.unref();
-    this.spawn = spawn.bind(undefined, supervisor.sender, undefined) as System["spawn"];
-    this.offload = offload.bind(undefined, supervisor.sender) as System["offload"];
-    this.#census = new Census(supervisor);
+    this.spawn = spawn.bind(undefined, context, context.application, undefined) as System["spawn"];
+    this.offload = offload.bind(undefined, context, undefined) as System["offload"];
+
     this.deadLetters = supervisor.letters.deadLetters;
-    this.buffers = supervisor.sender.buffers;
+    this.buffers = context.application.buffers;
   }
 
   get memoryLevel(): MemoryLevel {
-    return MEMORY_LEVELS[this.#supervisor.site.status.memory];
+    return MEMORY_LEVELS[this.#supervisor.context.status.memory];
   }
 
   topic<M>(subscribers: Ref<M>[] = []): Topic<M> {
-    const { outbox, sender, topics } = this.#supervisor;
-    if (!outbox.admits(undefined)) throw draining();
+    const { callers, application, routes } = this.#supervisor.context;
+    if (!callers.admits(undefined)) throw draining();
     if (!Array.isArray(subscribers))
       throw invalidOption(`topic takes an array of refs, not ${show(subscribers)}`);
-    return new TopicRef(sender, topics.create(subscribers.map((ref) => subscriberId(outbox, ref))));
+    return application.topic(
+      this.#supervisor.topics.create(subscribers.map((ref) => subscriberId(routes, ref))),
+    );
   }
 
   stream<M, Receipt>(source: Source<M, Receipt> | AsyncIterable<M>, options: StreamOptions = {}): Stream<M> {
-    const { site, sender, streams } = this.#supervisor;
-    if (site.status.draining) throw draining();
+    const { streams, context } = this.#supervisor;
+    if (context.status.draining) throw draining();
     if (!(Symbol.asyncIterator in Object(source))) return streams.create(source as Source<M>, options);
-    const encode = (value: unknown): Payload => site.values.encode(value, sender);
+    const encode = (value: unknown): Payload => context.values.encode(value, context.application);
     const iterable = iterableSource(source as AsyncIterable<M>, encode, (items) =>
       CachedStream.disown(stream, items),
     );
@@ -78,7 +78,7 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   }
 
   stats(): SystemStats {
-    return this.#census.read();
+    return this.#supervisor.census.read();
   }
 
   static supervisorOf(system: ActorSystem): Supervisor {
@@ -88,14 +88,14 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   unref(): void {
     if (this.#drained !== undefined) return;
     this.#keepAlive.unref();
-    drainWhenIdle(this.#supervisor, () => this.drain());
+    drainWhenIdle(this.#supervisor.idle, () => this.drain());
   }
 
   async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
     this.#supervisor.deadline.limit(deadlineMs(options));
-    forget(this.#supervisor);
+    cancelIdleDrain(this.#supervisor.idle);
     this.#keepAlive.ref();
-    this.#drained ??= drain(this.#supervisor).finally(() => clearInterval(this.#keepAlive));
+    this.#drained ??= this.#supervisor.drain().finally(() => clearInterval(this.#keepAlive));
     return this.#drained;
   }
 

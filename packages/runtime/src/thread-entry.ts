@@ -5,13 +5,13 @@ import { workerData } from "node:worker_threads";
 import { setImmediate } from "@ringstage/base";
 import type { SupervisorCalls, ThreadCalls } from "./api/control.js";
 import type { Tracer } from "./api/tracing.js";
-import { Site } from "./mailbox/site.js";
 import type { ThreadData } from "./supervise/thread.js";
+import { connect, serve } from "./thread/connection.js";
 import { exitThread } from "./thread/exit.js";
 import { Host } from "./thread/host.js";
 import { importFile } from "./thread/import-file.js";
-import { connect, serve } from "./thread/link.js";
 import { forwardOutput } from "./thread/output.js";
+import { Outbox } from "./thread/thread-context.js";
 
 async function begin(data: ThreadData): Promise<void> {
   const { handle, seat, main, output, toSupervisor, fromSupervisor } = data;
@@ -22,7 +22,7 @@ async function begin(data: ThreadData): Promise<void> {
   if (tracing?.setup !== undefined) await importFile(tracing.setup);
   const tracer = tracing && (await importFile<{ default: Tracer }>(tracing.url)).default;
   const { calls } = connect<SupervisorCalls>(toSupervisor);
-  const host = new Host(new Site(handle, seat, { tracer }), calls);
+  const host = new Host(new Outbox(handle, seat, { tracer }, calls));
   const exit = async (): Promise<void> => void setImmediate(exitThread, fromSupervisor);
   serve(fromSupervisor, Object.assign(host, { exit }) satisfies ThreadCalls);
 }

@@ -113,8 +113,7 @@ export interface HostCalls {
   noteMemory(level: MemoryLevel): Promise<void>;
   /** Rejects this thread's asks that wait at an actor which has halted. */
   rejectAsks(): Promise<void>;
-  resume(actor: Id): Promise<void>;
-  /** Makes the worker look again at the batches that it is gathering. */
+  /** Makes the worker look for work again: after a resume, or when a batch should wait no longer. */
   wake(actor: Id): Promise<void>;
   /** Makes the worker read its mailbox's address again, after a `scale`. */
   follow(actor: Id): Promise<void>;

@@ -1,8 +1,7 @@
 import { type Extension, ValueFormat } from "@ringstage/queue/codec";
 import type { Payload } from "@ringstage/queue/memory";
-import { payloadStart, payloadView } from "@ringstage/queue/ring";
-import { Flag, hasFlag, messageOf } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Shared } from "../mailbox/site.js";
 import { isBufferToken } from "./rented.js";
 
 /** What an Extension had packed, passed through unread. */
@@ -10,14 +9,16 @@ class Packed {
   constructor(readonly data: unknown) {}
 }
 
+export type DetachDeps = Shared<"records" | "values" | "shapes" | "pool">;
+
 const UNLIMITED = { bytes: Infinity, remedy: "" };
 
 /**
- * A held record's message, fit to outlive the record: the bytes of its rented buffers are written into it.
+ * A taken record's message, in a form that can outlive the record: the bytes of its rented buffers are written into it.
  * So no dead letter or spilled message can starve the pool, and each is whole on disk.
  */
-export function detach({ arena, values, shapes, pool }: Site, record: number): Payload {
-  if (!hasFlag(arena, record, Flag.Laden)) return messageOf(arena, record);
+export function detach({ records, values, shapes, pool }: DetachDeps, record: number): Payload {
+  if (!records.has(record, Flag.Laden)) return records.messageOf(record);
   const inline: Extension = {
     pack: (value) => (value instanceof Packed ? value.data : undefined),
     unpack(data) {
@@ -26,6 +27,6 @@ export function detach({ arena, values, shapes, pool }: Site, record: number): P
       return new Packed({ capacity, length, bytes: Buffer.copyBytesFrom(pool.bytes(page, length)) });
     },
   };
-  const message = values.decode(payloadView(arena, record), payloadStart(arena, record), inline);
+  const message = values.decode(records.viewOf(record), records.startOf(record), inline);
   return new ValueFormat(UNLIMITED, shapes).encode(message, inline);
 }

@@ -1,10 +1,10 @@
 import { checkWait, fields, flag, integer, RingstageError, slice, waitRules } from "@ringstage/base";
 import type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "../api/buffers.js";
 import { PAGE_BYTES, pageOf } from "../mailbox/pool.js";
-import type { Site } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
 import { type BufferToken, Rental } from "./rented.js";
 import type { Renters } from "./renters.js";
-import { bufferStats } from "./stats.js";
+import { type BufferStatsDeps, bufferStats } from "./stats.js";
 
 /** Filling shared memory with a number goes a byte at a time, and is twenty times slower. */
 const ZEROS = Buffer.alloc(64);
@@ -12,18 +12,20 @@ const ZEROS = Buffer.alloc(64);
 const rentRule = fields({ ...waitRules, wipe: flag });
 const tryRentRule = fields({ wipe: flag });
 
+export interface HoldingsDeps extends BufferStatsDeps, Shared<"settings"> {
+  readonly renters: Renters;
+}
+
 /** The pool as one worker, or the application, uses it; and the buffers that it owns. */
 export class Holdings implements BufferPool {
-  readonly #renters: Renters;
-  readonly #site: Site;
+  readonly #deps: HoldingsDeps;
   readonly #slot: number;
   readonly #owned = new Set<Rental>();
   #closed = false;
 
   /** `slot` is the actor's, or 0. */
-  constructor(renters: Renters, slot: number) {
-    this.#renters = renters;
-    this.#site = renters.site;
+  constructor(deps: HoldingsDeps, slot: number) {
+    this.#deps = deps;
     this.#slot = slot;
   }
 
@@ -39,38 +41,28 @@ export class Holdings implements BufferPool {
 
   /** A handle on a buffer that is in a record which this thread holds. `again` is true on a retry. */
   static receive(holdings: Holdings, { capacity, length, page, bytes }: BufferToken, again: boolean): Rental {
-    const { pool } = holdings.#site;
-    // An owner that has stopped would never give it back, and an earlier attempt may have sent it on.
+    const { pool } = holdings.#deps;
+    // Make a private copy if the owner has stopped and would never give it back, or an earlier attempt has sent it on.
     const shared = page !== undefined && !holdings.#closed && !(again && pool.holdersOf(page).length > 1);
-    if (shared)
-      return new Rental(
-        pool,
-        pool.lease(page, holdings.#slot),
-        pool.bytes(page, capacity),
-        length,
-        holdings.#owned,
-      );
-    return new Rental(
-      pool,
-      0,
-      Buffer.concat([bytes ?? pool.bytes(page as number, length)], capacity),
-      length,
-      holdings.#owned,
-    );
+    const lease = shared ? pool.lease(page, holdings.#slot) : 0;
+    const memory = shared
+      ? pool.bytes(page, capacity)
+      : Buffer.concat([bytes ?? pool.bytes(page as number, length)], capacity);
+    return new Rental(pool, lease, memory, length, holdings.#owned);
   }
 
-  /** Refuses further rents, and with `giveBack`, ends those that are out. */
+  /** Refuses further rents. With `giveBack`, it also returns the owned buffers to the pool. */
   static close(holdings: Holdings, giveBack: boolean): void {
     holdings.#closed = true;
     if (giveBack) for (const rental of holdings.#owned) rental.letGo("released");
-    holdings.#renters.abandon();
+    holdings.#deps.renters.abandon();
   }
 
   async rent(minBytes: number, options: RentOptions = {}): Promise<RentedBuffer> {
     checkWait(options, rentRule);
     const { wipe } = options;
     const buffer = this.tryRent(minBytes, { wipe });
-    if (buffer === undefined) return this.#renters.join(() => this.#allocate(minBytes, wipe), options);
+    if (buffer === undefined) return this.#deps.renters.join(() => this.#allocate(minBytes, wipe), options);
     if (slice.step()) await slice.next;
     return buffer;
   }
@@ -78,27 +70,27 @@ export class Holdings implements BufferPool {
   tryRent(minBytes: number, options: Pick<RentOptions, "wipe"> = {}): RentedBuffer | undefined {
     tryRentRule(options, "options");
     integer(0)(minBytes, "minBytes");
-    const { maxBytes } = this.#site.settings.buffers;
+    const { maxBytes } = this.#deps.settings.buffers;
     if (capacityFor(minBytes) > maxBytes) {
       throw new RingstageError(
         "ERR_TOO_LARGE",
         `${minBytes} bytes take a buffer of ${capacityFor(minBytes)}, and the pool has ${maxBytes}; raise buffers.maxBytes`,
       );
     }
-    return this.#renters.size > 0 ? undefined : this.#allocate(minBytes, options.wipe);
+    return this.#deps.renters.size > 0 ? undefined : this.#allocate(minBytes, options.wipe);
   }
 
   stats(): BufferStats {
-    return bufferStats(this.#site);
+    return bufferStats(this.#deps);
   }
 
-  #allocate(length: number, wipe = this.#site.settings.buffers.wipe): RentedBuffer | undefined {
+  #allocate(length: number, wipe = this.#deps.settings.buffers.wipe): RentedBuffer | undefined {
     if (this.#closed)
       throw new RingstageError(
         "ERR_CLOSED",
         "An actor that has stopped, or a system that has drained, cannot rent buffers",
       );
-    const { pool } = this.#site;
+    const { pool } = this.#deps;
     const capacity = capacityFor(length);
     const lease = pool.allocate(capacity, this.#slot);
     if (lease === 0) return undefined;

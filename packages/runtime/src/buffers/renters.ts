@@ -8,14 +8,20 @@ import {
   type Wait,
   WaitQueue,
 } from "@ringstage/base";
-import type { Site } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
 import { FREED } from "../mailbox/tally.js";
 import { type Loop, Poll, type Task } from "../schedule/loop.js";
-import { bufferStats } from "./stats.js";
+import { type BufferStatsDeps, bufferStats } from "./stats.js";
 
 /** A thread that is claiming pages can hide free ones for a moment, and no signal follows that. */
 const RECHECK_MS = 250;
 const WARN_AFTER_MS = 10_000;
+
+interface Deps extends BufferStatsDeps, Shared<"clock" | "log"> {
+  readonly loop: Loop;
+  readonly waiting: { readonly spareBacklog: () => number };
+  readonly sweeper: { start(): void };
+}
 
 /** This thread's calls to `rent` that are waiting for the pool to have room. */
 export class Renters implements Task {
@@ -24,12 +30,7 @@ export class Renters implements Task {
   #timer: NodeJS.Timeout | undefined;
   #warnAt = Infinity;
 
-  constructor(
-    readonly site: Site,
-    readonly loop: Loop,
-    readonly spareBacklog: () => number,
-    readonly onWait: () => void,
-  ) {}
+  constructor(readonly deps: Deps) {}
 
   get size(): number {
     return this.line.size;
@@ -37,27 +38,27 @@ export class Renters implements Task {
 
   join<T>(tryRent: () => T | undefined, wait: Wait): Promise<T> {
     const cost = backlogCost(0);
-    checkBacklog(cost, this.spareBacklog);
+    checkBacklog(cost, this.deps.waiting.spareBacklog);
     const call = {
       waitingFor: "a buffer (buffers.stats() says who holds them)",
       cost,
       tryNow: () => tryRent() ?? NOT_YET,
       left: () => {
         this.#warnAt = now() + WARN_AFTER_MS;
-        this.loop.wake(this);
+        this.deps.loop.wake(this);
       },
     };
-    const promise = this.line.join<T>(call, wait, this.site.clock);
+    const promise = this.line.join<T>(call, wait, this.deps.clock);
     if (this.size === 1) this.#warnAt = now() + WARN_AFTER_MS;
     this.#timer ??= setInterval(this.#recheck, RECHECK_MS);
-    this.loop.wake(this);
-    this.onWait();
+    this.deps.loop.wake(this);
+    this.deps.sweeper.start();
     return promise;
   }
 
   poll(): Poll {
     const before = this.size;
-    // Armed first, since a look is a sweep of the pool, and too dear to spin on.
+    // Arm first and then park, since each try sweeps the pool and costs too much to spin on.
     if (before > 0) this.arm();
     if (this.line.serve()) {
       clearInterval(this.#timer);
@@ -67,7 +68,7 @@ export class Renters implements Task {
   }
 
   arm(): void {
-    this.loop.arm(this, FREED);
+    this.deps.loop.arm(this, FREED);
   }
 
   /** Lets every call, wherever it stands, find out that its pool has closed. */
@@ -77,11 +78,11 @@ export class Renters implements Task {
   }
 
   readonly #recheck = (): void => {
-    this.loop.wake(this);
+    this.deps.loop.wake(this);
     if (now() < this.#warnAt) return;
     this.#warnAt = Infinity;
-    this.site
+    this.deps
       .log()
-      .warn({ holders: bufferStats(this.site).holders.slice(0, 5) }, "rent has waited 10 s for the pool");
+      .warn({ holders: bufferStats(this.deps).holders.slice(0, 5) }, "rent has waited 10 s for the pool");
   };
 }

@@ -1,20 +1,29 @@
 import { deferred, setTimeout, slice } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import { Head, publish, type RingId, State, type Trail } from "@ringstage/queue/ring";
-import { detach } from "../buffers/detach.js";
+import type { RingId, Trail } from "@ringstage/queue/ring";
+import { type DetachDeps, detach } from "../buffers/detach.js";
 import type { LetterOffice } from "../dead-letters/office.js";
-import { Asker, Envelope, type Extras, seatOfOrigin } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
-import { filled, moved, RingCount, Tally } from "../mailbox/tally.js";
-import { Poll, type Task } from "../schedule/loop.js";
-import { until } from "../schedule/until.js";
-import { type Lane, trailOf } from "../send/lane.js";
+import type { Consumer } from "../mailbox/consumer.js";
+import { Asker, type Extras } from "../mailbox/envelope.js";
+import type { Addressee } from "../mailbox/letter.js";
+import type { Shared } from "../mailbox/site.js";
+import { filled, RingCount, Tally } from "../mailbox/tally.js";
+import type { Changes } from "../schedule/changes.js";
+import { type Loop, Poll, type Task } from "../schedule/loop.js";
+import type { Lane } from "../send/lane.js";
 import type { Route } from "../send/route.js";
-import type { Addressee } from "../settle/letter.js";
 
 export type StrandReason = "stopped" | "shutdown";
 
-/** A message in custody. */
+export interface CustodianDeps
+  extends DetachDeps,
+    Shared<"systemId" | "clock" | "status" | "switchboard" | "rings" | "ringCounts" | "notes" | "log"> {
+  readonly loop: Loop;
+  readonly changes: Changes;
+  readonly letters: LetterOffice;
+}
+
+/** A message that a Forwarder keeps. */
 export interface Ward {
   readonly origin: number;
   readonly payload: Payload;
@@ -31,15 +40,14 @@ interface Flush {
 }
 
 /**
- * Takes accepted tells from a side ring, keeps them, and later puts them in their lanes. It runs on the main
- * thread, which does not die, so no step here needs repair. What it holds counts as waiting to be sent.
+ * Takes accepted tells from a delay ring or a spill ring, keeps them, and later puts them in their lanes. It runs on the
+ * main thread, which does not die, so no step here needs repair. What it keeps is counted as `Incoming`.
  */
 export abstract class Custodian implements Task {
   active = false;
   /** How many messages a stop has made it dead-letter. */
   evicted = 0;
-  protected readonly site: Site;
-  protected readonly head: Head;
+  protected readonly consumer: Consumer;
   /** Where each thread's messages were put, for its flushes. By lane, then by origin. */
   readonly #trails = new Map<Lane, Map<number, Trail>>();
   readonly #flushes = new Set<Flush>();
@@ -48,14 +56,13 @@ export abstract class Custodian implements Task {
   #retry: NodeJS.Timeout | undefined;
 
   constructor(
+    readonly deps: CustodianDeps,
     readonly route: Route,
     readonly to: Addressee,
     readonly ring: RingId,
-    readonly office: LetterOffice,
   ) {
-    this.site = route.outbox.site;
-    this.head = new Head(this.site.arena, ring);
-    route.outbox.loop.wake(this);
+    this.consumer = deps.rings.consumer(ring);
+    deps.loop.wake(this);
   }
 
   protected abstract readonly hasRoom: boolean;
@@ -65,34 +72,36 @@ export abstract class Custodian implements Task {
   protected abstract release(): boolean;
   /** The lanes that it is waiting for room in. */
   protected abstract blockedAt(): Iterable<Lane>;
-  /** A mark that stands after all that it has had from a thread, and whether all before a mark has left. */
+  /** A point after all that it has taken so far, and whether all that one sender told before such a point has left. */
   protected abstract markOf(origin: number): number;
   protected abstract hasReleased(origin: number, mark: number): boolean;
   /** Dead-letters all that it holds, for good. */
   abstract strand(reason: StrandReason): Promise<void>;
 
-  readonly wake = (): void => this.route.outbox.loop.wake(this);
+  readonly wake = (): void => this.deps.loop.wake(this);
 
   poll(): Poll {
     if (this.#closed) return Poll.Parked;
-    const { arena, switchboard } = this.site;
+    const { rings, records } = this.deps;
     let taken = 0;
     while (this.hasRoom && !(taken > 0 && slice.step())) {
-      const record = this.head.take(State.Held);
+      const record = this.consumer.takeNext();
       if (record <= 0) break;
       this.keep(record);
-      arena.add(this.ring.id, Tally.Waiting, 1);
-      this.site.settle(record, Tally.Moved);
+      rings.add(this.ring.id, Tally.Waiting, 1);
+      records.settle(record, Tally.Moved);
       taken++;
     }
-    if (taken > 0 || this.head.hasSkipped()) switchboard.raise(moved(this.ring.id));
+    this.consumer.endRun();
+    // A stop may have to dead-letter what has just been taken.
+    if (taken > 0) this.deps.changes.notify();
     if (!this.release()) return taken > 0 ? Poll.Worked : Poll.Empty;
     this.checkFlushes();
     return Poll.Worked;
   }
 
   arm(): void {
-    const { loop } = this.route.outbox;
+    const { loop } = this.deps;
     if (this.hasRoom) loop.arm(this, filled(this.ring.id));
     for (const { signals } of this.blockedAt()) for (const signal of signals) loop.arm(this, signal);
   }
@@ -112,7 +121,8 @@ export abstract class Custodian implements Task {
     const ended = promise.then(async () => {
       const trails = [...this.#trails.values()].flatMap((byOrigin) => byOrigin.get(origin) ?? []);
       const marks = trails.map((trail) => trail.mark());
-      await until(() => trails.every((trail, i) => trail.isSettledUpTo(marks[i])));
+      const isSettled = (): boolean => trails.every((trail, i) => trail.isSettledUpTo(marks[i]));
+      await this.deps.changes.until(isSettled, { rings: () => this.route.meter.rings });
       this.#flushes.delete(flush);
     });
     const flush: Flush = { origin, mark, released: resolve, ended };
@@ -121,12 +131,12 @@ export abstract class Custodian implements Task {
     return ended;
   }
 
-  /** A held record's message with its id and trace context, fit to outlive the record. */
+  /** A taken record's message with its id and trace context, in a form that can outlive the record. */
   protected payloadOf(record: number, { id, trace }: Extras): Payload {
-    const message = detach(this.site, record);
+    const message = detach(this.deps, record);
     return id === undefined && trace === undefined
       ? message
-      : new Pair(message, this.site.notes.encode(trace ? { id, trace } : { id }));
+      : new Pair(message, this.deps.notes.encode(trace ? { id, trace } : { id }));
   }
 
   protected checkFlushes(): void {
@@ -136,7 +146,7 @@ export abstract class Custodian implements Task {
 
   /** False if the lane has no room, or is closed. */
   protected forward(lane: Lane, { origin, payload, stamp, id }: Ward): boolean {
-    const { arena } = this.site;
+    const { records, rings, ringCounts, letters } = this.deps;
     let claim: number;
     try {
       claim = lane.claim(payload, { origin, ask: Asker.None }, lane.overflow === "spill" && id === undefined);
@@ -149,44 +159,44 @@ export abstract class Custodian implements Task {
       return false;
     }
     if (claim < 0) return false;
-    arena.words[claim + Envelope.Stamp] = stamp;
-    this.#trailFor(lane, origin).add(lane.into.serial, claim);
-    this.site.ringCounts.add(this.ring.id, RingCount.Returned, 1);
-    publish(arena, claim);
-    lane.endSend(claim);
-    if (id !== undefined) this.office.replays.noteMove(id, { record: claim, serial: lane.tail.serial });
-    arena.add(this.ring.id, Tally.Waiting, -1);
+    records.backdate(claim, stamp);
+    this.#trailFor(lane, origin).add(lane.serial, claim);
+    ringCounts.add(this.ring.id, RingCount.Returned, 1);
+    lane.publish(claim);
+    if (id !== undefined) letters.replays.noteMove(id, { record: claim, serial: lane.serial });
+    rings.add(this.ring.id, Tally.Waiting, -1);
     return true;
   }
 
   /** `due` is given for a delayed message. */
   protected bury({ origin, payload, id = this.newId() }: Ward, reason: StrandReason, due?: number): void {
-    this.office.add(payload, { id, to: this.to, origin, reason, due });
+    this.deps.letters.add(payload, { id, to: this.to, origin, reason, due });
     this.evicted++;
     this.countStranded(1);
   }
 
   protected newId(): string {
-    return `${this.site.handle.id}-${this.to.id.generation}-${this.ring.id}-held-${this.#named++}`;
+    return `${this.deps.systemId}-${this.to.id.generation}-${this.ring.id}-held-${this.#named++}`;
   }
 
   protected countStranded(count: number): void {
-    this.site.ringCounts.add(this.ring.id, RingCount.Stranded, count);
-    this.site.arena.add(this.ring.id, Tally.Waiting, -count);
+    this.deps.ringCounts.add(this.ring.id, RingCount.Stranded, count);
+    this.deps.rings.add(this.ring.id, Tally.Waiting, -count);
+    this.deps.changes.notify();
   }
 
   #trailFor(lane: Lane, origin: number): Trail {
     const known = this.#trails.get(lane)?.get(origin);
     if (known !== undefined) return known;
-    // Threads and lanes come and go, so each new pair clears out those that have nothing left to say.
+    // Threads and lanes come and go, so each new log first clears out the finished logs of those that have gone.
     for (const [other, byOrigin] of this.#trails) {
       for (const [thread, trail] of byOrigin) {
-        const gone = other.retired || this.site.status.origin(seatOfOrigin(thread)) !== thread;
+        const gone = other.retired || !this.deps.status.isAlive(thread);
         if (gone && trail.isSettledUpTo(trail.mark())) byOrigin.delete(thread);
       }
       if (byOrigin.size === 0) this.#trails.delete(other);
     }
-    const trail = trailOf(this.site, origin);
+    const trail = this.deps.records.trailOf(origin);
     this.#trails.set(lane, (this.#trails.get(lane) ?? new Map<number, Trail>()).set(origin, trail));
     return trail;
   }

@@ -1,6 +1,6 @@
 import { Heap, type Link, List, type Ranked, slice, type Timer } from "@ringstage/base";
 import { compact } from "@ringstage/queue/memory";
-import { Envelope, type Extras, extrasOf } from "../mailbox/envelope.js";
+import type { Extras } from "../mailbox/envelope.js";
 import { RingCount } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
 import type { Place } from "../send/route.js";
@@ -17,9 +17,9 @@ interface Delayed extends Ward, Ranked {
 export class Delays extends Custodian {
   protected hasRoom = true;
   readonly #pending = new Heap<Delayed>();
-  /** Those that are due, and wait for room. */
+  /** The messages that are due, and wait for room. */
   readonly #due = new Map<Lane, List<Delayed>>();
-  /** All of them, in the order that they came. */
+  /** All the messages, by sender id, in the order that they came. */
   readonly #byOrigin = new Map<number, List<Delayed>>();
   #numbered = 0;
   #timer: Timer | undefined;
@@ -50,10 +50,9 @@ export class Delays extends Custodian {
   }
 
   protected keep(record: number): void {
-    const { arena } = this.site;
-    const extras = extrasOf(this.site, record) as Required<Extras>;
+    const extras = this.deps.records.extrasOf(record) as Required<Extras>;
     const { due, place } = extras;
-    const origin = arena.words[record + Envelope.Origin];
+    const origin = this.deps.records.senderOf(record);
     const payload = compact(this.payloadOf(record, extras));
     const ward: Delayed = {
       origin,
@@ -69,14 +68,14 @@ export class Delays extends Custodian {
     ward.link = this.#byOrigin.get(origin)?.push(ward);
     this.#pending.push(ward);
     this.#latest = Math.max(this.#latest, due);
-    this.site.ringCounts.add(this.ring.id, RingCount.HeldBytes, payload.length * 4);
+    this.deps.ringCounts.add(this.ring.id, RingCount.HeldBytes, payload.length * 4);
   }
 
   protected release(): boolean {
     const { items } = this.#pending;
     let worked = false;
     for (
-      const time = items.length > 0 ? this.site.clock.now() : 0;
+      const time = items.length > 0 ? this.deps.clock.now() : 0;
       items[0]?.rank <= time && !(worked && slice.step());
       worked = true
     ) {
@@ -124,7 +123,7 @@ export class Delays extends Custodian {
     const list = this.#byOrigin.get(origin) as List<Delayed>;
     list.remove(link as Link<Delayed>);
     if (list.size === 0) this.#byOrigin.delete(origin);
-    this.site.ringCounts.add(this.ring.id, RingCount.HeldBytes, -payload.length * 4);
+    this.deps.ringCounts.add(this.ring.id, RingCount.HeldBytes, -payload.length * 4);
   }
 
   #setTimer(): void {
@@ -133,7 +132,7 @@ export class Delays extends Custodian {
     this.#timer?.close();
     this.#timerFor = due;
     if (due === Infinity) return;
-    this.#timer = this.site.clock.after(Math.max(0, Math.ceil(due - this.site.clock.now())), () => {
+    this.#timer = this.deps.clock.after(Math.max(0, Math.ceil(due - this.deps.clock.now())), () => {
       this.#timerFor = 0;
       this.wake();
     });

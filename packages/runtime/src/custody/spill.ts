@@ -1,18 +1,16 @@
 import { slice } from "@ringstage/base";
 import type { RingId } from "@ringstage/queue/ring";
-import type { LetterOffice } from "../dead-letters/office.js";
 import type { DataDir } from "../disk/data-dir.js";
 import type { Entry } from "../disk/segment.js";
 import { idOfSpilled, readSpilled, spilledBody } from "../disk/spilled.js";
 import { type Leftovers, Spool } from "../disk/spool.js";
 import { summary } from "../log/logger.js";
 import { ThrottledLog } from "../log/throttle.js";
-import { ageOf, Envelope, extrasOf } from "../mailbox/envelope.js";
-import { NOTHING } from "../mailbox/post.js";
+import { NOTHING } from "../mailbox/inbox.js";
+import type { Addressee } from "../mailbox/letter.js";
 import { moved, RingCount } from "../mailbox/tally.js";
 import type { Lane } from "../send/lane.js";
-import type { Addressee } from "../settle/letter.js";
-import { Custodian, type StrandReason, type Ward } from "./custodian.js";
+import { Custodian, type CustodianDeps, type StrandReason, type Ward } from "./custodian.js";
 
 const LOG_EVERY_MS = 10_000;
 
@@ -32,10 +30,10 @@ export class Spill extends Custodian {
   #stranded: Promise<void> | undefined;
   /** For each thread that has spilled here, `#kept` after its latest message. */
   readonly #origins = new Map<number, number>();
-  readonly #log = new ThrottledLog(this.site.log, LOG_EVERY_MS);
+  readonly #log = new ThrottledLog(this.deps.log, LOG_EVERY_MS);
 
-  constructor(lane: Lane, to: Addressee, ring: RingId, office: LetterOffice, dir: DataDir) {
-    super(lane.route, to, ring, office);
+  constructor(deps: CustodianDeps, lane: Lane, to: Addressee, ring: RingId, dir: DataDir) {
+    super(deps, lane.route, to, ring);
     this.#lane = lane;
     this.#dir = dir;
   }
@@ -44,7 +42,7 @@ export class Spill extends Custodian {
     return this.#sealed === undefined && this.#spool?.hasRoom !== false;
   }
 
-  /** It takes and puts back nothing more. */
+  /** From now on it takes and forwards nothing. */
   seal(): Promise<Leftovers | undefined> {
     this.#sealed ??= Promise.resolve(this.#spool?.close());
     return this.#sealed;
@@ -56,19 +54,16 @@ export class Spill extends Custodian {
   }
 
   protected keep(record: number): void {
-    const { arena, handle, clock } = this.site;
+    const { records, systemId, clock } = this.deps;
     // Its id goes to disk with it, so that a later process replays it under the id that this one's handler saw.
-    const id = this.route.outbox.outcomes.idByPosition(
-      { ring: this.ring.id, record, position: this.head.count - 1 },
-      this.to,
-    );
-    const message = this.payloadOf(record, { id, trace: extrasOf(this.site, record)?.trace });
-    const origin = arena.words[record + Envelope.Origin];
+    const id = records.idByPosition(this.consumer.held(record), this.to.id);
+    const message = this.payloadOf(record, { id, trace: records.extrasOf(record)?.trace });
+    const origin = records.senderOf(record);
     const time = Math.floor(clock.recent);
-    const sentAt = time - ageOf(arena, record, time);
+    const sentAt = time - records.ageOf(record, time);
     this.#spool ??= new Spool(
       this.#dir,
-      { ...this.to, lane: `${handle.id}-${this.ring.generation}` },
+      { ...this.to, lane: `${systemId}-${this.ring.generation}` },
       this.wake,
       this.#report,
       this.#lose,
@@ -78,7 +73,7 @@ export class Spill extends Custodian {
   }
 
   protected release(): boolean {
-    const { ringCounts, switchboard } = this.site;
+    const { ringCounts, switchboard } = this.deps;
     const spool = this.#sealed === undefined ? this.#spool : undefined;
     const before = this.#released;
     for (
@@ -92,9 +87,9 @@ export class Spill extends Custodian {
     }
     spool?.write();
     const through = ringCounts.get(this.ring.id, RingCount.Through);
-    if (this.#released === this.#kept && this.#sealed === undefined && through !== this.head.count) {
+    if (this.#released === this.#kept && this.#sealed === undefined && through !== this.consumer.count) {
       // Senders may go straight to the lane again, and an ask may have been waiting for that.
-      ringCounts.set(this.ring.id, RingCount.Through, this.head.count);
+      ringCounts.set(this.ring.id, RingCount.Through, this.consumer.count);
       this.#origins.clear();
       switchboard.raise(moved(this.ring.id));
     }
@@ -115,7 +110,7 @@ export class Spill extends Custodian {
 
   /** What is on disk stays there, and becomes dead letters where it lies. */
   async #strand(reason: StrandReason): Promise<void> {
-    const { archive, store } = this.office;
+    const { archive, store } = this.deps.letters;
     const { segments = [], read = [], unwritten = [] } = (await this.seal()) ?? {};
     const count = segments.reduce((sum, segment) => sum + segment.count, -read.length);
     if (segments.length > 0) await archive?.adopt(segments, read, reason, store.added);
@@ -127,21 +122,22 @@ export class Spill extends Custodian {
       if (segments.length > 0 && last > this.#released) store.countTold(origin, this.to.id.generation, 1);
     }
     for (const entry of unwritten)
-      this.bury({ ...wardOf(entry), id: idOfSpilled(entry, this.site.notes) }, reason);
+      this.bury({ ...wardOf(entry), id: idOfSpilled(entry, this.deps.notes) }, reason);
     this.#released = this.#kept;
     this.checkFlushes();
   }
 
-  /** They end as dead. Their messages are gone, so each thread that may have told one gets a letter that says so. */
+  /** Counts lost messages as dead. Their contents are gone, so each thread that may have told one gets a letter that says so. */
   readonly #lose = (lost: number, file: string): void => {
-    const { office, site, to } = this;
+    const { to } = this;
+    const { letters, log } = this.deps;
     const error = new Error(`${lost} spilled messages were lost, as ${file} is damaged or missing`);
-    site.log().error({ actor: to.name, file, lost }, "a file of spilled mail is damaged or missing");
+    log().error({ actor: to.name, file, lost }, "a file of spilled mail is damaged or missing");
     for (const [origin, last] of this.#origins) {
       if (last <= this.#released) continue;
-      office.add(NOTHING, { id: this.newId(), to, origin, reason: "undecodable", error });
+      letters.add(NOTHING, { id: this.newId(), to, origin, reason: "undecodable", error });
     }
-    if (office.archive !== undefined) office.archive.lost += lost;
+    if (letters.archive !== undefined) letters.archive.lost += lost;
     this.#released += lost;
     this.countStranded(lost);
     this.checkFlushes();

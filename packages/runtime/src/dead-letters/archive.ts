@@ -5,9 +5,8 @@ import { Block, Kind, type Span } from "../disk/segment.js";
 import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
 import { summary } from "../log/logger.js";
 import { ThrottledLog } from "../log/throttle.js";
-import type { Sender } from "../send/sender.js";
 import { readCounts, writeCounts } from "./counts.js";
-import type { Kept } from "./letter.js";
+import type { Kept, LetterDeps } from "./letter.js";
 import { Shelf } from "./shelf.js";
 import type { Letter } from "./store.js";
 
@@ -27,7 +26,7 @@ export class Archive {
   /** Runs after each write. */
   onWritten = (): void => {};
   readonly #dir: DataDir;
-  readonly #sender: Sender;
+  readonly #deps: LetterDeps;
   readonly #log: ThrottledLog;
   /** What earlier processes left, and spilled mail that a stop left. There may be far too many for memory. */
   #shelves: Shelf[] = [];
@@ -41,15 +40,15 @@ export class Archive {
   #marking = false;
   #retry: NodeJS.Timeout | undefined;
 
-  constructor(dir: DataDir, sender: Sender) {
+  constructor(dir: DataDir, deps: LetterDeps) {
     this.#dir = dir;
-    this.#sender = sender;
-    this.#log = new ThrottledLog(sender.outbox.site.log, LOG_EVERY_MS);
+    this.#deps = deps;
+    this.#log = new ThrottledLog(deps.log, LOG_EVERY_MS);
     const counts = readCounts(dir.folder);
     const begun = new Set<string | undefined>();
     for (const segment of dir.found) {
       const name = basename(segment.path);
-      const shelf = new Shelf(segment, sender);
+      const shelf = new Shelf(segment, deps);
       try {
         const { actor, gaps, lost } = shelf.recover();
         const missing = Math.max(0, (counts.get(name) ?? shelf.size + lost) - shelf.size);
@@ -113,7 +112,7 @@ export class Archive {
     return this.#inTurn(async () => {
       const report = this.#report("spilled mail could not be synced");
       const shelves = segments.map((segment) =>
-        Object.assign(new Shelf(segment, this.#sender, reason), { size: segment.count, after }),
+        Object.assign(new Shelf(segment, this.#deps, reason), { size: segment.count, after }),
       );
       for (const span of read) {
         shelves[0].remove(span);
@@ -240,7 +239,7 @@ export class Archive {
         this.#files.has(last) &&
         !last.segment.broken &&
         last.segment.bytes < SEGMENT_BYTES;
-      const shelf = isOpen ? last : new Shelf(this.#dir.create(), this.#sender);
+      const shelf = isOpen ? last : new Shelf(this.#dir.create(), this.#deps);
       const room = Math.min(SEGMENT_BYTES - shelf.segment.bytes, (this.#dir.maxBytes - this.#dir.bytes) / 2);
       const block = new Block();
       const group = new Map<Letter, Span>();
@@ -277,9 +276,7 @@ export class Archive {
   #lose(lost: number, file: string, cause?: unknown): void {
     this.lost += lost;
     const error = summary(cause as Error | undefined);
-    this.#sender.outbox.site
-      .log()
-      .error({ file, lost, error }, "a file of dead letters is damaged or missing");
+    this.#deps.log().error({ file, lost, error }, "a file of dead letters is damaged or missing");
   }
 
   #report(problem: string): (error: unknown) => void {

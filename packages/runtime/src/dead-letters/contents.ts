@@ -3,7 +3,7 @@
 import { createShapeTable, ShapeTable, ValueFormat } from "@ringstage/queue/codec";
 import { type Gap, parse } from "../disk/parse.js";
 import { type Entry, ERASED, FILE_HEADER_BYTES, jsonOf, Kind, NO_RANGES } from "../disk/segment.js";
-import type { Addressee } from "../settle/letter.js";
+import type { Addressee } from "../mailbox/letter.js";
 
 type Range = [from: number, to: number];
 

@@ -1,6 +1,13 @@
 import type { LetterSummary } from "../api/stats.js";
 import type { DeadLetter } from "../api/system.js";
-import type { LetterHead } from "../settle/letter.js";
+import type { LetterHead } from "../mailbox/letter.js";
+import type { Shared } from "../mailbox/site.js";
+import type { Caller } from "../send/caller.js";
+
+export interface LetterDeps extends Shared<"formatFor" | "log"> {
+  /** Unpacks the refs and buffers in a letter. */
+  readonly application: Caller;
+}
 
 export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLetter {
   const { id, to, reason, error, attempts, mayHaveRun, at, due } = head;
@@ -29,7 +36,7 @@ export interface Kept {
   read(): DeadLetter;
   /** Before a replay: notes on disk that it may come to run. */
   mark(): Promise<void> | undefined;
-  /** Takes it out of the store, and returns what takes it off the disk. */
+  /** Takes it out of the store, and returns a function that erases it from the disk. */
   remove(): () => void;
 }
 

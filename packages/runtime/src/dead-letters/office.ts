@@ -1,25 +1,25 @@
 import { invalidOption, show, slice } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import { Gauge, Miss } from "@ringstage/queue/ring";
+import { Miss, type RingId } from "@ringstage/queue/ring";
 import type { Id } from "../api/control.js";
 import type { DeadLetter, DeadLetters } from "../api/system.js";
 import { summary } from "../log/logger.js";
 import { ThrottledLog } from "../log/throttle.js";
-import type { Extras } from "../mailbox/envelope.js";
-import { MAIN } from "../mailbox/site.js";
-import { Poll } from "../schedule/loop.js";
-import { until } from "../schedule/until.js";
-import { assertRoomForDelay } from "../send/delayed-target.js";
-import { keep, offerOne, partIn } from "../send/parts.js";
+import { Asker, type Extras } from "../mailbox/envelope.js";
+import { type LetterFields, type LetterHead, letterHead } from "../mailbox/letter.js";
+import type { Meter } from "../mailbox/meter.js";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/status.js";
+import type { Changes } from "../schedule/changes.js";
+import { Poll, type Task } from "../schedule/loop.js";
+import { assertRoomForDelay, type DelayDeps } from "../send/delayed-target.js";
+import { partIn } from "../send/parts.js";
 import type { Route } from "../send/route.js";
-import type { Sender } from "../send/sender.js";
-import { Waiting } from "../send/waiting.js";
-import { type LetterFields, type LetterHead, letterHead } from "../settle/letter.js";
-import type { Inbox } from "../thread/inbox.js";
+import type { WaitingSends } from "../send/waiting-sends.js";
 import type { Archive } from "./archive.js";
 import type { Kept } from "./letter.js";
 import { Replays } from "./replays.js";
-import { type Letter, LetterStore } from "./store.js";
+import { type Letter, LetterStore, type StoreDeps } from "./store.js";
 
 const LOG_EVERY_MS = 1000;
 
@@ -32,27 +32,33 @@ export interface LetterEvents {
   unsaved(count: number): void;
 }
 
-/** Receives dead letters on the main thread, and answers for them. */
+interface Deps extends StoreDeps, DelayDeps, Shared<"records" | "inboxReader"> {
+  readonly inbox: Task;
+  readonly changes: Changes;
+  readonly waiting: WaitingSends;
+}
+
+/** Receives dead letters on the main thread, and lists, replays and discards them. */
 export class LetterOffice {
   readonly store: LetterStore;
   /** What users see. */
   readonly deadLetters: DeadLetters;
-  readonly #posted: Gauge;
+  /** Of the main thread's inbox, through which letters arrive. */
+  readonly #inbox: Meter;
   readonly replays: Replays;
   readonly #log: ThrottledLog;
 
   constructor(
-    readonly sender: Sender,
-    readonly inbox: Inbox,
+    readonly deps: Deps,
     readonly archive: Archive | undefined,
     readonly routeNamed: (name: string) => Route | undefined,
     readonly events: LetterEvents,
   ) {
-    const { arena, handle, log } = sender.outbox.site;
+    const { records, rings, inboxes, log } = deps;
     this.#log = new ThrottledLog(log, LOG_EVERY_MS);
-    this.store = new LetterStore(sender, archive, events.unsaved);
-    this.replays = new Replays(arena, archive, () => this.catchUp());
-    this.#posted = new Gauge(arena, handle.inboxes[MAIN]);
+    this.store = new LetterStore(deps, archive, events.unsaved);
+    this.replays = new Replays(records, archive, () => this.catchUp());
+    this.#inbox = rings.meter([inboxes[MAIN]]);
     const size = (): number => this.#size();
     this.deadLetters = {
       get size() {
@@ -66,12 +72,12 @@ export class LetterOffice {
 
   /** Makes a letter, on the main thread, of a message that is in no ring. */
   add(message: Payload, fields: LetterFields): void {
-    this.receive(new Pair(message, this.sender.outbox.site.notes.encode(letterHead(fields))), 0);
+    this.receive(new Pair(message, this.deps.notes.encode(letterHead(fields))), 0);
   }
 
-  /** Takes a Pair of a message and its LetterHead. `poster` is the thread that has counted it, or 0. */
-  receive(pair: Payload, poster: number): LetterHead {
-    const letter = this.store.add(pair, poster);
+  /** Takes a Pair of a message and its LetterHead. `countedBy` is the sender id of the thread that has counted it, or 0. */
+  receive(pair: Payload, countedBy: number): LetterHead {
+    const letter = this.store.add(pair, countedBy);
     const { id, to, reason, error, attempts } = letter.head;
     this.events.arrived(
       letter,
@@ -89,36 +95,39 @@ export class LetterOffice {
     return letter.head;
   }
 
-  /** Resolves once every letter that has been posted so far is in the store, and the disk is up to date. */
+  /** Resolves once every letter that has been sent so far is in the store, and the disk is up to date. */
   async collect(): Promise<void> {
-    const posted = this.#posted.claimed;
-    await until(() => this.#readInbox(posted));
+    const sent = this.#inbox.claimed;
+    await this.deps.changes.until(() => this.#readInbox(sent), { rings: () => this.#inbox.rings });
     await this.archive?.sync();
     this.replays.look();
     await this.archive?.sync();
   }
 
-  /** Reads the letters that have been posted. False if some have to wait, as one before them is half written. */
+  /** Reads the letters that have been sent. False if some have to wait, as a notice before them is half written. */
   catchUp(): boolean {
-    return this.#readInbox(this.#posted.claimed);
+    return this.#readInbox(this.#inbox.claimed);
   }
 
-  async undelivered(actor: Id, origin: number): Promise<number> {
+  /** How many of one sender's tells to an actor are dead letters, once its replays have ended. `rings` are the actor's. */
+  async undelivered(actor: Id, origin: number, rings: () => readonly RingId[]): Promise<number> {
     let letters = 0;
-    // In one step: a replay between two would move a message from where we have yet to look to where we have.
-    await until(() => {
+    // In one step: a replay between two steps could move a message from a place we had yet to check to one we had checked.
+    const count = (): boolean => {
       if (this.replays.hasPending(origin, actor.generation)) return false;
       const complete = this.catchUp();
       letters = this.store.toldBy(origin, actor.generation);
       return complete;
-    });
+    };
+    await this.deps.changes.until(count, { rings: () => [...this.#inbox.rings, ...rings()] });
     await this.archive?.sync();
     return letters;
   }
 
-  #readInbox(posted: number): boolean {
-    while (this.inbox.taken < posted && this.inbox.poll() === Poll.Worked);
-    return this.inbox.taken >= posted;
+  #readInbox(upTo: number): boolean {
+    const { inbox, inboxReader } = this.deps;
+    while (inboxReader.count < upTo && inbox.poll() === Poll.Worked);
+    return inboxReader.count >= upTo;
   }
 
   #size(): number {
@@ -163,7 +172,7 @@ export class LetterOffice {
 
   /** A letter leaves the store in the same step as its message is accepted. No overflow policy applies to it. */
   async #replay(letter: Kept): Promise<void> {
-    const { outbox } = this.sender;
+    const { clock, notes, application, waiting } = this.deps;
     const { origin } = letter;
     const { id, actor, message, reason, dueAt, mayHaveRun } = letter.read();
     const route = this.routeNamed(actor);
@@ -171,28 +180,23 @@ export class LetterOffice {
     if (!mayHaveRun) await letter.mark();
     const place = route.placeOf(message);
     const due = dueAt?.getTime() ?? 0;
-    const isDelayed = due > outbox.site.clock.now();
-    if (isDelayed) assertRoomForDelay(route);
+    const isDelayed = due > clock.now();
+    if (isDelayed) assertRoomForDelay(this.deps, route);
     const extras: Extras = isDelayed ? { id, due, place } : { id, ran: mayHaveRun };
-    const payload = new Pair(
-      route.format.encode(message, this.sender.moving),
-      outbox.site.notes.encode(extras),
-    );
-    const parts = keep(outbox, [partIn(isDelayed ? route.annex : route.laneAt(place), place, payload)]);
+    const payload = new Pair(route.format.encode(message, application.moving), notes.encode(extras));
+    const parts = waiting.keep([partIn(isDelayed ? route.annex : route.laneAt(place), place, payload)]);
     const [part] = parts;
-    const postmark = { ...outbox.tellMark, origin };
+
     const attempt = (): boolean => {
       // A store that drops its oldest may have pushed it out meanwhile.
       if (!letter.present) return true;
-      const record = offerOne(part, postmark, false);
+      const record = part.lane.send(part.payload, { origin, ask: Asker.None }, false);
       if (record > 0) {
         const replay = { id, origin, generation: route.id.generation, erase: letter.remove() };
-        this.replays.add(replay, isDelayed ? undefined : { record, serial: part.lane.tail.serial });
+        this.replays.add(replay, isDelayed ? undefined : { record, serial: part.lane.serial });
       }
       return record !== Miss.Full;
     };
-    await new Promise<void>(
-      (resolve, reject) => new Waiting(this.sender, { attempt }, parts, resolve, reject),
-    );
+    await waiting.wait(undefined, { attempt }, parts);
   }
 }

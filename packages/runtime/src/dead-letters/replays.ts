@@ -1,6 +1,6 @@
 import { setTimeout } from "@ringstage/base";
-import type { Arena } from "@ringstage/queue/memory";
-import { isPending, type Spot } from "@ringstage/queue/ring";
+import type { Spot } from "@ringstage/queue/ring";
+import type { Records } from "../mailbox/records.js";
 import type { Archive } from "./archive.js";
 
 const LOOK_EVERY_MS = 25;
@@ -24,7 +24,7 @@ export class Replays {
 
   /** `catchUp` takes in the letters that have been posted, and is false if it could not take them all. */
   constructor(
-    readonly arena: Arena,
+    readonly records: Records,
     readonly archive: Archive | undefined,
     readonly catchUp: () => boolean,
   ) {}
@@ -56,7 +56,7 @@ export class Replays {
 
   look(): void {
     for (const [replay, spot] of this.#inLanes) {
-      if (isPending(this.arena, spot)) continue;
+      if (this.records.isPending(spot)) continue;
       this.#inLanes.delete(replay);
       this.#ended.push(replay);
     }

@@ -7,10 +7,9 @@ import type { DeadLetter } from "../api/system.js";
 import { type Entry, Kind, laterVersionOf, type Span, VERSION } from "../disk/segment.js";
 import { isMissing, type Segment } from "../disk/segment-file.js";
 import { idOfSpilled, readSpilled } from "../disk/spilled.js";
-import type { Sender } from "../send/sender.js";
-import { type Addressee, type LetterHead, letterHead } from "../settle/letter.js";
+import { type Addressee, type LetterHead, letterHead } from "../mailbox/letter.js";
 import { Contents } from "./contents.js";
-import { toDeadLetter } from "./letter.js";
+import { type LetterDeps, toDeadLetter } from "./letter.js";
 
 /** The messages of one segment, as dead letters. A letter is named by its offset, and the file is deleted with its last. */
 export class Shelf {
@@ -32,7 +31,7 @@ export class Shelf {
 
   constructor(
     readonly segment: Segment,
-    readonly sender: Sender,
+    readonly deps: LetterDeps,
     readonly reason: "stopped" | "shutdown" = "shutdown",
   ) {}
 
@@ -150,12 +149,16 @@ export class Shelf {
     };
     const head = spilled
       ? spilledHead(actor as Addressee, spilled.sentAt)
-      : (values.decode(view, start + Pair.split(view, start, bytes / 4), this.sender) as LetterHead);
+      : (values.decode(
+          view,
+          start + Pair.split(view, start, bytes / 4),
+          this.deps.application,
+        ) as LetterHead);
     const { schema } = head.to;
-    const format = schema === undefined ? values : this.sender.outbox.site.formatFor(schema);
+    const format = schema === undefined ? values : this.deps.formatFor(schema);
     const mayHaveRun = head.mayHaveRun || this.marker === "inherited";
     return toDeadLetter({ ...head, mayHaveRun }, () =>
-      format.decode(view, spilled?.payload.start ?? start, this.sender),
+      format.decode(view, spilled?.payload.start ?? start, this.deps.application),
     );
   };
 }

@@ -3,16 +3,14 @@ import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
 import type { DeadLetter } from "../api/system.js";
 import type { Span } from "../disk/segment.js";
 import { seatOfOrigin } from "../mailbox/envelope.js";
-import { MAIN, type Site } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import type { Sender } from "../send/sender.js";
-import type { LetterHead } from "../settle/letter.js";
+import type { LetterHead } from "../mailbox/letter.js";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN, SeatCount } from "../mailbox/status.js";
 import type { Archive } from "./archive.js";
-import { type Kept, toDeadLetter } from "./letter.js";
+import { type Kept, type LetterDeps, toDeadLetter } from "./letter.js";
 import type { Shelf } from "./shelf.js";
 
-/** Counted while the disk is refusing letters, so that to every thread the store looks full. */
-const DISK_FULL_BYTES = 2 ** 50;
+export type StoreDeps = LetterDeps & Shared<"settings" | "status" | "notes" | "inboxes">;
 
 /** It stays encoded, so that its size is known and each reader gets a copy of its own. */
 export class Letter implements Kept {
@@ -38,9 +36,9 @@ export class Letter implements Kept {
   }
 
   read(): DeadLetter {
-    const { sender } = this.store;
+    const { formatFor, application } = this.store.deps;
     return toDeadLetter(this.head, () =>
-      sender.outbox.site.formatFor(this.head.to.schema).decode(this.pair.view, this.pair.start, sender),
+      formatFor(this.head.to.schema).decode(this.pair.view, this.pair.start, application),
     );
   }
 
@@ -54,52 +52,53 @@ export class Letter implements Kept {
   }
 }
 
-/** This process's dead letters, oldest first. Threads count them in as they post them; the store counts them out. */
+/** This process's dead letters, oldest first. A thread counts each letter that it sends, and the store subtracts those that leave. */
 export class LetterStore {
   readonly letters = new List<Letter>();
   /** How many have ever arrived, and how many of those were pushed out by newer ones. */
   added = 0;
   evicted = 0;
   #bytes = 0;
-  #diskFull = false;
-  readonly #site: Site;
-  /** What has arrived from each seat, of what that seat has counted. */
+
+  /** By thread slot, how much of what that thread has counted has arrived. */
   readonly #arrived: { letters: number; bytes: number }[];
   /** By actor and sending thread, for `flush`. */
   readonly #told = new Map<string, number>();
 
   constructor(
-    readonly sender: Sender,
+    readonly deps: StoreDeps,
     readonly archive: Archive | undefined,
     /** Is told how many letters are in memory only, whenever that may have changed. */
     readonly onUnsaved: (count: number) => void,
   ) {
     if (archive !== undefined) archive.onWritten = () => this.#noteUnsaved();
-    this.#site = sender.outbox.site;
-    this.#arrived = this.#site.handle.inboxes.map(() => ({ letters: 0, bytes: 0 }));
+    this.#arrived = deps.inboxes.map(() => ({ letters: 0, bytes: 0 }));
   }
 
   get isFull(): boolean {
-    const { max, maxBytes, overflow } = this.#site.settings.deadLetters;
-    return overflow === "halt" && (this.letters.size >= max || this.#bytes >= maxBytes || this.#diskFull);
+    const { max, maxBytes, overflow } = this.deps.settings.deadLetters;
+    return (
+      overflow === "halt" &&
+      (this.letters.size >= max || this.#bytes >= maxBytes || this.deps.status.diskFull)
+    );
   }
 
-  /** `poster` is the thread that has counted it, or 0. */
-  add(payload: Payload, poster: number): Letter {
-    const { notes, status, settings } = this.#site;
+  /** `countedBy` is the sender id of the thread that has counted it, or 0. */
+  add(payload: Payload, countedBy: number): Letter {
+    const { notes, status, settings } = this.deps;
     const pair = new Copy(payload);
     const head = notes.decode(
       pair.view,
       pair.start + Pair.split(pair.view, pair.start, pair.length),
-      this.sender,
+      this.deps.application,
     ) as LetterHead;
     const letter = new Letter(this, head, pair, this.added++);
-    const seat = seatOfOrigin(poster);
-    if (status.origin(seat) === poster) {
+    const seat = seatOfOrigin(countedBy);
+    if (status.isAlive(countedBy)) {
       this.#arrived[seat].letters++;
       this.#arrived[seat].bytes += pair.length * 4;
     } else {
-      this.#site.status.addLetters(MAIN, 1, pair.length * 4);
+      this.deps.status.addLetters(MAIN, 1, pair.length * 4);
     }
     letter.link = this.letters.push(letter);
     this.#track(letter, 1);
@@ -124,7 +123,7 @@ export class LetterStore {
     letter.link = undefined;
     this.archive?.unsaved.delete(letter);
     this.#track(letter, -1);
-    this.#site.status.addLetters(MAIN, -1, -letter.pair.length * 4);
+    this.deps.status.addLetters(MAIN, -1, -letter.pair.length * 4);
     this.#noteUnsaved();
   }
 
@@ -136,16 +135,14 @@ export class LetterStore {
   #noteUnsaved(): void {
     const { archive } = this;
     this.onUnsaved(archive === undefined ? this.letters.size : archive.unsaved.size);
-    if (archive === undefined || this.#diskFull === (archive.failing && archive.unsaved.size > 0)) return;
-    this.#diskFull = !this.#diskFull;
-    this.#site.status.addLetters(MAIN, 0, this.#diskFull ? DISK_FULL_BYTES : -DISK_FULL_BYTES);
+    if (archive !== undefined) this.deps.status.diskFull = archive.failing && archive.unsaved.size > 0;
   }
 
-  /** A dead thread may have counted a letter that it never posted. Those still to arrive are counted anew. */
+  /** A dead thread may have counted a letter that it never sent. Those still to arrive are counted anew. */
   reconcile(seat: number): void {
-    const { status } = this.#site;
+    const { status } = this.deps;
     const { letters, bytes } = this.#arrived[seat];
-    this.#site.status.addLetters(
+    this.deps.status.addLetters(
       seat,
       letters - status.count(seat, SeatCount.Letters),
       bytes - status.count(seat, SeatCount.LetterBytes),

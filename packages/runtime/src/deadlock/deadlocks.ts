@@ -1,7 +1,7 @@
 import type { Id, WaitNode, WaitReport } from "../api/control.js";
 import { ThrottledLog } from "../log/throttle.js";
-import { Notice, type Post } from "../mailbox/post.js";
-import type { Site } from "../mailbox/site.js";
+import { Notice } from "../mailbox/inbox.js";
+import type { Shared } from "../mailbox/site.js";
 import { StuckGraph } from "./graph.js";
 import { nodeId } from "./nodes.js";
 
@@ -11,7 +11,7 @@ const WARN_EVERY_MS = 60_000;
 const MAX_NAMES = 100;
 
 /** The supervisor's answer to a report: that handler's wait for that need will never end. */
-export interface Verdict {
+export interface DeadlockNotice {
   readonly handler: string;
   readonly need: string;
   readonly names: readonly string[];
@@ -22,11 +22,8 @@ export class Deadlocks {
   readonly #reports = new Map<number, WaitReport>();
   readonly #log: ThrottledLog;
 
-  constructor(
-    readonly site: Site,
-    readonly post: Post,
-  ) {
-    this.#log = new ThrottledLog(site.log, WARN_EVERY_MS);
+  constructor(readonly deps: Shared<"clock" | "notes" | "post" | "log">) {
+    this.#log = new ThrottledLog(deps.log, WARN_EVERY_MS);
   }
 
   receive(report: WaitReport): void {
@@ -51,7 +48,7 @@ export class Deadlocks {
 
   /** A thread reports at each sweep, so silence means that its handlers have moved on. */
   #freshNodes(): WaitNode[] {
-    const time = this.site.clock.elapsed();
+    const time = this.deps.clock.elapsed();
     for (const [seat, { at }] of this.#reports) if (time - at > FRESH_MS) this.#reports.delete(seat);
     return [...this.#reports.values()].flatMap(({ nodes }) => nodes);
   }
@@ -66,9 +63,13 @@ export class Deadlocks {
         .sort((a, b) => dueAtOf(a) - dueAtOf(b) || 0);
       const at = cycle.indexOf(victim);
       const path = [...cycle.slice(at), ...cycle.slice(0, at)];
-      const verdict: Verdict = { handler: victim.id, need: (path[1] ?? victim).id, names: namesOf(path) };
+      const verdict: DeadlockNotice = {
+        handler: victim.id,
+        need: (path[1] ?? victim).id,
+        names: namesOf(path),
+      };
       if (victim.waiter)
-        this.post.send(victim.waiter.seat, Notice.Deadlock, 0, this.site.notes.encode(verdict));
+        this.deps.post.send(victim.waiter.seat, Notice.Deadlock, 0, this.deps.notes.encode(verdict));
       graph.free([victim.id]);
     }
     return found;

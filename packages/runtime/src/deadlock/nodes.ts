@@ -1,11 +1,11 @@
 // Describes what a call is waiting for, and what holds up a worker, as nodes of the wait-for graph.
 
 import type { Waiter } from "@ringstage/base";
-import { isPending, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
+import { type Spot, State } from "@ringstage/queue/ring";
 import type { Id, WaitNode } from "../api/control.js";
-import type { MailboxAddress } from "../mailbox/address.js";
+import { laneRingsOf, type MailboxAddress } from "../mailbox/address.js";
 import type { Holder } from "../mailbox/pool.js";
-import type { Site } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
 import { RingFact } from "../mailbox/status.js";
 import type { Handler, Worker } from "../receive/worker.js";
 import { Ask } from "../send/asks.js";
@@ -35,11 +35,13 @@ export const nodeId = {
   halted: ({ generation }: Id): string => `halted ${generation}`,
 };
 
+export type NodesDeps = Shared<"seat" | "status" | "records" | "rings" | "addresses" | "pool">;
+
 /** One thread's nodes, as it builds a report. */
 export class Nodes {
   readonly byId = new Map<string, WaitNode>();
 
-  constructor(readonly site: Site) {}
+  constructor(readonly deps: NodesDeps) {}
 
   /** Returns the id. */
   add(node: WaitNode): string {
@@ -67,12 +69,12 @@ export class Nodes {
   }
 
   idOf({ id }: Worker, { job }: Handler): string {
-    return job === undefined ? nodeId.setup(id.slot, this.site.seat) : nodeId.record(job.record);
+    return job === undefined ? nodeId.setup(id.slot, this.deps.seat) : nodeId.record(job.record);
   }
 
   /** Adds what follows if some of the worker's handlers are stuck. */
   addWorker(worker: Worker): void {
-    const { seat } = this.site;
+    const { seat } = this.deps;
     const { slot } = worker.id;
     const { handlers, feed } = worker;
     const on = handlers.map((handler) => this.idOf(worker, handler));
@@ -107,7 +109,7 @@ export class Nodes {
   #ring(ring: number, slot: number, { key, layout, previous, annex }: MailboxAddress): string {
     const id = nodeId.lane(ring);
     if (this.byId.has(id)) return id;
-    const partition = this.site.status.fact(ring, RingFact.Partition);
+    const partition = this.deps.status.fact(ring, RingFact.Partition);
     const isOld = previous?.partitions[partition]?.some((lane) => lane.ring.id === ring);
     // Nobody takes from a scale's new lanes until every worker has finished the old.
     if (previous !== undefined && !isOld)
@@ -116,7 +118,7 @@ export class Nodes {
         on: previous.seats.flatMap((seat) => [nodeId.someHandler(slot, seat), nodeId.thread(seat)]),
       });
     const { seats } = previous ?? layout;
-    // Mail in the supervisor's custody may be for any worker.
+    // Delayed mail may be for any worker.
     const takers = key === undefined || ring === annex.id ? seats : [seats[partition]];
     const on = takers.map((seat) =>
       this.add({
@@ -128,22 +130,26 @@ export class Nodes {
   }
 
   #message(lane: Lane, spot: Spot): string[] {
-    const { arena } = this.site;
-    if (!isPending(arena, spot)) return [];
-    return this.#taken(spot.record, arena.words[spot.record], lane.route.id.slot) ?? [this.lane(lane)];
+    const { records } = this.deps;
+    if (!records.isPending(spot)) return [];
+    return this.#taken(spot.record, records.holderOf(spot.record), lane.route.id.slot) ?? [this.lane(lane)];
   }
 
   /** Undefined if no worker has taken the message. */
-  #taken(record: number, header: number, slot: number): string[] | undefined {
-    if (stateOf(header) < State.Held) return undefined;
-    const needs = [nodeId.record(record), nodeId.thread(seatOf(header))];
-    return stateOf(header) === State.Held ? [...needs, nodeId.slots(slot, seatOf(header))] : needs;
+  #taken(
+    record: number,
+    { state, seat }: { state: State; seat: number },
+    slot: number,
+  ): string[] | undefined {
+    if (state < State.Held) return undefined;
+    const needs = [nodeId.record(record), nodeId.thread(seat)];
+    return state === State.Held ? [...needs, nodeId.slots(slot, seat)] : needs;
   }
 
   #pool(): string {
-    const id = nodeId.pool(this.site.seat);
+    const id = nodeId.pool(this.deps.seat);
     if (this.byId.has(id)) return id;
-    const buffers = this.site.pool.list().map(({ holders }) => {
+    const buffers = this.deps.pool.list().map(({ holders }) => {
       const on = holders.flatMap((holder) => this.#holder(holder));
       return this.add({ id: `buffer of ${on}`, on });
     });
@@ -152,19 +158,17 @@ export class Nodes {
 
   #holder(holder: Holder): string[] {
     if ("slot" in holder) return [nodeId.everyHandler(holder.slot, holder.seat), nodeId.thread(holder.seat)];
-    const { ring, record, header } = holder;
+    const { ring, record } = holder;
     // A reply is about to be read.
-    if (ring < this.site.arena.shape.seats) return [];
-    const slot = this.site.status.fact(ring, RingFact.Owner);
+    if (this.deps.rings.isInbox(ring)) return [];
+    const slot = this.deps.status.fact(ring, RingFact.Owner);
     const known =
-      this.#taken(record, header, slot) ??
+      this.#taken(record, holder, slot) ??
       (this.byId.has(nodeId.lane(ring)) ? [nodeId.lane(ring)] : undefined);
     if (known !== undefined) return known;
-    const address = this.site.entry<MailboxAddress>(slot);
-    // The supervisor copies the buffers out of what it takes from a side ring.
-    const isLane = [address?.layout, address?.previous].some((layout) =>
-      layout?.partitions.flat().some((lane) => lane.ring.id === ring),
-    );
-    return isLane ? [this.#ring(ring, slot, address as MailboxAddress)] : [];
+    const address = this.deps.addresses.read(slot);
+    // The supervisor copies the buffers out of what it takes from a spill ring or a delay ring.
+    const isLane = address !== undefined && laneRingsOf(address).some(({ id }) => id === ring);
+    return isLane ? [this.#ring(ring, slot, address)] : [];
   }
 }

@@ -1,22 +1,24 @@
 import { type Clock, RingstageError, show } from "@ringstage/base";
+import type { SupervisorCalls } from "../api/control.js";
 import { STANDSTILL_MS } from "../api/rules.js";
 import { Holdings } from "../buffers/holdings.js";
-import { MAIN } from "../mailbox/site.js";
+import type { Renters } from "../buffers/renters.js";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/status.js";
 import type { Handler, Worker } from "../receive/worker.js";
 import { inSlices } from "../schedule/in-slices.js";
-import { Ask } from "../send/asks.js";
-import type { Outbox } from "../send/outbox.js";
-import { Blocked, type Owner } from "../send/owner.js";
+import { Ask, type Asks } from "../send/asks.js";
+import { mayHoldUpOwner, type Owner } from "../send/caller.js";
 import type { Sender } from "../send/sender.js";
-import type { StallWatch } from "../send/sweeper.js";
 import { Waiting } from "../send/waiting.js";
-import type { Verdict } from "./deadlocks.js";
-import { type Call, Nodes, nodeId } from "./nodes.js";
+import type { WaitingSends } from "../send/waiting-sends.js";
+import type { DeadlockNotice } from "./deadlocks.js";
+import { type Call, Nodes, type NodesDeps, nodeId } from "./nodes.js";
 import { traceHandlers } from "./trace.js";
 
 /** How long a call must have waited before it is reported. */
 const STALL_MS = 1500;
-/** The same for one that no handler can be shown to await. It is just short of an ask's default timeout. */
+/** The same for a call that no handler can be shown to await. It is just short of an ask's default timeout. */
 const DOUBTFUL_MS = STANDSTILL_MS - 2000;
 
 /** A handler, and the calls that it waits for. */
@@ -27,24 +29,28 @@ interface Stall {
   readonly traced: boolean;
 }
 
+interface Deps extends NodesDeps, Shared<"clock"> {
+  readonly workers: Iterable<Worker>;
+  readonly asks: Asks;
+  readonly waiting: WaitingSends;
+  readonly renters: Renters;
+  readonly application: Sender;
+  readonly supervisor: Pick<SupervisorCalls, "reportWaits">;
+}
+
 /** Reports the handlers on one thread that have been waiting for long, and fails the waits that the supervisor names. */
-export class Stalls implements StallWatch {
-  /** On the main thread, the sender whose buffers belong to no worker. */
-  application: Sender | undefined;
+export class Stalls {
   readonly #seenAt = new WeakMap<Handler, number>();
-  /** By handler, those that are yet to be carried out. */
-  #verdicts = new Map<string, Verdict>();
+  /** By handler, the supervisor's notices that have yet to be acted on. */
+  #verdicts = new Map<string, DeadlockNotice>();
   #sweeps = 0;
 
-  constructor(
-    readonly outbox: () => Outbox,
-    readonly workers: () => Worker[],
-  ) {}
+  constructor(readonly deps: Deps) {}
 
   async report(): Promise<void> {
-    const time = this.outbox().site.clock.elapsed();
-    const nodes = new Nodes(this.outbox().site);
-    const slow = this.workers().filter(({ handlers }) =>
+    const time = this.deps.clock.elapsed();
+    const nodes = new Nodes(this.deps);
+    const slow = [...this.deps.workers].filter(({ handlers }) =>
       handlers.map((handler) => this.#ageOf(handler, time)).some((age) => age > 0),
     );
     if (slow.length > 0) await this.#addHandlers(nodes, slow, time);
@@ -52,37 +58,38 @@ export class Stalls implements StallWatch {
     this.#send(nodes);
   }
 
-  reportFrozen(call: Waiting): void {
-    const { site } = this.outbox();
-    const time = site.clock.elapsed();
+  /** Reports a tellSync that is blocking the whole thread. */
+  reportBlocked(call: Waiting): void {
+    const { clock, seat } = this.deps;
+    const time = clock.elapsed();
     call.seenAt ||= time;
     if (time - call.seenAt < STALL_MS) return;
-    const nodes = new Nodes(site);
-    const waiter = { actor: call.owner?.name ?? "a blocked thread", seat: site.seat, dueAt: Infinity };
-    nodes.add({ id: nodeId.thread(site.seat), on: nodes.needsOf(call), waiter });
+    const nodes = new Nodes(this.deps);
+    const waiter = { actor: call.owner?.name ?? "a blocked thread", seat, dueAt: Infinity };
+    nodes.add({ id: nodeId.thread(seat), on: nodes.needsOf(call), waiter });
     this.#send(nodes);
   }
 
   /** Fails the calls that close a cycle, unless they have got through since they were reported. */
-  break(verdict: Verdict): void {
-    const { site, sweeper } = this.outbox();
-    const { frozenBy } = sweeper;
-    if (verdict.handler === nodeId.thread(site.seat)) {
-      if (frozenBy?.seenAt && new Nodes(site).needsOf(frozenBy).includes(verdict.need))
-        frozenBy.giveUp(deadlock(verdict));
+  break(verdict: DeadlockNotice): void {
+    const { clock, seat } = this.deps;
+    const { blocking } = this.deps.waiting;
+    if (verdict.handler === nodeId.thread(seat)) {
+      if (blocking?.seenAt && new Nodes(this.deps).needsOf(blocking).includes(verdict.need))
+        blocking.giveUp(deadlock(verdict));
       return;
     }
     // Thousands may come together, and one pass over the calls serves them all.
-    if (this.#verdicts.size === 0) site.clock.soon(0, () => this.#carryOut());
+    if (this.#verdicts.size === 0) clock.soon(0, () => this.#carryOut());
     this.#verdicts.set(verdict.handler, verdict);
   }
 
   async #carryOut(): Promise<void> {
-    const { site } = this.outbox();
+    const { clock } = this.deps;
     const verdicts = this.#verdicts;
     this.#verdicts = new Map();
-    const nodes = new Nodes(site);
-    const time = site.clock.elapsed();
+    const nodes = new Nodes(this.deps);
+    const time = clock.elapsed();
     const needs = new Set([...verdicts.values()].map(({ need }) => need));
     const calls = [...this.#calls()].filter(
       (call) =>
@@ -90,7 +97,7 @@ export class Stalls implements StallWatch {
         time - call.seenAt >= STALL_MS &&
         nodes.needsOf(call).some((need) => needs.has(need)),
     );
-    for (const { worker, handler, waits } of await this.#attribute(calls, this.workers(), time)) {
+    for (const { worker, handler, waits } of await this.#attribute(calls, [...this.deps.workers], time)) {
       const verdict = verdicts.get(nodes.idOf(worker, handler));
       if (verdict === undefined) continue;
       // All are chosen first, since the failure of one lets those behind it move up.
@@ -100,7 +107,7 @@ export class Stalls implements StallWatch {
   }
 
   async #addHandlers(nodes: Nodes, workers: Worker[], time: number): Promise<void> {
-    const { seat, clock } = nodes.site;
+    const { seat, clock } = this.deps;
     const stalls = await this.#attribute(await this.#sample(workers, time), workers, time);
     for (const { worker, handler, waits, traced } of stalls) {
       const dueAt = waits.reduce((first, call) => Math.min(first, dueAtOf(call, clock)), Infinity);
@@ -114,7 +121,7 @@ export class Stalls implements StallWatch {
     for (const worker of new Set(stalls.map((stall) => stall.worker))) nodes.addWorker(worker);
   }
 
-  /** Shares out the calls among the handlers. One that has been silent for very long gets its worker's untraced ones. */
+  /** Finds the handler that awaits each call. A very old handler with no traced call is given its worker's untraced calls. */
   async #attribute(calls: readonly Call[], workers: readonly Worker[], time: number): Promise<Stall[]> {
     if (calls.length === 0) return [];
     const found = await traceHandlers(
@@ -140,9 +147,9 @@ export class Stalls implements StallWatch {
 
   /** The application cannot give back a buffer that is in a send which waits for room. */
   #addApplication(nodes: Nodes): void {
-    const { lines } = this.outbox();
-    if (this.application === undefined || !Holdings.isOnlySending(this.application.buffers)) return;
-    const on = [...lines].map((lane) => nodes.lane(lane));
+    const { seat, application, waiting } = this.deps;
+    if (seat !== MAIN || !Holdings.isOnlySending(application.buffers)) return;
+    const on = [...waiting.lanes].map((lane) => nodes.lane(lane));
     nodes.add({ id: nodeId.everyHandler(0, MAIN), on, all: on.length > 0 });
   }
 
@@ -152,7 +159,7 @@ export class Stalls implements StallWatch {
     await inSlices(this.#calls(), (call) => {
       call.seenAt ||= time;
       if (time - call.seenAt < STALL_MS) return;
-      const owner = call instanceof Blocked ? call.owner : undefined;
+      const owner = "owner" in call ? call.owner : undefined;
       const lane = call instanceof Ask ? call.lane : call instanceof Waiting ? call.parts[0].lane : undefined;
       if (!groups.has(owner)) groups.set(owner, new Map());
       groupIn(groups.get(owner) as Map<unknown, Call[]>, lane).push(call);
@@ -169,9 +176,9 @@ export class Stalls implements StallWatch {
   }
 
   *#calls(): Iterable<Call> {
-    const { asks, waiting, renters } = this.outbox();
+    const { asks, waiting, renters } = this.deps;
     yield* asks;
-    for (const call of waiting) if (call.resolve !== undefined) yield call;
+    for (const call of waiting.all) if (call.resolve !== undefined) yield call;
     yield* [...renters.line];
   }
 
@@ -180,18 +187,16 @@ export class Stalls implements StallWatch {
     return time - (this.#seenAt.get(handler) as number);
   }
 
-  #send({ site, byId }: Nodes): void {
-    if (byId.size === 0) return;
-    const report = { seat: site.seat, at: site.clock.elapsed(), nodes: [...byId.values()] };
-    this.outbox()
-      .supervisor.reportWaits(report)
-      .catch(() => {});
+  #send({ byId }: Nodes): void {
+    const { seat, clock, supervisor } = this.deps;
+    if (byId.size > 0)
+      supervisor.reportWaits({ seat, at: clock.elapsed(), nodes: [...byId.values()] }).catch(() => {});
   }
 }
 
 /** The call's worker, if the call is so old that a handler may be waiting for it in a way that we cannot trace. */
 function doubtfulOwnerOf(call: Call, time: number): Owner | undefined {
-  return call instanceof Blocked && call.mayHoldUpOwner && time - call.seenAt >= DOUBTFUL_MS
+  return "owner" in call && mayHoldUpOwner(call) && time - call.seenAt >= DOUBTFUL_MS
     ? call.owner
     : undefined;
 }
@@ -213,7 +218,7 @@ function groupIn<K, T>(groups: Map<K, T[]>, key: K): T[] {
   return groups.get(key) as T[];
 }
 
-function deadlock({ names }: Verdict): RingstageError {
+function deadlock({ names }: DeadlockNotice): RingstageError {
   const path = names.map((name) => show(name)).join(" -> ");
   return new RingstageError(
     "ERR_DEADLOCK",

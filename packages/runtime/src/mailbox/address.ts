@@ -1,4 +1,4 @@
-// What the supervisor posts on the bulletin, so that a ref need carry no more than an id and a name.
+// What the supervisor writes in the address table, so that a ref need carry no more than an id and a name.
 
 import type { Schema } from "@ringstage/queue/codec";
 import type { RingId } from "@ringstage/queue/ring";
@@ -18,7 +18,7 @@ export interface Layout {
   readonly partitions: LaneRings[][];
 }
 
-/** The counts of rings that a `scale` has done away with. */
+/** The last counts of the rings that a `scale` has freed. */
 export interface Past {
   readonly claimed: number;
   readonly tallies: number[];
@@ -35,7 +35,7 @@ export interface MailboxAddress {
   readonly highWatermark: number;
   readonly concurrency: number;
   readonly lanes: ActorSettings["lanes"];
-  /** The ring through which the supervisor takes delayed messages. It also has the actor's own tallies. */
+  /** The ring through which the supervisor takes delayed messages. It also has the counters of the actor as a whole. */
   readonly annex: RingId;
   /** What senders use. */
   readonly layout: Layout;
@@ -46,7 +46,7 @@ export interface MailboxAddress {
 
 export interface TopicAddress {
   readonly generation: number;
-  /** Each one's slot, then its generation. */
+  /** For each subscriber, its slot and then its generation. */
   readonly subscribers: Int32Array;
 }
 
@@ -55,8 +55,18 @@ export function consumersOf({ key, layout }: MailboxAddress, partition: number):
   return key === undefined ? layout.seats : [layout.seats[partition]];
 }
 
-export function ringsOf(layout: Layout | undefined): RingId[] {
-  return (layout?.partitions.flat() ?? []).flatMap(({ ring, spill }) => (spill ? [ring, spill] : [ring]));
+/** Oldest first. There are two while a keyed actor scales. */
+export function layoutsOf({ previous, layout }: MailboxAddress): Layout[] {
+  return previous === undefined ? [layout] : [previous, layout];
+}
+
+/** The rings that workers take from, without the spill rings and the delay ring. */
+export function laneRingsOf(address: MailboxAddress): RingId[] {
+  return layoutsOf(address).flatMap(({ partitions }) => partitions.flat().map(({ ring }) => ring));
+}
+
+export function ringsOf(layout: Layout): RingId[] {
+  return layout.partitions.flat().flatMap(({ ring, spill }) => (spill ? [ring, spill] : [ring]));
 }
 
 /** One lane's rings, in every partition. */
@@ -65,5 +75,5 @@ export function ringsOfLane(layout: Layout, lane: number): RingId[] {
 }
 
 export function allRings(address: MailboxAddress): RingId[] {
-  return [...ringsOf(address.previous), ...ringsOf(address.layout), address.annex];
+  return [...layoutsOf(address).flatMap(ringsOf), address.annex];
 }

@@ -1,4 +1,7 @@
-import { type Arena, Copy, type Payload, reserve, Size, Stretch, wordsIn } from "@ringstage/queue/memory";
+import type { Format } from "@ringstage/queue/codec";
+import { type Arena, Copy, reserve, Size, Stretch, wordsIn } from "@ringstage/queue/memory";
+import type { Id } from "../api/control.js";
+import type { MailboxAddress, TopicAddress } from "./address.js";
 
 const enum Slot {
   Version = 0,
@@ -11,29 +14,34 @@ export function createBulletin(slots: number): SharedArrayBuffer {
   return reserve(slots * Slot.Length * 4);
 }
 
-/** Payloads that the arena's maker posts and any thread reads. Neither ever waits for the other. */
+/** The address of each actor and topic, by slot. The supervisor writes and any thread reads, and neither ever waits. */
 export class Bulletin {
   readonly #slots: Int32Array;
   readonly #arena: Arena;
 
-  constructor(buffer: SharedArrayBuffer, arena: Arena) {
+  constructor(
+    buffer: SharedArrayBuffer,
+    arena: Arena,
+    readonly notes: Format,
+  ) {
     this.#slots = wordsIn(buffer);
     this.#arena = arena;
   }
 
-  /** Changes with each post. A plain read: whoever must see a post is told of it after it is made. */
+  /** Changes with each write. This is a plain read: a thread that must see a write is signalled after it. */
   version(slot: number): number {
     return this.#slots[slot * Slot.Length + Slot.Version];
   }
 
-  /** The version, read so that a later `read` gives that post or a newer one. */
+  /** The version, read so that a later `read` gives the address of that version or a newer one. */
   versionBeforeRead(slot: number): number {
     return Atomics.load(this.#slots, slot * Slot.Length + Slot.Version);
   }
 
-  /** Replaces or removes a slot's payload. False if memory is spent. */
-  post(slot: number, payload: Payload | undefined): boolean {
+  /** Replaces or removes a slot's address. False if shared memory is spent. */
+  write(slot: number, address: MailboxAddress | TopicAddress | undefined): boolean {
     const { chunks, words, view } = this.#arena;
+    const payload = address && this.notes.encode(address);
     let page = 0;
     if (payload !== undefined) {
       page = chunks.allocate(((payload.length + 1) >> Size.PageShift) + 1);
@@ -48,7 +56,14 @@ export class Bulletin {
     return true;
   }
 
-  read(slot: number): Copy | undefined {
+  /** Undefined once the actor has stopped, or the topic has closed. */
+  lookUp<T extends MailboxAddress | TopicAddress = MailboxAddress>(id: Id): T | undefined {
+    const address = this.read<T>(id.slot);
+    return address?.generation === id.generation ? address : undefined;
+  }
+
+  /** Whatever is in the slot now. */
+  read<T = MailboxAddress>(slot: number): T | undefined {
     const { words } = this.#arena;
     // Adding 0 is a write, which the copy's plain reads cannot be moved past. On ARM64 they can pass a load.
     const version = (): number => Atomics.add(this.#slots, slot * Slot.Length + Slot.Version, 0);
@@ -59,7 +74,7 @@ export class Bulletin {
       const length = Atomics.load(words, entry);
       if (version() !== before) continue;
       const copy = new Copy(new Stretch(words, entry + 2, length));
-      if (version() === before) return copy;
+      if (version() === before) return this.notes.decode(copy.view, copy.start) as T;
     }
   }
 }

@@ -1,40 +1,48 @@
+import type { Arena } from "@ringstage/queue/memory";
 import { Gauge, type RingId } from "@ringstage/queue/ring";
-import type { Stats } from "../api/ref.js";
-import { allRings, type Layout, type MailboxAddress, type Past, ringsOfLane } from "./address.js";
+import type { Past } from "./address.js";
 import { ageOf } from "./envelope.js";
-import { fixedLanes, SHARED_LANE } from "./lane-names.js";
-import type { Site } from "./site.js";
+import type { RingCounts } from "./ring-counts.js";
 import { RingCount, Tally } from "./tally.js";
 
-const ENDINGS = [Tally.Void, Tally.Done, Tally.Failed, Tally.Dead, Tally.Dropped, Tally.Moved];
+/** The ways in which a record can end. */
+export const ENDINGS: readonly Tally[] = [
+  Tally.Void,
+  Tally.Done,
+  Tally.Failed,
+  Tally.Dead,
+  Tally.Dropped,
+  Tally.Moved,
+];
 
 /** Reads the counts of some rings from shared memory, on any thread, without stopping any other. */
 export class Meter {
   readonly #gauges: Gauge[];
 
   constructor(
-    readonly site: Site,
+    readonly arena: Arena,
+    readonly ringCounts: RingCounts,
     readonly rings: readonly RingId[],
     readonly past?: Past,
   ) {
-    this.#gauges = rings.map((ring) => new Gauge(site.arena, ring));
+    this.#gauges = rings.map((ring) => new Gauge(arena, ring));
   }
 
-  /** Whether a later actor has taken over the counters. */
+  /** Whether the rings' numbers, and so their counters, now belong to a later actor. */
   get superseded(): boolean {
     return this.#gauges.length === 0 || this.#gauges.some((gauge) => gauge.superseded);
   }
 
   total(tally: Tally): number {
     return this.rings.reduce(
-      (sum, ring) => sum + this.site.arena.total(ring.id, tally),
+      (sum, ring) => sum + this.arena.total(ring.id, tally),
       this.past?.tallies[tally] ?? 0,
     );
   }
 
   count(count: RingCount): number {
     return this.rings.reduce(
-      (sum, ring) => sum + this.site.ringCounts.get(ring.id, count),
+      (sum, ring) => sum + this.ringCounts.get(ring.id, count),
       this.past?.counts[count] ?? 0,
     );
   }
@@ -58,7 +66,7 @@ export class Meter {
     return this.total(Tally.Moved) - left;
   }
 
-  /** Of a lane: those that were done since its present value has had it. */
+  /** Of a lane: the messages that were done since the lane was given to its present value. */
   get doneForName(): number {
     const before = this.count(RingCount.DoneBefore);
     return this.total(Tally.Done) - before;
@@ -73,80 +81,16 @@ export class Meter {
     return counts.reduce((sum, count) => sum + count) === ended ? counts : undefined;
   }
 
-  get oldestMs(): number {
-    const { arena, clock } = this.site;
+  /** The age of the oldest message that has not been taken. */
+  oldestMs(now: number): number {
     return this.#gauges.reduce(
-      (most, { oldest }) => Math.max(most, oldest && ageOf(arena, oldest, clock.now())),
+      (most, { oldest }) => Math.max(most, oldest && ageOf(this.arena, oldest, now)),
       0,
     );
   }
-}
 
-export function meterOf(site: Site, address: MailboxAddress | undefined): Meter {
-  return new Meter(site, address === undefined ? [] : allRings(address), address?.past);
-}
-
-/** A meter for each lane of a layout that has a name. */
-export function laneMeters(
-  site: Site,
-  address: MailboxAddress,
-  layout: Layout,
-): [name: string, meter: Meter][] {
-  const names = fixedLanes(address.lanes);
-  return layout.partitions[0].flatMap(({ ring }, lane) => {
-    const name = names[lane] ?? site.status.nameOf(ring.id);
-    return name === undefined ? [] : [[name, new Meter(site, ringsOfLane(layout, lane))]];
-  });
-}
-
-export function readStats(
-  meter: Meter,
-  address: MailboxAddress | undefined,
-): Omit<Stats, "restarts" | "workers"> {
-  const { site } = meter;
-  // In the reverse of a message's path, so that no difference comes out negative.
-  const [voids, done, failed, dead, dropped, moved] = ENDINGS.map((tally) => meter.total(tally));
-  const [shed, returned, stranded] = [RingCount.Shed, RingCount.Returned, RingCount.Stranded].map((count) =>
-    meter.count(count),
-  );
-  const { taken, claimed } = meter;
-  const lanes = new Map(
-    [...(address?.past?.doneByLane ?? [])].map(([name, count]) => [name, { queued: 0, done: count }]),
-  );
-  for (const layout of [address?.previous, address?.layout]) {
-    for (const [name, lane] of address && layout ? laneMeters(site, address, layout) : []) {
-      const sum = lanes.get(name) ?? { queued: 0, done: 0 };
-      lanes.set(name, {
-        queued: sum.queued + lane.inCustody - lane.taken + lane.claimed,
-        done: sum.done + lane.doneForName,
-      });
-    }
+  /** Whether any of the rings holds that share of its quota. */
+  isAbove(share: number): boolean {
+    return this.#gauges.some((gauge) => gauge.isAbove(share));
   }
-  const shared = lanes.get(SHARED_LANE);
-  // It answers for the values that have given up their lanes, so that the lanes add up to the whole.
-  if (shared !== undefined)
-    shared.done += Math.max(
-      0,
-      [...lanes.values()].reduce((rest, lane) => rest - lane.done, done),
-    );
-  return {
-    accepted: claimed - voids + shed - returned,
-    done,
-    failed,
-    dead: dead + stranded,
-    dropped: dropped + shed,
-    queued: claimed - taken + Math.max(0, moved - returned - stranded),
-    inFlight: taken - voids - done - failed - dead - dropped - moved,
-    refused: meter.count(RingCount.Refused),
-    spilled: moved - (address === undefined ? 0 : site.arena.total(address.annex.id, Tally.Moved)),
-    oldestMs: meter.oldestMs,
-    lanes: Object.fromEntries(lanes),
-    batches: {
-      count: meter.count(RingCount.ByCount),
-      bytes: meter.count(RingCount.ByBytes),
-      time: meter.count(RingCount.ByTime),
-      pressure: meter.count(RingCount.ByPressure),
-      drain: meter.count(RingCount.ByDrain),
-    },
-  };
 }

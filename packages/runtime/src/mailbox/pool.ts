@@ -1,7 +1,7 @@
 import { RingstageError } from "@ringstage/base";
 import { type Arena, Pages, reserve } from "@ringstage/queue/memory";
 import type { Switchboard } from "@ringstage/queue/park";
-import { isPending, ringOf, type Spot, State, stateOf } from "@ringstage/queue/ring";
+import { isPending, ringOf, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
 import { seatOfOrigin } from "./envelope.js";
 import type { Status } from "./status.js";
 import { FREED } from "./tally.js";
@@ -54,7 +54,7 @@ export function createPool(maxBytes: number): PoolHandle {
 /** Who has a live lease: the handle of an actor (0 for the application), or a message in a ring. */
 export type Holder =
   | { readonly slot: number; readonly seat: number }
-  | { readonly ring: number; readonly record: number; readonly header: number };
+  | { readonly ring: number; readonly record: number; readonly state: State; readonly seat: number };
 
 const pair = (high: number, low: number): bigint => (BigInt(high) << 32n) | BigInt(low >>> 0);
 
@@ -160,14 +160,14 @@ export class Pool {
   #holderOf(lease: bigint): Holder | undefined {
     const low = Number(BigInt.asIntN(32, lease));
     const high = Number(lease >> 32n);
-    if (low >= 0)
-      return this.status.origin(seatOfOrigin(low)) === low
-        ? { slot: high, seat: seatOfOrigin(low) }
-        : undefined;
-    const { arena } = this;
-    const live =
-      isPending(arena, { record: -low, serial: high }) && stateOf(arena.words[-low]) !== State.Void;
-    return live ? { ring: ringOf(arena, -low), record: -low, header: arena.words[-low] } : undefined;
+    if (low >= 0) return this.status.isAlive(low) ? { slot: high, seat: seatOfOrigin(low) } : undefined;
+    const record = -low;
+    if (!isPending(this.arena, { record, serial: high })) return undefined;
+    const header = this.arena.words[record];
+    const state = stateOf(header);
+    return state === State.Void
+      ? undefined
+      : { ring: ringOf(this.arena, record), record, state, seat: seatOf(header) };
   }
 
   #isFree(page: number): boolean {

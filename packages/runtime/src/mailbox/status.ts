@@ -3,20 +3,15 @@ import { reserve, wordsIn } from "@ringstage/queue/memory";
 import { Doorbell } from "@ringstage/queue/park";
 import type { RingId } from "@ringstage/queue/ring";
 import type { Id } from "../api/control.js";
+import { type Health, type Life, Phase } from "../policy/lifecycle.js";
+import { seatOfOrigin } from "./envelope.js";
 
-export const enum Phase {
-  Open,
-  /** Only the actors that are stopping with it may send to it. */
-  Stopping,
-  /** Its workers start nothing more. */
-  Closed,
-  Stopped,
-}
+/** The supervisor's thread slot. */
+export const MAIN = 0;
 
 export const enum ActorWord {
-  /** The generation, with the phase in the low 2 bits. */
+  /** The actor's generation, then its `Health` in 2 bits, then its `Phase` in the low 2 bits. */
   Life,
-  Halted,
   /** While it is stopping: the generation of the actor, itself or an ancestor, whose stop this is. */
   Family,
   Restarts,
@@ -82,6 +77,7 @@ const enum SystemWord {
   Draining = 0,
   Memory = 1,
   Closing = 2,
+  DiskFull = 3,
   Watchdog = 16,
   Length = 32,
 }
@@ -133,7 +129,16 @@ export class Status {
     Atomics.store(this.#words, SystemWord.Closing, 1);
   }
 
-  /** A place in MEMORY_LEVELS. */
+  /** The disk is refusing dead letters, so every thread treats the store as full. */
+  get diskFull(): boolean {
+    return this.#words[SystemWord.DiskFull] !== 0;
+  }
+
+  set diskFull(isFull: boolean) {
+    Atomics.store(this.#words, SystemWord.DiskFull, Number(isFull));
+  }
+
+  /** An index into MEMORY_LEVELS. */
   get memory(): number {
     return this.#words[SystemWord.Memory];
   }
@@ -152,12 +157,21 @@ export class Status {
   }
 
   phase(id: Id): Phase {
-    const life = this.get(id.slot, ActorWord.Life) ^ (id.generation << 2);
-    return life >>> 2 === 0 ? life : Phase.Stopped;
+    return this.#life(id) & 3;
   }
 
-  setPhase(id: Id, phase: Phase): void {
-    this.set(id.slot, ActorWord.Life, (id.generation << 2) | phase);
+  health(id: Id): Health {
+    return this.#life(id) >> 2;
+  }
+
+  setLife(id: Id, { phase, health }: Life): void {
+    this.set(id.slot, ActorWord.Life, (id.generation << 4) | (health << 2) | phase);
+  }
+
+  /** An actor whose slot has been reused has stopped. */
+  #life(id: Id): number {
+    const life = this.get(id.slot, ActorWord.Life) ^ (id.generation << 4);
+    return life >>> 4 === 0 ? life : Phase.Stopped;
   }
 
   fact(ring: number, fact: RingFact): number {
@@ -244,8 +258,13 @@ export class Status {
     return sum;
   }
 
-  /** How envelopes name the thread that is in the seat now. */
+  /** The sender id of the thread that is in the slot now. */
   origin(seat: number): number {
     return ((this.count(seat, SeatCount.Incarnation) + 1) << 8) | seat;
+  }
+
+  /** Whether the thread with that sender id is still running. */
+  isAlive(origin: number): boolean {
+    return this.origin(seatOfOrigin(origin)) === origin;
   }
 }

@@ -47,17 +47,19 @@ export const enum RingCount {
 export const EVERYTHING = 0;
 /** A rented buffer may have come free. */
 export const FREED = 1;
+/** A send has stopped waiting for room. */
+export const UNBLOCKED = 2;
 
 /** The ring has something new to take. */
 export function filled(ring: number): number {
-  return ring * 2 + 2;
+  return ring * 2 + 4;
 }
 
 /** A record was taken from the ring, or settled. */
 export function moved(ring: number): number {
-  return ring * 2 + 3;
+  return ring * 2 + 5;
 }
 
 export function ringOfSignal(signal: number): number {
-  return (signal >> 1) - 1;
+  return (signal >> 1) - 2;
 }

@@ -1,16 +1,15 @@
 import type { Timer } from "@ringstage/base";
 import type { Delivery } from "../api/behavior.js";
 import type { Carrier, Traced } from "../api/tracing.js";
-import { Asker, Envelope, extrasOf } from "../mailbox/envelope.js";
+import type { Addressee } from "../mailbox/letter.js";
+import type { Records } from "../mailbox/records.js";
 import { abortIsolated } from "../schedule/isolate.js";
-import type { Outbox } from "../send/outbox.js";
-import type { Addressee } from "../settle/letter.js";
 import type { Job } from "./job.js";
 import type { MessageReader } from "./reader.js";
 
 /** What an attempt needs of its worker. */
 export interface AttemptOwner extends Addressee {
-  readonly outbox: Outbox;
+  readonly records: Records;
   readonly reader: MessageReader;
   /** The attempts on this thread whose signal has been asked for, by record. */
   readonly listening: Map<number, Attempt>;
@@ -34,7 +33,7 @@ export class Attempt {
     readonly worker: AttemptOwner,
     readonly job: Job,
     readonly attempt: number,
-    /** Among all of its worker's attempts. */
+    /** Counts all of its worker's attempts, in the order they started. */
     readonly number: number,
   ) {}
 
@@ -48,12 +47,10 @@ export class Attempt {
     return this.#controller.signal;
   }
 
-  /** Looks at the envelope itself, since a notice may be about an earlier record at the same address. */
+  /** Aborts the signal if the asker has given up. It reads the record, since a notice may be about an earlier one at that address. */
   checkAsker(): void {
-    const { words } = this.worker.outbox.site.arena;
     if (this.over || this.job.batch !== undefined) return;
-    if ((Atomics.load(words, this.job.record + Envelope.Ask) & Asker.Gone) !== 0)
-      abortIsolated(this.#controller);
+    if (this.worker.records.isAbandoned(this.job.record)) abortIsolated(this.#controller);
   }
 
   abort(reason: Error): void {
@@ -81,7 +78,7 @@ export class AttemptDelivery implements Delivery {
 
   get id(): string {
     const { job, worker } = this.#run;
-    return job.id ?? worker.outbox.outcomes.idByPosition(job, worker);
+    return job.id ?? worker.records.idByPosition(job, worker.id);
   }
 
   get signal(): AbortSignal {
@@ -93,15 +90,15 @@ export class AttemptDelivery implements Delivery {
 const MAX_CARRIERS = 128;
 
 export function tracedOf({ worker, job, attempt }: Attempt): Traced {
-  const { site, outcomes } = worker.outbox;
+  const { records } = worker;
   const carriers: Carrier[] = [];
   for (let i = 0; i < job.size && carriers.length < MAX_CARRIERS; i++) {
-    const trace = extrasOf(site, job.recordAt(i))?.trace;
+    const trace = records.extrasOf(job.recordAt(i))?.trace;
     if (trace !== undefined) carriers.push(trace);
   }
   return {
     actor: worker.name,
-    id: job.id ?? outcomes.idByPosition(job, worker),
+    id: job.id ?? records.idByPosition(job, worker.id),
     attempt,
     batch: job.batch?.length,
     carriers,

@@ -1,9 +1,8 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
 import { codecFor } from "@ringstage/queue/codec";
 import type { View } from "@ringstage/queue/memory";
-import { payloadStart, payloadView } from "@ringstage/queue/ring";
 import type { Batch, Trigger } from "../api/behavior.js";
-import type { Members } from "../settle/members.js";
+import type { Members } from "../mailbox/batch.js";
 import type { Attempt } from "./attempt.js";
 import { orderRecords, orderValues } from "./order.js";
 
@@ -12,7 +11,7 @@ export class BatchView implements Batch<unknown> {
   readonly length: number;
   readonly trigger: Trigger;
   readonly #attempt: Attempt;
-  /** By member. Sorted views share it. */
+  /** The messages that have been decoded, by member. Sorted views share it. */
   readonly #read: unknown[];
   /** Which member is at each index, if the view is sorted. */
   readonly #order: Int32Array | undefined;
@@ -34,7 +33,7 @@ export class BatchView implements Batch<unknown> {
     const member = this.#memberAt(index);
     if (member === undefined) throw invalidOption(`A batch of ${this.length} has no index ${index}`);
     const { worker } = this.#attempt;
-    return worker.outbox.outcomes.idOf(this.#members.at(member), worker);
+    return worker.records.idOf(this.#members.at(member), worker.id);
   }
 
   *[Symbol.iterator](): Iterator<unknown> {
@@ -44,8 +43,8 @@ export class BatchView implements Batch<unknown> {
   sortedBy(name: PropertyKey): BatchView {
     const members = this.#members;
     const { job, worker } = this.#attempt;
-    const { reader } = worker;
-    const { arena, struct, schema } = reader;
+    const { reader, records } = worker;
+    const { struct, schema } = reader;
     const field = struct?.field(String(name));
     if (schema !== undefined && field === undefined)
       throw invalidOption(`The codec has no field ${show(name)}`);
@@ -54,13 +53,14 @@ export class BatchView implements Batch<unknown> {
     const fieldOf = (_: unknown, member: number): unknown =>
       reader.isLaden(job, member) ? reader.peek(job, member, name) : Object(this.#message(member))[name];
     if (field === undefined) orderValues(Array.from(order, fieldOf), String(name), order);
-    else orderRecords(arena, members, field, order);
+    else orderRecords(records, members, field, order);
     return new BatchView(this.#attempt, this.#read, order);
   }
 
   bytes(into?: Uint8Array): Uint8Array {
-    const { records, length } = this.#members;
-    const { arena, schema } = this.#attempt.worker.reader;
+    const members = this.#members;
+    const { records, schema } = this.#attempt.worker;
+    const { length } = members;
     if (schema === undefined)
       throw invalidOption("Only records have bytes; spawn the actor with codec: struct({ ... })");
     const size = codecFor(schema).byteLength;
@@ -71,8 +71,8 @@ export class BatchView implements Batch<unknown> {
     const data = new DataView(out.buffer, out.byteOffset, total);
     const order = this.#order;
     for (let i = 0; i < length; i++) {
-      const record = records[order === undefined ? i : order[i]];
-      copyRecord(payloadView(arena, record), payloadStart(arena, record), data, i * size, size);
+      const record = members.records[order === undefined ? i : order[i]];
+      copyRecord(records.viewOf(record), records.startOf(record), data, i * size, size);
     }
     return out.subarray(0, total);
   }

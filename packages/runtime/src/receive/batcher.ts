@@ -1,16 +1,14 @@
 import type { Timer } from "@ringstage/base";
-import { costOf, State } from "@ringstage/queue/ring";
+import { State } from "@ringstage/queue/ring";
 import type { Trigger } from "../api/behavior.js";
 import type { ActorSettings, BatchSettings } from "../api/settings.js";
-import { ageOf, Envelope, Flag, tryStart } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
+import { type Held, Members, membersOf } from "../mailbox/batch.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Shared } from "../mailbox/site.js";
 import { RingCount } from "../mailbox/tally.js";
-import { membersOf } from "../settle/batch.js";
-import type { Held } from "../settle/letter.js";
-import { Members } from "../settle/members.js";
-import type { Outcomes } from "../settle/outcomes.js";
 import type { Intake } from "./intake.js";
 import { Job } from "./job.js";
+import type { Outcomes } from "./outcomes.js";
 
 const COUNTS: Record<Trigger, RingCount> = {
   count: RingCount.ByCount,
@@ -29,6 +27,10 @@ interface Open {
   timer: Timer | undefined;
 }
 
+export interface BatcherDeps extends Shared<"clock" | "records" | "ringCounts"> {
+  readonly outcomes: Outcomes;
+}
+
 /** Gathers each lane's messages into a batch, until some trigger closes it. */
 export class Batcher {
   readonly #open = new Map<number, Open>();
@@ -39,14 +41,14 @@ export class Batcher {
   readonly #maxBytes: number;
 
   constructor(
-    readonly site: Site,
+    readonly deps: BatcherDeps,
     readonly intake: Intake,
-    readonly outcomes: Outcomes,
+
     readonly settings: BatchSettings,
     readonly mailbox: ActorSettings["mailbox"],
     readonly wake: () => void,
   ) {
-    // Gathering more than the lane could hold would unbound it.
+    // A batch holds no more than its lane could, or the mailbox would have no bound.
     this.#max = Math.min(settings.max, mailbox.messages);
     this.#maxBytes = Math.min(settings.maxBytes, mailbox.bytes);
   }
@@ -70,7 +72,7 @@ export class Batcher {
     }
     for (let job = this.intake.take(State.Held); job !== undefined; job = this.intake.take(State.Held)) {
       const last = this.#open.get(job.ring);
-      const overflows = last !== undefined && costOf(this.site.arena.words[job.record]) > last.bytesLeft;
+      const overflows = last !== undefined && this.deps.records.costOf(job.record) > last.bytesLeft;
       const sealed = overflows ? this.#seal(last, this.#byBytes) : undefined;
       const open = this.adopt(job);
       const leader = sealed ?? this.#gather(open, hurry);
@@ -83,7 +85,7 @@ export class Batcher {
   adopt({ ring, record, position }: Held): Open {
     const open = this.#open.get(ring) ?? this.#begin(ring, record);
     open.members.push(record, position);
-    open.bytesLeft -= costOf(this.site.arena.words[record]);
+    open.bytesLeft -= this.deps.records.costOf(record);
     return open;
   }
 
@@ -106,20 +108,20 @@ export class Batcher {
       due: false,
       timer: undefined,
     };
-    const ageMs = maxWaitMs && ageOf(this.site.arena, record, this.site.clock.now());
+    const ageMs = maxWaitMs && this.deps.records.ageOf(record, this.deps.clock.now());
     // Stamps are whole milliseconds, so the age may be one too high.
-    this.#wait(open, maxWaitMs && this.site.clock.now() + maxWaitMs - Math.max(0, ageMs - 1));
+    this.#wait(open, maxWaitMs && this.deps.clock.now() + maxWaitMs - Math.max(0, ageMs - 1));
     this.#open.set(ring, open);
     return open;
   }
 
   /** Without a timer, the last messages before a lull would never leave. Timers may fire a little early. */
   #wait(open: Open, dueAt: number): void {
-    const left = dueAt && dueAt - this.site.clock.now();
+    const left = dueAt && dueAt - this.deps.clock.now();
     open.due = left <= 0;
     this.#anyDue ||= open.due;
     if (open.due) return;
-    open.timer = this.site.clock.after(Math.ceil(left), () => {
+    open.timer = this.deps.clock.after(Math.ceil(left), () => {
       this.#wait(open, dueAt);
       this.wake();
     });
@@ -140,20 +142,19 @@ export class Batcher {
   }
 
   #seal({ members, timer }: Open, trigger: Trigger): Job | undefined {
-    const { arena } = this.site;
-    const { words } = arena;
-    const { ring, records } = members;
+    const { records, outcomes, ringCounts } = this.deps;
+    const { ring } = members;
     timer?.close();
     this.#open.delete(ring);
     let kept = 0;
     for (let i = 0; i < members.length; i++) {
       // A batch keeps its members from here on, so an ask in it counts as started.
-      if (!tryStart(arena, records[i])) {
-        this.outcomes.skip(members.at(i));
+      if (!records.start(members.records[i])) {
+        outcomes.skip(members.at(i));
         continue;
       }
-      // The leader first: a follower with no leader would be taken for the last batch's.
-      words[records[i] + Envelope.Flags] |= kept === 0 ? Flag.Leader : Flag.Follower;
+      // Flag the leader first. After a death, a follower with no leader would be taken for part of the last batch.
+      records.flag(members.records[i], kept === 0 ? Flag.Leader : Flag.Follower);
       members.move(i, kept++);
     }
     members.length = this.#lastLength = kept;
@@ -161,10 +162,10 @@ export class Batcher {
       this.wake();
       return undefined;
     }
-    const leader = new Job(ring, records[0], members.positions[0]);
+    const leader = new Job(ring, members.records[0], members.positions[0]);
     leader.batch = members;
     leader.trigger = trigger;
-    this.site.ringCounts.add(ring, COUNTS[trigger], 1);
+    ringCounts.add(ring, COUNTS[trigger], 1);
     return leader;
   }
 }

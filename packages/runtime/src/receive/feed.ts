@@ -1,48 +1,46 @@
-import { mark, State } from "@ringstage/queue/ring";
+import { State } from "@ringstage/queue/ring";
 import type { Trigger } from "../api/behavior.js";
 import type { WorkerSpec } from "../api/control.js";
 import { ORANGE } from "../api/memory.js";
 import type { ActorSettings } from "../api/settings.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Flag, forgetFailures, hasFlag } from "../mailbox/envelope.js";
+import { type Held, membersOf, regroup } from "../mailbox/batch.js";
 import { fixedLanes, laneWeights } from "../mailbox/lane-names.js";
-import type { Site } from "../mailbox/site.js";
-import { ActorWord, Phase } from "../mailbox/status.js";
+import type { Shared } from "../mailbox/site.js";
+import { ActorWord } from "../mailbox/status.js";
+import { Phase } from "../policy/lifecycle.js";
 import type { Task } from "../schedule/loop.js";
-import type { Outbox } from "../send/outbox.js";
-import { membersOf, regroup } from "../settle/batch.js";
-import type { Held } from "../settle/letter.js";
-import { Batcher } from "./batcher.js";
+import { Batcher, type BatcherDeps } from "./batcher.js";
 import { Hand } from "./hand.js";
-import { Intake } from "./intake.js";
+import { Intake, type IntakeDeps } from "./intake.js";
 import { Job } from "./job.js";
 import type { MessageReader } from "./reader.js";
 import { Watermark } from "./watermark.js";
 
-/** Decides which job a worker runs next: by its hand, then its lanes, with batches gathered and keys held. */
+export interface FeedDeps extends IntakeDeps, BatcherDeps, Shared<"status"> {}
+
+/** Decides which job a worker runs next: a pending one first, or else a new one. It gathers batches, and locks keys. */
 export class Feed {
   readonly intake: Intake;
   readonly hand: Hand;
-  readonly #site: Site;
+
   readonly #spec: WorkerSpec;
   readonly #key: string | undefined;
   #batcher: Batcher | undefined;
-  /** A scale has done away with this worker, which is to finish what it holds. */
+  /** A `scale` has removed this worker, which is to finish what it holds. */
   #dismissed = false;
 
   constructor(
-    readonly outbox: Outbox,
+    readonly deps: FeedDeps,
     spec: WorkerSpec,
     task: Task,
     readonly reader: MessageReader,
     readonly running: () => Job[],
   ) {
-    const { site, loop } = outbox;
-    this.#site = site;
     this.#spec = spec;
     this.#key = spec.settings.key;
-    this.intake = new Intake(site, loop, task, spec.settings.mailbox);
-    this.hand = new Hand(site, this.intake, spec.settings.mailbox);
+    this.intake = new Intake(deps, task, spec.settings.mailbox);
+    this.hand = new Hand(deps, this.intake, spec.settings.mailbox);
   }
 
   get empty(): boolean {
@@ -60,7 +58,7 @@ export class Feed {
     this.intake.serve(
       mine.map(({ ring }) => ring),
       laneWeights(lanes),
-      shared && new Watermark(this.#site, shared.ring.id, this.#held),
+      shared && new Watermark(this.deps.ringCounts, shared.ring.id, this.#held),
     );
   }
 
@@ -68,15 +66,8 @@ export class Feed {
   begin(batch: ActorSettings["batch"] | undefined, wake: () => void): void {
     const { settings, orphans } = this.#spec;
     if (batch !== undefined)
-      this.#batcher = new Batcher(
-        this.#site,
-        this.intake,
-        this.outbox.outcomes,
-        batch,
-        settings.mailbox,
-        wake,
-      );
-    for (const orphan of regroup(this.#site.arena, orphans)) {
+      this.#batcher = new Batcher(this.deps, this.intake, batch, settings.mailbox, wake);
+    for (const orphan of regroup(this.deps.records, orphans)) {
       const job = new Job(orphan.ring, orphan.record, orphan.position);
       job.batch = orphan.batch;
       if (job.size === batch?.max) job.trigger = "count";
@@ -85,12 +76,11 @@ export class Feed {
     }
   }
 
-  /** Marks the hand's first job as running. */
+  /** Takes the first pending job, and marks it as running. */
   shift(job: Job): Job {
-    const { arena } = this.#site;
     this.hand.shift();
-    if (hasFlag(arena, job.record, Flag.Halted)) forgetFailures(arena, job.record);
-    mark(arena, job.record, State.Running);
+    this.deps.records.renewAttempts(job.record);
+    this.deps.records.hold(job.record, State.Running);
     return job;
   }
 
@@ -98,11 +88,11 @@ export class Feed {
   take(): Job | null | undefined {
     // The usual case costs one write: the take itself says that the message is in a handler.
     if (this.#key === undefined && this.#batcher === undefined) return this.intake.take(State.Running);
-    const { arena } = this.#site;
+
     const job = this.#batcher === undefined ? this.intake.take(State.Held) : this.#batcher.next(this.#hurry);
     if (job === undefined) return undefined;
     if (!this.#lock(job)) return null;
-    mark(arena, job.record, State.Running);
+    this.deps.records.hold(job.record, State.Running);
     return job;
   }
 
@@ -114,7 +104,7 @@ export class Feed {
 
   /** Why no batch should wait for more messages, if there is a reason. */
   get #hurry(): Trigger | undefined {
-    const { status } = this.#site;
+    const { status } = this.deps;
     const { id } = this.#spec;
     if (status.draining || this.#dismissed || status.phase(id) !== Phase.Open) return "drain";
     return status.memory >= ORANGE || status.get(id.slot, ActorWord.Pressure) !== 0 ? "pressure" : undefined;

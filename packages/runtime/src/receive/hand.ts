@@ -1,8 +1,8 @@
 import { List, type Timer } from "@ringstage/base";
-import { costOf, type Quota } from "@ringstage/queue/ring";
+import type { Quota } from "@ringstage/queue/ring";
 import { STANDSTILL_MS } from "../api/rules.js";
-import { Flag, setFlag } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Shared } from "../mailbox/site.js";
 import type { Intake } from "./intake.js";
 import type { Job } from "./job.js";
 
@@ -10,9 +10,9 @@ const MAX_HELD = 1024;
 
 const KEY_CHECK_MS = 1000;
 
-/** The jobs that wait for a key, and when it last changed hands. */
+/** The jobs that wait for a key, and when the key was last released. */
 class KeyQueue extends List<Job> {
-  constructor(public movedAt: number) {
+  constructor(public releasedAt: number) {
     super();
   }
 }
@@ -27,20 +27,20 @@ interface Load {
 export class Hand {
   /** With one handler in all, each lane's order is total: nothing may pass a job that waits here. */
   inOrder = false;
-  readonly #site: Site;
+  readonly #deps: Shared<"clock" | "records">;
   readonly #intake: Intake;
   readonly #quota: Quota;
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
   readonly #keys = new Map<unknown, KeyQueue | undefined>();
-  /** Every job in the hand, and its timer if it waits for a retry. */
+  /** Every pending job, and its timer if it waits for a retry. */
   readonly #jobs = new Map<Job, Timer | undefined>();
   #keyCheck: Timer | undefined;
   /** By ring. */
   readonly #loads = new Map<number, Load>();
 
-  constructor(site: Site, intake: Intake, quota: Quota) {
-    this.#site = site;
+  constructor(deps: Shared<"clock" | "records">, intake: Intake, quota: Quota) {
+    this.#deps = deps;
     this.#intake = intake;
     this.#quota = quota;
   }
@@ -69,14 +69,14 @@ export class Hand {
     job.keys = keys;
     for (const key of keys) {
       const waiting = this.#keys.has(key)
-        ? (this.#keys.get(key) ?? new KeyQueue(this.#site.clock.recent))
+        ? (this.#keys.get(key) ?? new KeyQueue(this.#deps.clock.recent))
         : undefined;
       this.#keys.set(key, waiting);
       if (waiting?.push(job)) job.locksAwaited++;
     }
     if (job.locksAwaited === 0) return true;
     this.#hold(job);
-    this.#keyCheck ??= this.#site.clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
+    this.#keyCheck ??= this.#deps.clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
     return false;
   }
 
@@ -84,13 +84,13 @@ export class Hand {
     for (const key of keys) {
       const queue = this.#keys.get(key);
       const next = queue?.shift();
-      if (queue !== undefined) queue.movedAt = this.#site.clock.recent;
+      if (queue !== undefined) queue.releasedAt = this.#deps.clock.recent;
       if (next === undefined) this.#keys.delete(key);
       else if (--next.locksAwaited === 0) this.#ready.push(next);
     }
   }
 
-  /** For a job that holds its keys. */
+  /** Adds a job that is ready, and already has its keys. */
   push(job: Job): void {
     this.#hold(job);
     this.#ready.push(job);
@@ -101,10 +101,10 @@ export class Hand {
       this.#ready.push(job);
       wake();
     };
-    this.#hold(job, this.#site.clock.after(delayMs, due));
+    this.#hold(job, this.#deps.clock.after(delayMs, due));
   }
 
-  /** Each job in the hand, with the jobs that hold the keys which it waits for. */
+  /** Each pending job, with the jobs that hold the keys which it waits for. */
   blockers(running: readonly Job[]): Map<Job, Job[]> {
     const blockers = new Map([...this.#jobs.keys()].map((job): [Job, Job[]] => [job, []]));
     const waiters = new Map([...this.#keys].map(([key, queue]) => [key, new Set(queue)]));
@@ -119,18 +119,18 @@ export class Hand {
 
   /** Other keys may keep a lane moving, so an asker has to be told that its own key stands still. */
   readonly #checkKeys = (): void => {
-    const { arena, clock } = this.#site;
+    const { records, clock } = this.#deps;
     this.#keyCheck = undefined;
     for (const queue of this.#keys.values()) {
       if (!queue?.size) continue;
-      const stuck = clock.now() - queue.movedAt >= STANDSTILL_MS;
+      const stuck = clock.now() - queue.releasedAt >= STANDSTILL_MS;
       for (const job of queue)
-        for (let i = 0; i < job.size; i++) setFlag(arena, job.recordAt(i), Flag.Stuck, stuck);
+        for (let i = 0; i < job.size; i++) records.flag(job.recordAt(i), Flag.Stuck, stuck);
       this.#keyCheck ??= clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
     }
   };
 
-  /** Empties the hand. */
+  /** Forgets every job, and returns them. */
   surrender(): Job[] {
     const jobs = [...this.#jobs.keys()];
     for (const timer of this.#jobs.values()) timer?.close();
@@ -146,13 +146,13 @@ export class Hand {
     this.#weigh(job, 1);
   }
 
-  /** Looking past blocked jobs for one that can run must not turn the hand into a second, unbounded lane. */
+  /** Pauses a lane that has too many pending jobs. Otherwise the search for a job that can run would empty it into memory. */
   #weigh(job: Job, sign: 1 | -1): void {
     const { ring, size } = job;
     const load = this.#loads.get(ring) ?? { jobs: 0, messages: 0, bytes: 0 };
     load.jobs += sign;
     load.messages += sign * size;
-    for (let i = 0; i < size; i++) load.bytes += sign * costOf(this.#site.arena.words[job.recordAt(i)]);
+    for (let i = 0; i < size; i++) load.bytes += sign * this.#deps.records.costOf(job.recordAt(i));
     if (load.jobs === 0) this.#loads.delete(ring);
     else this.#loads.set(ring, load);
     const { messages, bytes } = this.#quota;

@@ -1,19 +1,26 @@
 import { allowsNaps } from "@ringstage/queue/park";
-import { costOf, Head, Miss, type Quota, type RingId, State } from "@ringstage/queue/ring";
-import { Asker, Envelope, Flag, hasFlag } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
-import { filled, moved, ringOfSignal } from "../mailbox/tally.js";
+import { Miss, type Quota, type RingId, type State } from "@ringstage/queue/ring";
+import type { Members } from "../mailbox/batch.js";
+import type { Consumer } from "../mailbox/consumer.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Records } from "../mailbox/records.js";
+import type { Rings } from "../mailbox/rings.js";
+import type { Shared } from "../mailbox/site.js";
+import { filled, ringOfSignal } from "../mailbox/tally.js";
 import { FairQueue, type Share } from "../policy/fair-queue.js";
 import type { Loop, Task } from "../schedule/loop.js";
-import type { Members } from "../settle/members.js";
 import { Job } from "./job.js";
 import type { Watermark } from "./watermark.js";
 
-/** So many that a nap adds little to the time that they took. */
+/** After this many tells in a row, a nap adds little to the time that they took. */
 const STREAM = 256;
 
+export interface IntakeDeps extends Shared<"rings" | "records"> {
+  readonly loop: Loop;
+}
+
 interface Source extends Share {
-  readonly head: Head;
+  readonly consumer: Consumer;
   /** The worker may take no more from it until some of what it holds has gone. */
   held: boolean;
   readonly watermark: Watermark | undefined;
@@ -21,20 +28,22 @@ interface Source extends Share {
 
 /** A worker's end of its lanes. It takes one message at a time, so nothing waits behind a slow handler. */
 export class Intake {
-  readonly #site: Site;
+  readonly #rings: Rings;
+  readonly #records: Records;
   readonly #loop: Loop;
   readonly #task: Task;
   #sources = new Map<number, Source>();
-  /** The lanes that may have work. Each of the others is armed, or held. */
+  /** The lanes that may have work. Each of the others is armed, or paused. */
   #fair = new FairQueue<Source>([]);
   #inBurst = false;
   /** How many tells in a row have come from a sender in a burst. */
   #streak = 0;
   readonly #mayNap: boolean;
 
-  constructor(site: Site, loop: Loop, task: Task, quota: Quota) {
+  constructor({ rings, records, loop }: IntakeDeps, task: Task, quota: Quota) {
     this.#mayNap = allowsNaps(quota);
-    this.#site = site;
+    this.#rings = rings;
+    this.#records = records;
     this.#loop = loop;
     this.#task = task;
   }
@@ -45,7 +54,7 @@ export class Intake {
     const strides = FairQueue.strides(weights);
     const sources = rings.map((ring, i): Source => {
       return {
-        head: new Head(this.#site.arena, ring),
+        consumer: this.#rings.consumer(ring),
         stride: strides[i],
         rank: 0,
         heapIndex: -1,
@@ -53,12 +62,12 @@ export class Intake {
         watermark: watermark?.ring === ring.id ? watermark : undefined,
       };
     });
-    this.#sources = new Map(sources.map((source) => [source.head.ring, source]));
+    this.#sources = new Map(sources.map((source) => [source.consumer.ring, source]));
     this.#fair = new FairQueue(sources);
     for (const source of sources) this.#fair.wake(source);
   }
 
-  /** From the lane whose turn it is. */
+  /** Takes a message from the lane whose turn it is. */
   take(state: State.Held | State.Running): Job | undefined {
     const fair = this.#fair;
     const several = this.#sources.size > 1;
@@ -69,7 +78,7 @@ export class Intake {
         let job = this.#takeFrom(source, state);
         // The last lane is polled, and armed only when the loop is about to sleep.
         if (job === undefined && fair.size === 1) break;
-        if (job === undefined) this.#loop.arm(this.#task, filled(source.head.ring));
+        if (job === undefined) this.#loop.arm(this.#task, filled(source.consumer.ring));
         job ??= this.#takeFrom(source, state);
         if (job !== undefined) {
           if (several) fair.charge(source, 1);
@@ -88,17 +97,17 @@ export class Intake {
   takeMore(into: Members, count: number, bytes: number): number {
     const source = this.#sources.get(into.ring);
     if (source === undefined) return bytes;
-    const { head } = source;
+    const { consumer } = source;
     const before = into.length;
     let left = bytes;
     while (into.length - before < count) {
-      const record = head.take(State.Held, left);
+      const record = consumer.takeNext(left);
       if (record === Miss.Full) left = -1;
       if (record <= 0) break;
-      left -= costOf(this.#site.arena.words[record]);
-      into.push(record, head.count - 1);
+      left -= this.#records.costOf(record);
+      into.push(record, consumer.count - 1);
     }
-    this.#site.switchboard.raise(moved(into.ring));
+    consumer.endRun();
     this.#fair.charge(source, into.length - before);
     return left;
   }
@@ -116,7 +125,7 @@ export class Intake {
 
   arm(): void {
     const { first } = this.#fair;
-    if (first !== undefined) this.#loop.arm(this.#task, filled(first.head.ring));
+    if (first !== undefined) this.#loop.arm(this.#task, filled(first.consumer.ring));
   }
 
   raised(signal: number): void {
@@ -124,17 +133,13 @@ export class Intake {
     if (source !== undefined) this.#fair.wake(source);
   }
 
-  #takeFrom({ head, watermark }: Source, state: State.Held | State.Running): Job | undefined {
-    const record = head.take(state);
-    if (record > 0 || head.hasSkipped()) this.#site.switchboard.raise(moved(head.ring));
+  #takeFrom({ consumer, watermark }: Source, state: State.Held | State.Running): Job | undefined {
+    const record = consumer.take(state);
     if (record <= 0) return undefined;
-    const { arena } = this.#site;
-    watermark?.advance(head.count - 1);
-    this.#inBurst = hasFlag(arena, record, Flag.Burst);
-    this.#streak =
-      this.#inBurst && arena.words[record + Envelope.Ask] === Asker.None
-        ? Math.min(this.#streak + 1, STREAM)
-        : 0;
-    return new Job(head.ring, record, head.count - 1);
+    const position = consumer.count - 1;
+    watermark?.advance(position);
+    this.#inBurst = this.#records.has(record, Flag.Burst);
+    this.#streak = this.#inBurst && !this.#records.isAsk(record) ? Math.min(this.#streak + 1, STREAM) : 0;
+    return new Job(consumer.ring, record, position);
   }
 }

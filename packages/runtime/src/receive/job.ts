@@ -1,7 +1,7 @@
 import type { Trigger } from "../api/behavior.js";
 import type { Rental } from "../buffers/rented.js";
-import type { Failure, Held } from "../settle/letter.js";
-import type { Members } from "../settle/members.js";
+import type { Held, Members } from "../mailbox/batch.js";
+import type { Failure } from "./outcomes.js";
 
 /**
  * A message that a worker has taken. It stays in its ring, under the worker's seat, until it ends.

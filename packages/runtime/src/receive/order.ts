@@ -2,22 +2,23 @@
 
 import { RingstageError, show } from "@ringstage/base";
 import type { StructField } from "@ringstage/queue/codec";
-import type { Arena } from "@ringstage/queue/memory";
-import { payloadStart, payloadView } from "@ringstage/queue/ring";
+import type { Members } from "../mailbox/batch.js";
+import type { Records } from "../mailbox/records.js";
 import { radixSort } from "../policy/radix-sort.js";
 import { setFieldKey, setNumberKey } from "../policy/sort-key.js";
-import type { Members } from "../settle/members.js";
 
 /** Reads the keys in the order that the records lie in memory, and decodes nothing. */
 export function orderRecords(
-  arena: Arena,
-  { records, length }: Members,
+  records: Records,
+  members: Members,
   field: StructField,
   order: Int32Array,
 ): void {
   radixSort(order, (keys) => {
-    for (let i = 0; i < length; i++)
-      setFieldKey(keys, i, field, payloadView(arena, records[i]).data, payloadStart(arena, records[i]) * 4);
+    for (let i = 0; i < members.length; i++) {
+      const record = members.records[i];
+      setFieldKey(keys, i, field, records.viewOf(record).data, records.startOf(record) * 4);
+    }
   });
 }
 

@@ -1,9 +1,15 @@
 import type { Timer } from "@ringstage/base";
 import type { Id } from "../api/control.js";
-import type { Outbox } from "../send/outbox.js";
+import type { Shared } from "../mailbox/site.js";
+import type { Routes } from "../send/routes.js";
 
 /** A suspect may be waiting for a neighbour in some way that we cannot see, so neither waits for the other longer than this. */
-const LEASE_MS = 10_000;
+const MAX_WAIT_MS = 10_000;
+
+interface Deps extends Shared<"clock"> {
+  readonly routes: Routes;
+  readonly workers: Iterable<{ readonly isHandling: boolean }>;
+}
 
 interface Resident {
   readonly id: Id;
@@ -18,23 +24,21 @@ interface Resident {
 export class Quarantine {
   /** The worker whose suspect is running, or is waiting for the thread's other handlers to end. */
   holder: Resident | undefined;
-  #lease: Timer | undefined;
+  #timer: Timer | undefined;
   /** The other workers get a turn between two suspects. */
   #resting = false;
-  /** Its lease ran out while it waited, so it runs with the handlers that are left. */
+  /** A holder that has waited for too long, and so may run beside the handlers that are left. */
   #overdue: Resident | undefined;
   #waiting = new Set<Resident>();
 
-  /** `isClear` says whether no handler is in progress on the thread. */
-  constructor(
-    readonly outbox: Outbox,
-    readonly isClear: () => boolean,
-  ) {}
+  constructor(readonly deps: Deps) {}
 
   /** Whether the worker may start its suspect now. If not, it is woken when it is worth asking again. */
   enter(worker: Resident): boolean {
     if (this.holder === undefined && !this.#resting) this.#hold(worker, () => (this.#overdue = worker));
-    const isDue = this.holder === worker && (this.#overdue === worker || this.isClear());
+    const isDue =
+      this.holder === worker &&
+      (this.#overdue === worker || ![...this.deps.workers].some(({ isHandling }) => isHandling));
     if (!isDue && !this.#isAwaited(worker)) return this.#wait(worker);
     if (this.holder === worker) this.#hold(worker, () => this.leave(worker));
     return true;
@@ -47,11 +51,11 @@ export class Quarantine {
 
   leave(worker: Resident): void {
     if (this.holder !== worker) return;
-    this.#lease?.close();
+    this.#timer?.close();
     this.holder = this.#overdue = undefined;
     this.#resting = true;
     this.#wakeAll();
-    this.outbox.site.clock.soon(0, () => {
+    this.deps.clock.soon(0, () => {
       this.#resting = false;
       this.#wakeAll();
     });
@@ -59,15 +63,15 @@ export class Quarantine {
 
   #hold(worker: Resident, expire: () => void): void {
     this.holder = worker;
-    this.#lease?.close();
-    this.#lease = this.outbox.site.clock.after(LEASE_MS, () => {
+    this.#timer?.close();
+    this.#timer = this.deps.clock.after(MAX_WAIT_MS, () => {
       expire();
       worker.wake();
     });
   }
 
   #isAwaited({ id }: Resident): boolean {
-    return this.outbox.routeTo(id).isAwaited;
+    return this.deps.routes.to(id).isAwaited;
   }
 
   #wait(worker: Resident): false {

@@ -1,28 +1,28 @@
 import { type Extension, type Format, type Schema, type Struct, structOf } from "@ringstage/queue/codec";
-import type { Arena } from "@ringstage/queue/memory";
-import { payloadStart, payloadView } from "@ringstage/queue/ring";
 import type { Rental } from "../buffers/rented.js";
-import { Flag, hasFlag } from "../mailbox/envelope.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Records } from "../mailbox/records.js";
+import type { Shared } from "../mailbox/site.js";
 import type { Sender } from "../send/sender.js";
 import type { Job } from "./job.js";
 
 /** Reads a worker's messages where they lie in its rings. */
 export class MessageReader {
-  readonly arena: Arena;
+  readonly #records: Records;
   readonly struct: Struct | undefined;
   readonly #format: Format;
 
   constructor(
+    { records, formatFor }: Shared<"records" | "formatFor">,
     readonly sender: Sender,
     readonly schema: Schema | undefined,
   ) {
-    const { site } = sender.outbox;
-    this.arena = site.arena;
+    this.#records = records;
     this.struct = structOf(schema);
-    this.#format = site.formatFor(schema);
+    this.#format = formatFor(schema);
   }
 
-  /** A copy of its own for each caller, since a handler may change the one that it is given. */
+  /** Each call returns a new copy, since a handler may change the one that it is given. */
   read(job: Job, index: number): unknown {
     const decoded = job.decoded?.[index];
     if (decoded !== undefined) {
@@ -31,15 +31,11 @@ export class MessageReader {
     }
     if (!this.isLaden(job, index)) return this.#decode(job, index, this.sender);
     job.rentals ??= [];
-    return this.#decode(
-      job,
-      index,
-      this.sender.noting(job.rentals, hasFlag(this.arena, job.record, Flag.Ran)),
-    );
+    return this.#decode(job, index, this.sender.noting(job.rentals, this.#records.has(job.record, Flag.Ran)));
   }
 
   isLaden(job: Job, index: number): boolean {
-    return hasFlag(this.arena, job.recordAt(index), Flag.Laden);
+    return this.#records.has(job.recordAt(index), Flag.Laden);
   }
 
   /** One field of a message. Any buffers stay with the message. */
@@ -58,10 +54,9 @@ export class MessageReader {
   }
 
   keyOf(job: Job, index: number, key: string): unknown {
-    const { arena } = this;
     const record = job.recordAt(index);
     if (this.struct !== undefined)
-      return this.struct.readField(key, payloadView(arena, record).data, payloadStart(arena, record) * 4);
+      return this.struct.readField(key, this.#records.viewOf(record).data, this.#records.startOf(record) * 4);
     try {
       if (this.isLaden(job, index)) return this.peek(job, index, key);
       job.decoded ??= [];
@@ -75,6 +70,6 @@ export class MessageReader {
 
   #decode(job: Job, index: number, extension: Extension): unknown {
     const record = job.recordAt(index);
-    return this.#format.decode(payloadView(this.arena, record), payloadStart(this.arena, record), extension);
+    return this.#format.decode(this.#records.viewOf(record), this.#records.startOf(record), extension);
   }
 }

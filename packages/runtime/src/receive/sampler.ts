@@ -1,5 +1,4 @@
-import { ageOf } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
 import { Timing } from "../mailbox/timings.js";
 import type { Attempt } from "./attempt.js";
 
@@ -13,21 +12,21 @@ export class Sampler {
   #stride = 1;
   #lastAt = 0;
 
-  constructor(readonly site: Site) {}
+  constructor(readonly deps: Shared<"records" | "clock" | "timings">) {}
 
   begin(attempt: Attempt): void {
-    const { arena, clock, timings } = this.site;
+    const { records, clock, timings } = this.deps;
     const { ring, record } = attempt.job;
     const now = clock.now();
     attempt.startedAt = now;
     attempt.weight = this.#stride;
-    if (attempt.attempt === 1) timings.add(ring, Timing.QueueWait, ageOf(arena, record, now), this.#stride);
+    if (attempt.attempt === 1) timings.add(ring, Timing.QueueWait, records.ageOf(record, now), this.#stride);
     this.#stride = now - this.#lastAt < 1 ? Math.min(this.#stride * 2 + 1, MAX_STRIDE) : 1;
     this.countdown = this.#stride;
     this.#lastAt = now;
   }
 
   end({ job, startedAt, weight }: Attempt): void {
-    this.site.timings.add(job.ring, Timing.Handler, this.site.clock.now() - startedAt, weight);
+    this.deps.timings.add(job.ring, Timing.Handler, this.deps.clock.now() - startedAt, weight);
   }
 }

@@ -1,10 +1,10 @@
-import type { Site } from "../mailbox/site.js";
+import type { Held } from "../mailbox/batch.js";
+import type { RingCounts } from "../mailbox/ring-counts.js";
 import { RingCount } from "../mailbox/tally.js";
-import type { Held } from "../settle/letter.js";
 
 /**
  * Tells senders how far a worker has got in the shared lane, so that a value whose mail has ended can leave it.
- * A count of endings would not do, as a message can end before an earlier one that is held for its key or a retry.
+ * A count of settled messages would not do, as one can end before an earlier one that waits for its key or a retry.
  * A lane that several workers take from has no order to keep.
  */
 export class Watermark {
@@ -12,7 +12,7 @@ export class Watermark {
 
   /** `held` gives every message that the worker has taken and not ended, or the first of each batch. */
   constructor(
-    readonly site: Site,
+    readonly ringCounts: RingCounts,
     readonly ring: number,
     readonly held: () => Held[],
   ) {}
@@ -23,7 +23,7 @@ export class Watermark {
     const held = this.held();
     let oldest = position;
     for (const each of held) if (each.ring === this.ring) oldest = Math.min(oldest, each.position);
-    this.site.ringCounts.set(this.ring, RingCount.SettledTo, oldest);
+    this.ringCounts.set(this.ring, RingCount.SettledTo, oldest);
     // The more it holds, the less often it looks, so the cost for each message stays level.
     this.#nextAt = position + 1 + (held.length >> 3);
   }

@@ -1,33 +1,33 @@
-import { DONE, type Heap, type Link, List, RingstageError, show, slice } from "@ringstage/base";
-import { mark, type Orphan, State } from "@ringstage/queue/ring";
+import { DONE, type Link, List, RingstageError, show, slice } from "@ringstage/base";
+import { type Orphan, State } from "@ringstage/queue/ring";
 import type { Batch, Delivery } from "../api/behavior.js";
-import type { Id, WorkerSpec } from "../api/control.js";
+import type { Id, SupervisorCalls, WorkerSpec } from "../api/control.js";
 import { type ActorSettings, DEFAULT_BATCH } from "../api/settings.js";
 import type { Tracer } from "../api/tracing.js";
 import { Holdings } from "../buffers/holdings.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Flag, failuresOf, hasFlag, isAsk, setFailures, tokenOf, tryStart } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
-import { ActorWord, Phase, SeatCount } from "../mailbox/status.js";
+import { orphansOf } from "../mailbox/batch.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Records } from "../mailbox/records.js";
+import type { Shared } from "../mailbox/site.js";
+import { SeatCount } from "../mailbox/status.js";
 import { backoffMs } from "../policy/backoff.js";
+import { Health, Phase } from "../policy/lifecycle.js";
+import type { Changes } from "../schedule/changes.js";
 import { isolate } from "../schedule/isolate.js";
 import { Poll, type Task } from "../schedule/loop.js";
-import type { Outbox } from "../send/outbox.js";
-import type { Owner } from "../send/owner.js";
+import type { Callers, Owner } from "../send/caller.js";
 import { packThrown } from "../send/parcel.js";
-import { Sender } from "../send/sender.js";
-import { membersOf } from "../settle/batch.js";
-import { handlerTimedOut } from "../settle/errors.js";
-import type { Failure, Held } from "../settle/letter.js";
-import type { Verdict } from "../settle/outcomes.js";
+import type { Sender } from "../send/sender.js";
 import { Attempt, AttemptDelivery, type AttemptOwner, tracedOf } from "./attempt.js";
 import { BatchView } from "./batch.js";
-import { Feed } from "./feed.js";
+import { Feed, type FeedDeps } from "./feed.js";
 import type { Job } from "./job.js";
+import type { Failure, Verdict } from "./outcomes.js";
 import type { Quarantine } from "./quarantine.js";
 import { MessageReader } from "./reader.js";
 import { Sampler } from "./sampler.js";
-import { Timekeeper } from "./timekeeper.js";
+import { Timekeeper, type TimekeeperDeps } from "./timekeeper.js";
 
 /** The most messages that a worker handles before the thread's other tasks get a turn. */
 const RUN = 256;
@@ -45,6 +45,18 @@ export interface Handler {
   readonly awaited: Promise<unknown> | undefined;
 }
 
+export interface WorkerDeps
+  extends FeedDeps,
+    TimekeeperDeps,
+    Shared<"formatFor" | "timings" | "tracer" | "endings"> {
+  readonly callers: Callers;
+  readonly changes: Changes;
+  readonly quarantine: Quarantine;
+  readonly listening: Map<number, Attempt>;
+  readonly supervisor: Pick<SupervisorCalls, "halt">;
+  senderFor(worker: Owner): Sender;
+}
+
 /** One instance of an actor: it takes messages, runs the handler on them, and reports how each went. */
 export class Worker implements Task, Owner, AttemptOwner {
   active = false;
@@ -55,11 +67,13 @@ export class Worker implements Task, Owner, AttemptOwner {
   readonly name: string;
   readonly parent: Id | undefined;
   readonly schema: ActorSettings["schema"];
-  readonly site: Site;
+  readonly records: Records;
+  readonly listening: Map<number, Attempt>;
   readonly sender: Sender;
   readonly reader: MessageReader;
+  readonly #deps: WorkerDeps;
   readonly #settings: ActorSettings;
-  readonly #feed: Feed;
+  readonly feed: Feed;
   readonly #quarantine: Quarantine;
   readonly #sampler: Sampler;
   readonly #timekeeper: Timekeeper | undefined;
@@ -67,46 +81,31 @@ export class Worker implements Task, Owner, AttemptOwner {
   readonly #pending = new List<Attempt>();
   #behavior: Handlers | undefined;
   #setup: Handler | undefined;
-  /** Set at once by a failure here; the shared flag follows when the supervisor hears of it. */
-  #halted = false;
+  /** It has asked the supervisor to halt the actor, and starts nothing until that has been done. */
+  #awaitsHalt = false;
   /** A suspect is running, and if the thread dies again there must be no doubt why. */
   #alone = false;
   #closed = false;
 
-  constructor(
-    readonly outbox: Outbox,
-    spec: WorkerSpec,
-    address: MailboxAddress,
-    readonly listening: Map<number, Attempt>,
-    quarantine: Quarantine,
-    timekeepers: Heap<Timekeeper>,
-  ) {
-    const { site } = outbox;
+  constructor(deps: WorkerDeps, spec: WorkerSpec, address: MailboxAddress) {
     const { settings, name } = spec;
     const { handlerTimeoutMs } = settings;
     this.id = spec.id;
     this.name = name;
     this.parent = spec.parent;
     this.schema = settings.schema;
-    this.site = site;
-    this.sender = new Sender(outbox, this);
-    this.reader = new MessageReader(this.sender, settings.schema);
-    this.#quarantine = quarantine;
+    this.records = deps.records;
+    this.listening = deps.listening;
+    this.sender = deps.senderFor(this);
+    this.reader = new MessageReader(deps, this.sender, settings.schema);
+    this.#deps = deps;
+    this.#quarantine = deps.quarantine;
     this.#settings = settings;
-    this.#sampler = new Sampler(site);
-    this.#feed = new Feed(outbox, spec, this, this.reader, () => [...this.#pending].map(({ job }) => job));
+    this.#sampler = new Sampler(deps);
+    this.feed = new Feed(deps, spec, this, this.reader, () => [...this.#pending].map(({ job }) => job));
     this.follow(address);
-    if (handlerTimeoutMs !== undefined) {
-      const timedOut = (): Error => handlerTimedOut(name, handlerTimeoutMs);
-      this.#timekeeper = new Timekeeper(
-        site,
-        timekeepers,
-        spec.id.slot,
-        handlerTimeoutMs,
-        settings.killAfterMs,
-        timedOut,
-      );
-    }
+    if (handlerTimeoutMs !== undefined)
+      this.#timekeeper = new Timekeeper(deps, this, handlerTimeoutMs, settings.killAfterMs);
   }
 
   get oldest(): number {
@@ -128,23 +127,19 @@ export class Worker implements Task, Owner, AttemptOwner {
     return this.#setup === undefined ? [...this.#pending].filter(({ over }) => !over) : [this.#setup];
   }
 
-  get feed(): Feed {
-    return this.#feed;
-  }
-
   get empty(): boolean {
-    return this.busy === 0 && this.#feed.empty && !this.outbox.outcomes.endings.isCongested(this.wake);
+    return this.busy === 0 && this.feed.empty && !this.#deps.endings.isCongested(this.wake);
   }
 
   follow(address: MailboxAddress): void {
-    this.#feed.follow(address);
+    this.feed.follow(address);
     this.wake();
   }
 
   /** Waits for what the setup returned, as it does for a handler. */
   awaitSetup<T>(result: T | Promise<T>): Promise<T> {
     return new Promise((resolve, reject) => {
-      // Not `resolve` itself, which a trace of the waits would follow in place of `awaited`.
+      // Do not pass `resolve` itself: deadlock tracing would follow it, and not `awaited`.
       const awaited = Promise.resolve(result).then((behavior) => resolve(behavior), reject);
       this.#setup = { job: undefined, awaited };
     });
@@ -155,19 +150,14 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.#behavior = behavior;
     this.#setup = undefined;
     this.busy = 0;
-    this.#feed.begin(behavior.receiveBatch && (this.#settings.batch ?? DEFAULT_BATCH), this.wake);
-    this.wake();
-  }
-
-  resume(): void {
-    this.#halted = false;
+    this.feed.begin(behavior.receiveBatch && (this.#settings.batch ?? DEFAULT_BATCH), this.wake);
     this.wake();
   }
 
   /** Gives up every job. Handlers in progress are told, and whatever they go on to return is ignored. */
   surrender(): Orphan[] {
     const running = [...this.#pending].filter(({ over }) => !over);
-    const postponed = this.outbox.outcomes.endings.surrender(this.id.slot);
+    const postponed = this.#deps.endings.surrender(this.id.slot);
     this.#behavior = undefined;
     for (const attempt of running) {
       this.#timekeeper?.stop(attempt);
@@ -181,18 +171,9 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.#quarantine.leave(this);
     this.#quarantine.holder?.wake();
     this.busy = 0;
-    const orphan = ({ ring, record, position }: Held, state: Orphan["state"]): Orphan => ({
-      ring,
-      record,
-      position,
-      state,
-    });
-    const orphans = (job: Job, state: Orphan["state"]): Orphan[] =>
-      membersOf(job).map((member, i) => orphan(member, i === 0 ? state : State.Held));
     return [
-      ...postponed.map((held) => orphan(held, State.Running)),
-      ...running.flatMap(({ job }) => orphans(job, State.Running)),
-      ...this.#feed.surrender().map((held) => orphan(held, State.Held)),
+      ...[...postponed, ...running.map(({ job }) => job)].flatMap((held) => orphansOf(held, State.Running)),
+      ...this.feed.surrender().flatMap((held) => orphansOf(held, State.Held)),
     ];
   }
 
@@ -207,7 +188,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     while (this.#mayStart()) {
       const job = this.#next();
       if (job === undefined)
-        return count > 0 ? Poll.Worked : this.#feed.hand.first === undefined ? Poll.Empty : Poll.Parked;
+        return count > 0 ? Poll.Worked : this.feed.hand.first === undefined ? Poll.Empty : Poll.Parked;
       if (job !== null) this.#run(job);
       if (++count === RUN || slice.step()) break;
     }
@@ -215,50 +196,49 @@ export class Worker implements Task, Owner, AttemptOwner {
   }
 
   arm(): void {
-    this.#feed.intake.arm();
+    this.feed.intake.arm();
   }
 
   raised(signal: number): void {
-    this.#feed.intake.raised(signal);
+    this.feed.intake.raised(signal);
   }
 
-  readonly wake = (): void => this.outbox.loop.wake(this);
+  readonly wake = (): void => this.#deps.loop.wake(this);
+
+  get #isHalted(): boolean {
+    return this.#awaitsHalt || this.#deps.status.health(this.id) !== Health.Healthy;
+  }
 
   #mayStart(): boolean {
-    const { status } = this.site;
     if (this.busy >= this.#settings.concurrency || this.#alone || this.#behavior === undefined) return false;
-    if (
-      this.#halted ||
-      status.get(this.id.slot, ActorWord.Halted) !== 0 ||
-      status.phase(this.id) >= Phase.Closed
-    ) {
-      // Its neighbours may be standing back for a suspect that now will not start.
+    if (this.#isHalted || this.#deps.status.phase(this.id) >= Phase.Closed) {
+      // The thread's other workers may be waiting for a suspect that now will not start.
       this.#quarantine.leave(this);
       return false;
     }
     if (this.#quarantine.holder !== undefined && !this.#quarantine.admits(this)) return false;
-    return !this.outbox.outcomes.endings.isCongested(this.wake);
+    return !this.#deps.endings.isCongested(this.wake);
   }
 
   /** A job that is marked Running; null if one was taken and has to wait; undefined if there is nothing to do. */
   #next(): Job | null | undefined {
-    const feed = this.#feed;
+    const feed = this.feed;
     const job = feed.hand.first;
     if (job === undefined) return feed.take();
-    const suspect = hasFlag(this.site.arena, job.record, Flag.Suspect);
+    const suspect = this.records.has(job.record, Flag.Suspect);
     if (suspect && (this.busy > 0 || !this.#quarantine.enter(this))) return undefined;
     this.#alone = suspect;
-    if (suspect) this.site.status.setCount(this.site.seat, SeatCount.Suspect, job.record);
+    if (suspect) this.#deps.status.setCount(this.#deps.seat, SeatCount.Suspect, job.record);
     return feed.shift(job);
   }
 
   #run(job: Job): void {
-    const { arena } = this.site;
-    const { current } = this.outbox;
+    const { records } = this;
+    const { callers } = this.#deps;
     const isBatch = job.batch !== undefined;
-    if (isBatch) this.#markAsks(job, State.Running);
-    else if (!tryStart(arena, job.record)) {
-      this.outbox.outcomes.skip(job, this, job.failure);
+    if (job.batch !== undefined) records.copyLeaderToAsks(job.batch, State.Running);
+    else if (!records.start(job.record)) {
+      this.#deps.outcomes.skip(job, this, job.failure);
       this.#apply(job, "ended");
       return;
     }
@@ -271,18 +251,18 @@ export class Worker implements Task, Owner, AttemptOwner {
     }
 
     // The handler may read its id after the record has gone.
-    if (hasFlag(arena, job.record, Flag.Extras)) job.id = this.outbox.outcomes.idOf(job, this);
-    const attempt = new Attempt(this, job, failuresOf(arena, job.record) + 1, ++this.started);
+    if (records.has(job.record, Flag.Extras)) job.id = records.idOf(job, this.id);
+    const attempt = new Attempt(this, job, records.attempts(job.record) + 1, ++this.started);
     if (--this.#sampler.countdown === 0) this.#sampler.begin(attempt);
     if (this.#timekeeper !== undefined) this.#startClock(this.#timekeeper, attempt);
     let result: unknown;
     let threw = false;
     let promised = false;
     this.busy++;
-    current.owner = this;
+    callers.current = this;
     try {
       result = isolate(
-        this.site.tracer === undefined ? this.#call : this.#callTraced,
+        this.#deps.tracer === undefined ? this.#call : this.#callTraced,
         this,
         attempt,
         message,
@@ -295,14 +275,14 @@ export class Worker implements Task, Owner, AttemptOwner {
       result = thrown;
       threw = true;
     }
-    current.owner = undefined;
+    callers.current = undefined;
     if (promised) this.#await(attempt, result as PromiseLike<unknown>);
     else this.#finish(attempt, threw, result);
   }
 
   #call(attempt: Attempt, message: unknown): unknown {
     const behavior = this.#behavior as Required<Handlers>;
-    const delivery = new AttemptDelivery(attempt, tokenOf(this.site.arena, attempt.job.record));
+    const delivery = new AttemptDelivery(attempt, this.records.tokenOf(attempt.job.record));
     // Node 24's middle tier inlines a plain call, and a handler's long loop then stays in that tier, at a third of its speed.
     return attempt.job.batch === undefined
       ? Reflect.apply(behavior.receive, behavior, [message, delivery])
@@ -310,7 +290,7 @@ export class Worker implements Task, Owner, AttemptOwner {
   }
 
   #callTraced(attempt: Attempt, message: unknown): unknown {
-    return (this.site.tracer as Tracer).run(
+    return (this.#deps.tracer as Tracer).run(
       tracedOf(attempt),
       () => this.#call(attempt, message),
       (end) => {
@@ -320,11 +300,11 @@ export class Worker implements Task, Owner, AttemptOwner {
   }
 
   #startClock(timekeeper: Timekeeper, attempt: Attempt): void {
-    attempt.startedAt = this.site.clock.now();
+    attempt.startedAt = this.#deps.clock.now();
     timekeeper.show(this.#pending.first ?? attempt);
-    // An atomic write between the deadline and the bell, so that the supervisor sees one or we see it asleep.
-    mark(this.site.arena, attempt.job.record, State.Running);
-    this.site.status.watchdog.ring();
+    // An atomic write between the deadline and the doorbell, so that the supervisor sees the deadline or we see it asleep.
+    this.records.hold(attempt.job.record, State.Running);
+    this.#deps.status.watchdog.ring();
   }
 
   #await(attempt: Attempt, promise: PromiseLike<unknown>): void {
@@ -342,6 +322,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     if (link.value.over) return;
     this.#finish(link.value, threw, result);
     this.#quarantine.holder?.wake();
+    if (this.busy === 0) this.#deps.changes.notify();
     // Going straight on saves a turn of the loop for each message.
     if (!slice.spent) this.poll();
     this.wake();
@@ -356,54 +337,48 @@ export class Worker implements Task, Owner, AttemptOwner {
     attempt.endSpan?.(attempt.abortedBy || threw ? { thrown: attempt.abortedBy ?? result } : undefined);
     this.#timekeeper?.show(this.#pending.first);
     if (!threw && (attempt.abortedBy !== undefined || job.batch !== undefined))
-      this.outbox.outcomes.discard(job, result, this.sender);
+      this.#deps.outcomes.discard(job, result, this.sender);
     // A handler that returns after its timeout may have cut its work short, so that is no success.
     if (attempt.abortedBy !== undefined) this.#fail(job, { reason: "timeout", thrown: attempt.abortedBy });
     else if (threw) this.#fail(job, { reason: "threw", thrown: result });
     else {
-      this.outbox.outcomes.done(job, this, job.batch === undefined ? result : undefined, this.sender);
+      this.#deps.outcomes.done(job, this, job.batch === undefined ? result : undefined, this.sender);
       this.#apply(job, "ended");
-    }
-  }
-
-  /** The first member's state speaks for a batch, but an asker can see only its own message. */
-  #markAsks({ batch }: Job, state: State.Running | State.Held): void {
-    const { arena } = this.site;
-    if (batch === undefined) return;
-    for (let i = 1; i < batch.length; i++) {
-      if (!isAsk(arena, batch.records[i])) continue;
-      setFailures(arena, batch.records[i], failuresOf(arena, batch.records[0]), 0);
-      mark(arena, batch.records[i], state);
     }
   }
 
   #fail(job: Job, failure: Failure): void {
     job.failure = failure;
     this.reader.revoke(job);
-    this.#apply(job, this.outbox.outcomes.fail(job, this, failure, this.#settings.retry, this.sender));
+    this.#apply(job, this.#deps.outcomes.fail(job, this, failure, this.#settings.retry, this.sender));
   }
 
   #apply(job: Job, verdict: Verdict): void {
     if (this.#alone) this.#quarantine.leave(this);
     this.#alone = false;
     if (verdict !== "ended") this.#keep(job, verdict);
-    else if (job.keys !== undefined) this.#feed.hand.unlock(job.keys);
+    else if (job.keys !== undefined) this.feed.hand.unlock(job.keys);
   }
 
   #keep(job: Job, verdict: Exclude<Verdict, "ended">): void {
-    const { arena } = this.site;
-    mark(arena, job.record, State.Held);
-    this.#markAsks(job, State.Held);
+    const { records } = this;
+    records.hold(job.record);
+    if (job.batch !== undefined) records.copyLeaderToAsks(job.batch, State.Held);
     if (verdict === "retry") {
-      this.#feed.hand.pushLater(
+      this.feed.hand.pushLater(
         job,
-        backoffMs(this.#settings.retry, failuresOf(arena, job.record), this.site.clock.random()),
+        backoffMs(this.#settings.retry, records.attempts(job.record), this.#deps.clock.random()),
         this.wake,
       );
       return;
     }
-    this.#feed.hand.push(job);
-    if (!this.#halted) this.outbox.supervisor.halt(this.id, packThrown(verdict.halt));
-    this.#halted = true;
+    this.feed.hand.push(job);
+    if (this.#isHalted) return;
+    this.#awaitsHalt = true;
+    this.#deps.supervisor.halt(this.id, packThrown(verdict.halt)).finally(() => {
+      this.#awaitsHalt = false;
+      // The actor may have been resumed already.
+      this.wake();
+    });
   }
 }

@@ -1,12 +1,17 @@
-import type { Clock } from "@ringstage/base";
 import { STANDSTILL_MS } from "../api/rules.js";
+import type { Shared } from "../mailbox/site.js";
 import { Progress, type Workload } from "../policy/progress.js";
+import type { Changes } from "./changes.js";
 
 const SAMPLE_MS = 250;
 /** Very many actors are sampled less often, so that it takes little of the thread. */
 const SAMPLED_PER_MS = 5;
 
-/** When a stop or a drain must end. Each call can only bring it forward, and once it has come it stays. */
+export interface DeadlineDeps extends Shared<"clock"> {
+  readonly changes: Changes;
+}
+
+/** When a stop or a drain must end. `limit` and `follow` can only bring it forward, and once it has passed it stays so. */
 export class Deadline {
   #fixedAt = Infinity;
   /** Set once some call has given no timeout. */
@@ -17,40 +22,42 @@ export class Deadline {
 
   /** `sample` gives the work whose progress counts. */
   constructor(
-    readonly clock: Clock,
+    readonly deps: DeadlineDeps,
     readonly sample: () => Iterable<{ readonly workload: Workload }> = () => [],
   ) {}
 
   /** With no `timeoutMs`, the limit is 30 s after the last progress. */
   limit(timeoutMs: number | undefined): this {
-    if (timeoutMs !== undefined) this.#fixedAt = Math.min(this.#fixedAt, this.clock.now() + timeoutMs);
+    if (timeoutMs !== undefined) this.#fixedAt = Math.min(this.#fixedAt, this.deps.clock.now() + timeoutMs);
     else if (this.#progress === undefined) {
       this.#progress = new Progress();
       this.#takeSample(this.#progress);
     }
+    this.deps.changes.notify();
     return this;
   }
 
-  /** From now on it is no later than that one. */
+  /** From now on it is no later than `other`. */
   follow(other: Deadline): this {
     this.#followed.add(other);
+    this.deps.changes.notify();
     return this;
   }
 
   /** As things stand. Reading it is what samples the work, so it needs no timer. */
   get at(): number {
-    if (this.#progress !== undefined && this.clock.now() >= this.#nextSampleAt)
+    if (this.#progress !== undefined && this.deps.clock.now() >= this.#nextSampleAt)
       this.#takeSample(this.#progress);
     let at = Math.min(this.#fixedAt, this.#standstillAt);
     for (const other of this.#followed) at = Math.min(at, other.at);
     return at;
   }
 
-  /** The time is read first, so that a deadline which is due to move has done so. */
-  readonly isPast = (graceMs = 0): boolean => this.clock.now() >= this.at + graceMs;
+  /** The clock is read before `at`, so that a sample which is due has been taken. */
+  readonly timeLeft = (): number => -this.deps.clock.now() + this.at;
 
   #takeSample(progress: Progress): void {
-    const time = this.clock.now();
+    const time = this.deps.clock.now();
     const workloads = new Map([...this.sample()].map((owner) => [owner, owner.workload]));
     if (progress.advanced(workloads)) this.#standstillAt = time + STANDSTILL_MS;
     const pauseMs = Math.max(SAMPLE_MS, workloads.size / SAMPLED_PER_MS);

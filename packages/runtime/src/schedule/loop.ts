@@ -1,6 +1,7 @@
 import { DONE, nextTick, slice } from "@ringstage/base";
-import { type Doorbell, NAP_MS, Spin, standBack } from "@ringstage/queue/park";
-import { MAIN, type Site } from "../mailbox/site.js";
+import { type Doorbell, NAP_MS, Spin, type Switchboard, standBack } from "@ringstage/queue/park";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/status.js";
 import { EVERYTHING } from "../mailbox/tally.js";
 import { isolate } from "./isolate.js";
 
@@ -9,18 +10,18 @@ export const enum Poll {
   Worked,
   /** Nothing yet, but another thread may supply something at any moment. */
   Empty,
-  /** Nothing, and polling will not help. It has seen to its own waking. */
+  /** Nothing, and polling will not help. The task has arranged to be woken. */
   Parked,
 }
 
 /** Anything on a thread that waits on shared memory: a worker, a line of senders, the inbox. */
 export interface Task {
-  /** The loop's own note of whether it is polling this task. */
+  /** Whether the loop is polling this task. Only the loop writes it. */
   active: boolean;
   poll(): Poll;
   /** Calls `loop.arm` for each signal that could give it work. */
   arm(): void;
-  /** Tells it which of them was raised. */
+  /** Runs for each of those signals that was raised, before the next `poll`. */
   raised?(signal: number): void;
 }
 
@@ -31,11 +32,11 @@ const MAX_POLLED = 8;
 export class Loop {
   /** A task sets this when it has caught up with a busy thread, whose cache lines polling would steal. */
   caughtUp = false;
-  /** And this if the other thread has been telling it things for a good while, and so waits for no answer. */
+  /** A task sets this when another thread has sent it a long run of tells, and so is waiting for no answer. */
   streamedTo = false;
   /** Sends since the loop last ran dry. */
   sends = 0;
-  readonly #site: Site;
+  readonly #switchboard: Switchboard;
   readonly #doorbell: Doorbell;
   readonly #mayBlock: boolean;
   readonly #spin = new Spin();
@@ -48,11 +49,11 @@ export class Loop {
   #closed = false;
   #killed = false;
 
-  constructor(site: Site) {
-    this.#site = site;
-    this.#doorbell = site.switchboard.doorbells[site.seat];
-    this.#mayBlock = site.seat !== MAIN && !site.inline;
-    site.switchboard.arm(EVERYTHING);
+  constructor({ switchboard, seat, inline }: Shared<"switchboard" | "seat" | "inline">) {
+    this.#switchboard = switchboard;
+    this.#doorbell = switchboard.doorbells[seat];
+    this.#mayBlock = seat !== MAIN && !inline;
+    switchboard.arm(EVERYTHING);
   }
 
   wake(task: Task): void {
@@ -69,12 +70,12 @@ export class Loop {
     const tasks = this.#armed.get(signal);
     if (tasks === undefined) this.#armed.set(signal, [task]);
     else if (!tasks.includes(task)) tasks.push(task);
-    this.#site.switchboard.arm(signal);
+    this.#switchboard.arm(signal);
   }
 
   /** Wakes the tasks whose signals have been raised. */
   collect(): void {
-    this.#site.switchboard.collect(this.#raised);
+    this.#switchboard.collect(this.#raised);
   }
 
   /** Releases the pending waitAsync, which would keep the system's memory alive. */
@@ -165,7 +166,7 @@ export class Loop {
     if (this.#pass(true) || this.#tasks.length > 0) return false;
     const ticket = this.#doorbell.announce();
     this.#announced = true;
-    // A signal that was raised before the announcement rang no bell.
+    // A signal that was raised before the announcement notified nobody.
     this.collect();
     if (this.#tasks.length > 0) return false;
     this.#scheduled = this.caughtUp = this.streamedTo = false;
@@ -180,7 +181,7 @@ export class Loop {
   readonly #raised = (signal: number): void => {
     if (signal === EVERYTHING) {
       // A thread has died, perhaps between a write and the signal that it owed.
-      this.#site.switchboard.arm(EVERYTHING);
+      this.#switchboard.arm(EVERYTHING);
       for (const armed of [...this.#armed.keys()]) this.#raised(armed);
       return;
     }

@@ -1,58 +1,64 @@
 import { RingstageError } from "@ringstage/base";
-import { isPending, type RingId, State, stateOf } from "@ringstage/queue/ring";
+import { type RingId, State } from "@ringstage/queue/ring";
+import { halted } from "../api/errors.js";
 import { STANDSTILL_MS } from "../api/rules.js";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { Flag, failuresOf, hasFlag } from "../mailbox/envelope.js";
-import { Meter } from "../mailbox/meter.js";
-import { halted } from "../settle/errors.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Meter } from "../mailbox/meter.js";
+import type { Shared } from "../mailbox/site.js";
 import type { Ask } from "./asks.js";
 import type { Lane } from "./lane.js";
 
-/** A count that grows as mail moves, when it last changed, and when it was last read. */
+/** A count that grows as mail is taken and settled, when it last changed, and when it was last read. */
 interface Motion {
   count: number;
-  movedAt: number;
+  changedAt: number;
   readAt: number;
   /** A worker holds some of the mail. */
-  inHand: boolean;
+  isAnyTaken: boolean;
 }
 
-/** Applies the default timeout, which counts time from the first attempt, and time in a queue only while the queue stands still. */
+export type AskTimeoutsDeps = Shared<"records" | "rings">;
+
+/** Applies the default timeout. It counts all time since the first attempt, but time in a queue only while the queue stands still. */
 export class AskTimeouts {
   /** Of lanes, partitions and whole mailboxes. */
   readonly #motions = new WeakMap<object, Motion>();
 
-  /** What a sweep at that time does with each ask. */
+  constructor(readonly deps: AskTimeoutsDeps) {}
+
+  /** Returns what a sweep at that time does with each ask. */
   checkerAt(time: number): (ask: Ask) => void {
+    const { records } = this.deps;
     return (ask) => {
-      const { arena } = ask.sender.outbox.site;
       const lane = ask.waiting?.parts[0].lane ?? ask.lane;
       const accepted = ask.waiting === undefined;
-      if (accepted && !isPending(arena, ask)) return;
-      const state = accepted ? stateOf(arena.words[ask.record]) : undefined;
+      if (accepted && !records.isPending(ask)) return;
+      const state = accepted ? records.holderOf(ask.record).state : undefined;
       const running = state === State.Running;
       ask.sweptAt ||= time;
-      if (running || (accepted && failuresOf(arena, ask.record) > 0)) ask.startedAt ||= time;
+      if (running || (accepted && records.attempts(ask.record) > 0)) ask.startedAt ||= time;
       if (lane.route.halted && !running) ask.giveUp(halted(lane.route.name));
       if ((lane.route.halted && !running) || !ask.swept) return;
-      const stuck = accepted && hasFlag(arena, ask.record, Flag.Stuck);
+      const stuck = accepted && records.has(ask.record, Flag.Stuck);
       const since =
-        ask.startedAt || Math.max(ask.sweptAt, stuck ? 0 : this.#movedAt(lane, state === State.Held, time));
+        ask.startedAt || Math.max(ask.sweptAt, stuck ? 0 : this.#changedAt(lane, state === State.Held, time));
       if (time - since >= STANDSTILL_MS) ask.giveUp(timedOut(ask));
     };
   }
 
-  #movedAt(lane: Lane, isTaken: boolean, time: number): number {
+  #changedAt(lane: Lane, isTaken: boolean, time: number): number {
     const { route, ring, partition } = lane;
-    const meter = (rings: RingId[]): Meter => new Meter(route.outbox.site, rings);
+    const meter = (rings: RingId[]): Meter => this.deps.rings.meter(rings);
+    route.refresh();
     // While a keyed actor scales, its new lanes wait for the old.
-    if (route.previous !== undefined || lane.retired)
-      return this.#read(route, time, () => route.meter).movedAt;
+    if (route.address?.previous !== undefined || lane.retired)
+      return this.#read(route, time, () => route.meter).changedAt;
     const own = this.#read(lane, time, () => meter([ring]));
     const lanes = (route.address as MailboxAddress).layout.partitions[partition];
-    if ((own.inHand && !isTaken) || lanes.length === 1) return own.movedAt;
+    if ((own.isAnyTaken && !isTaken) || lanes.length === 1) return own.changedAt;
     // Nothing in its own lane holds it up, so it is waiting for its turn.
-    return this.#read(lanes, time, () => meter(lanes.map((each) => each.ring))).movedAt;
+    return this.#read(lanes, time, () => meter(lanes.map((each) => each.ring))).changedAt;
   }
 
   #read(mail: object, time: number, meter: () => Meter): Motion {
@@ -62,9 +68,9 @@ export class AskTimeouts {
     const count = taken + ended;
     const motion = {
       count,
-      movedAt: last?.count === count ? last.movedAt : time,
+      changedAt: last?.count === count ? last.changedAt : time,
       readAt: time,
-      inHand: taken > ended,
+      isAnyTaken: taken > ended,
     };
     this.#motions.set(mail, motion);
     return motion;

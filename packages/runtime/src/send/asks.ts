@@ -1,70 +1,84 @@
 import { deferred, Patience, RingstageError, show, type Wait, withMayHaveRun } from "@ringstage/base";
-import { isPending, Miss, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
-import { Asker, abandon, type Postmark } from "../mailbox/envelope.js";
-import { Notice } from "../mailbox/post.js";
-import { dropped } from "../settle/errors.js";
-import { type Lane, SHED } from "./lane.js";
-import { Blocked } from "./owner.js";
-import { offerOne, type Part } from "./parts.js";
-import type { Sender } from "./sender.js";
+import { Miss, type Spot, State } from "@ringstage/queue/ring";
+import { dropped } from "../api/errors.js";
+import { Asker, type Postmark } from "../mailbox/envelope.js";
+import { Notice } from "../mailbox/inbox.js";
+import { SHED } from "../mailbox/producer.js";
+import type { Shared } from "../mailbox/site.js";
+import type { Blocked, Caller, Callers, Owner } from "./caller.js";
+import type { Lane } from "./lane.js";
+import type { Part } from "./parts.js";
 import type { Waiting, WaitingCall } from "./waiting.js";
 
 const MAX_ASKS = 1 << 20;
 const LONG_TABLE = 1 << 16;
 
+export interface AskDeps extends Shared<"origin" | "clock" | "records" | "post"> {
+  readonly callers: Callers;
+  readonly asks: Asks;
+}
+
 /** An ask that has no answer yet. */
-export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
+export class Ask implements Blocked, Postmark, Spot, WaitingCall {
   readonly promise: Promise<unknown>;
+  readonly resolve: (reply: unknown) => void;
+  readonly owner: Owner | undefined;
+  readonly since: number;
   readonly origin: number;
   readonly ask: number;
   /** Where its message is, once that is accepted. */
   record = 0;
   serial = 0;
+  /** Set while its message waits for room. */
   waiting: Waiting | undefined = undefined;
-  /** The sweeper times out an ask that set no timeout, so that it needs no timer. */
+  /** It was given no timeout, so the sweeper applies the default one. That way it needs no timer. */
   readonly swept: boolean;
   /** When a sweep first saw it, and first saw that a handler had been given it. */
   sweptAt = 0;
   startedAt = 0;
-  readonly resolve: (reply: unknown) => void;
-  readonly #reject: (reason: unknown) => void;
+  /** When a check for deadlocks first saw it. Reading the clock for each ask would cost too much. */
+  seenAt = 0;
   readonly patience: Patience | undefined;
+  readonly #deps: AskDeps;
+  readonly #reject: (reason: unknown) => void;
 
   constructor(
-    readonly sender: Sender,
+    deps: AskDeps,
+    readonly sender: Caller,
     public lane: Lane,
     wait: Wait | undefined,
   ) {
-    const { site, current, asks } = sender.outbox;
-    super(sender.owner, current);
     const { promise, resolve, reject } = deferred();
     this.promise = promise;
     this.resolve = resolve;
     this.#reject = reject;
-    this.origin = site.origin;
+    this.#deps = deps;
+    this.owner = deps.callers.current ?? sender.owner;
+    this.since = this.owner === undefined ? 0 : this.owner.started;
+    this.origin = deps.origin;
     this.swept = wait?.timeoutMs === undefined;
-    this.ask = asks.add(this);
+    this.ask = deps.asks.add(this);
     lane.route.unanswered++;
-    this.patience = wait && new Patience(this, wait, site.clock);
+    this.patience = wait && new Patience(this, wait, deps.clock);
   }
 
   get waitingFor(): string {
     return `${show(this.lane.route.name)} to answer${this.owner ? ` ${show(this.owner.name)}` : ""}`;
   }
 
-  /** Takes what a lane answered to the offer of its message. It throws if the mailbox is closed. */
-  place(record: number): void {
+  /** Takes the result of sending its message. It throws if the mailbox was closed. */
+  sent(record: number): void {
     if (record === Miss.Closed) throw this.lane.route.closed();
     this.waiting = undefined;
     this.record = record;
-    this.serial = this.lane.tail.serial;
+    this.serial = this.lane.serial;
     if (record === SHED) this.fail(dropped(this.lane.route.name));
   }
 
   attempt([part]: readonly Part[]): boolean {
-    const record = offerOne(part, this);
+    const record = part.lane.send(part.payload, this);
     this.lane = part.lane;
-    if (record !== Miss.Full) this.place(record);
+    if (record !== Miss.Full) this.sent(record);
     return record !== Miss.Full;
   }
 
@@ -85,21 +99,21 @@ export class Ask extends Blocked implements Postmark, Spot, WaitingCall {
 
   /** The caller no longer wants the answer: a message that has not started is skipped, and a handler is told. */
   giveUp(reason: unknown): void {
-    const { site, post } = this.sender.outbox;
+    const { records, post } = this.#deps;
     if (this.waiting !== undefined) {
       this.waiting.giveUp(reason);
       return;
     }
     // Its answer is in our inbox already, and is better than this error.
-    if (!isPending(site.arena, this)) return;
-    const started = abandon(site.arena, this.record);
-    const header = Atomics.load(site.arena.words, this.record);
-    if (stateOf(header) === State.Running) post.send(seatOf(header), Notice.Cancel, this.record);
+    if (!records.isPending(this)) return;
+    const started = records.abandon(this.record);
+    const { state, seat } = records.holderOf(this.record);
+    if (state === State.Running) post.send(seat, Notice.Cancel, this.record);
     this.fail(withMayHaveRun(reason, started, this.patience?.signal));
   }
 
   #end(): void {
-    this.sender.outbox.asks.remove(this);
+    this.#deps.asks.remove(this);
     this.patience?.end();
     this.lane.route.unanswered--;
   }
@@ -141,12 +155,12 @@ export class Asks implements Iterable<Ask> {
     const table = this.#table;
     for (let i = 0; i < table.length && this.size > 0; i++) {
       const ask = table[i];
-      // The table may have grown since we began, and the old one hears of no answer.
+      // The table may have been replaced since we began, and answered asks are not removed from the old one.
       if (ask !== undefined && this.find(ask.ask) === ask) yield ask;
     }
   }
 
-  /** Numbers that differ in their low bits still do with one bit more, so nothing collides. */
+  /** Numbers that had different indexes still do in a table of twice the size, so nothing collides. */
   #grow(): void {
     if (this.size >= MAX_ASKS) {
       throw new RingstageError(

@@ -1,69 +1,78 @@
+// How tellSync waits for room.
+
 import { now, RingstageError, show, timedOut } from "@ringstage/base";
 import { Spin, standBack } from "@ringstage/queue/park";
 import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
-import { Poll } from "../schedule/loop.js";
-import type { Outbox } from "./outbox.js";
-import { lacksRoom, type Part } from "./parts.js";
-import type { Sender } from "./sender.js";
-import { SWEEP_MS } from "./sweeper.js";
-import { Waiting, type WaitingCall } from "./waiting.js";
+import type { Shared } from "../mailbox/site.js";
+import { Poll, type Task } from "../schedule/loop.js";
+import type { Owner } from "./caller.js";
+import type { Part } from "./parts.js";
+import { SWEEP_MS, type Sweeper } from "./sweeper.js";
+import { Waiting, type WaitingCall, type WaitingDeps } from "./waiting.js";
+import type { WaitingSends } from "./waiting-sends.js";
+
+export interface BlockDeps extends WaitingDeps, Shared<"inline"> {
+  readonly waiting: WaitingSends;
+  readonly sweeper: Sweeper;
+  readonly inbox: Task;
+}
 
 const spin = new Spin();
 
 /** Throws if only this thread could make the room that it would block for. */
-export function assertMayBlock({ site }: Outbox, parts: readonly Part[]): void {
-  for (const part of parts) {
-    const { route, partition } = part.lane;
-    const isOurs = consumersOf(route.address as MailboxAddress, partition).every(
-      (seat) => seat === site.seat,
+export function assertMayBlock({ seat, inline }: BlockDeps, parts: readonly Part[]): void {
+  for (const { lane, payload } of parts) {
+    const isOurs = consumersOf(lane.route.address as MailboxAddress, lane.partition).every(
+      (each) => each === seat,
     );
-    if ((site.inline || isOurs) && lacksRoom(part)) {
-      throw new RingstageError(
-        "ERR_DEADLOCK",
-        `tellSync would block the thread that empties the mailbox of ${show(route.name)}; use tell`,
-      );
-    }
+    if (!(inline || isOurs) || !lane.lacksRoom(payload)) continue;
+    const problem = `tellSync would block the thread that empties the mailbox of ${show(lane.route.name)}; use tell`;
+    throw new RingstageError("ERR_DEADLOCK", problem);
   }
 }
 
-/** Joins the line like any other send, then does the loop's work for it until it has gone through. */
-export function block(sender: Sender, call: WaitingCall, parts: readonly Part[], timeoutMs: number): void {
-  const { outbox } = sender;
-  const { site, sweeper, lines } = outbox;
-  const doorbell = site.switchboard.doorbells[site.seat];
+/** Joins the wait queues like any other send, then serves them in place of the loop until the send has gone through. */
+export function block(
+  deps: BlockDeps,
+  owner: Owner | undefined,
+  call: WaitingCall,
+  parts: readonly Part[],
+  timeoutMs: number,
+): void {
+  const { switchboard, seat, sweeper, waiting, inbox } = deps;
+  const { all, lanes } = waiting;
+  const doorbell = switchboard.doorbells[seat];
   const deadline = now() + timeoutMs;
   let failure: { reason: unknown } | undefined;
-  const reject = (reason: unknown): void => {
+  const send = new Waiting(deps, owner, call, parts, undefined, (reason) => {
     failure = { reason };
-  };
-  const waiting = new Waiting(sender, call, parts, undefined, reject);
-  // A publish that is ahead of us may be held up in some other lane.
+  });
+  // Serve every lane, since a publish that is ahead of us may be held up in another.
   const through = (): boolean => {
-    for (let before = -1; before !== outbox.waiting.size; ) {
-      before = outbox.waiting.size;
-      for (const lane of lines) lane.clear();
+    for (let before = -1; before !== all.size; ) {
+      before = all.size;
+      for (const lane of lanes) lane.clear();
     }
-    return !outbox.waiting.has(waiting);
+    return !send.isWaiting;
   };
-
-  sweeper.frozenBy = waiting;
+  waiting.blocking = send;
   standBack();
   while (!through()) {
     if (spin.again()) continue;
-    // Announce first: a signal that is raised once we have armed it must find the bell ready to ring.
+    // Announce before arming, so that any signal which is raised after the arming notifies the doorbell.
     const ticket = doorbell.announce();
-    const armed = new Set(lines);
-    for (const lane of armed) for (const signal of lane.signals) site.switchboard.arm(signal);
+    const armed = new Set(lanes);
+    for (const lane of armed) for (const signal of lane.signals) switchboard.arm(signal);
     if (through()) break;
     // A scale has just moved us to a lane that is not armed.
-    if ([...lines].some((lane) => !armed.has(lane))) continue;
-    if (now() >= deadline) waiting.giveUp(timedOut(waiting.waitingFor, timeoutMs));
+    if ([...lanes].some((lane) => !armed.has(lane))) continue;
+    if (now() >= deadline) send.giveUp(timedOut(send.waitingFor, timeoutMs));
     // The notice that breaks a deadlock may be behind many replies.
-    else if (outbox.inbox.poll() !== Poll.Worked) doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
+    else if (inbox.poll() !== Poll.Worked) doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
     // No timer runs here, and a cycle of blocked threads must still be noticed.
-    sweeper.sweepFrozen();
+    sweeper.sweepBlocked();
   }
   spin.hit();
-  sweeper.frozenBy = undefined;
+  waiting.blocking = undefined;
   if (failure !== undefined) throw failure.reason;
 }

@@ -1,45 +1,45 @@
 import { duration, RingstageError, show } from "@ringstage/base";
 import { Miss } from "@ringstage/queue/ring";
-import type { Extras } from "../mailbox/envelope.js";
-import { MAIN } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
 import { ActorTarget } from "./actor-target.js";
+import type { Caller } from "./caller.js";
 import { type Part, partIn } from "./parts.js";
 import type { Route } from "./route.js";
-import type { Sender } from "./sender.js";
 
 const MAX_DELAYED = 1_000_000;
 const MAX_DELAYED_BYTES = 256 * 1024 * 1024;
 
-export function assertRoomForDelay({ outbox, annex, name }: Route): void {
-  const { arena, ringCounts } = outbox.site;
-  const held = arena.get(MAIN, annex.ring.id, Tally.Waiting);
+export type DelayDeps = Shared<"clock" | "rings" | "ringCounts">;
+
+export function assertRoomForDelay({ rings, ringCounts }: DelayDeps, { annex, name }: Route): void {
+  const count = rings.get(MAIN, annex.ring.id, Tally.Waiting);
   const bytes = ringCounts.get(annex.ring.id, RingCount.HeldBytes);
-  if (held < MAX_DELAYED && bytes < MAX_DELAYED_BYTES) return;
-  const problem = `${show(name)} has ${held} delayed messages (${bytes} bytes) already; keep longer schedules in a database`;
+  if (count < MAX_DELAYED && bytes < MAX_DELAYED_BYTES) return;
+  const problem = `${show(name)} has ${count} delayed messages (${bytes} bytes) already; keep longer schedules in a database`;
   throw new RingstageError("ERR_OVERLOADED", problem);
 }
 
-/** A delayed message is accepted into the actor's annex, and the supervisor keeps it from there. */
+/** Tells with a delay. The message is accepted into the actor's delay ring, from which the supervisor takes it. */
 export class DelayedTarget extends ActorTarget {
   constructor(
+    readonly deps: DelayDeps,
     route: Route,
     readonly delayMs: number,
   ) {
     super(route);
   }
 
-  override offer(sender: Sender, message: unknown): "ok" | "closed" | Part[] {
-    const { route } = this;
-    const { clock } = route.outbox.site;
+  override offer(sender: Caller, message: unknown): "ok" | "closed" | Part[] {
+    const { route, deps } = this;
     duration(this.delayMs, "options.delayMs");
     if (!route.admits(sender.owner)) return "closed";
     const lane = route.annex;
-    assertRoomForDelay(route);
+    assertRoomForDelay(deps, route);
     const place = route.placeOf(message);
-    const extras: Extras = { due: clock.now() + this.delayMs, place };
-    const payload = route.outbox.annotate(route.format.encode(message, sender.moving), extras);
-    const record = lane.offer(payload, route.outbox.tellMark);
+    const payload = route.encode(message, sender.moving, { due: deps.clock.now() + this.delayMs, place });
+    const record = lane.offer(payload);
     return record > 0 ? "ok" : record === Miss.Full ? [partIn(lane, place, payload)] : "closed";
   }
 }

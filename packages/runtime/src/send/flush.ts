@@ -1,59 +1,71 @@
-import { deferred, RingstageError, show } from "@ringstage/base";
+import { RingstageError, show } from "@ringstage/base";
+import type { SupervisorCalls } from "../api/control.js";
+import type { Shared } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
+import type { Loop } from "../schedule/loop.js";
+import type { Owner } from "./caller.js";
 import type { Lane } from "./lane.js";
-import { partIn } from "./parts.js";
 import type { Route } from "./route.js";
-import type { Sender } from "./sender.js";
-import { Waiting, type WaitingCall } from "./waiting.js";
+import type { WaitingCall } from "./waiting.js";
+import type { WaitingSends } from "./waiting-sends.js";
 
-/** Waits in a lane until the call's attempt is true. */
-export function waitAt(sender: Sender, lane: Lane, call: WaitingCall, signal?: AbortSignal): Promise<void> {
-  const { promise, resolve, reject } = deferred<void>();
-  if (signal?.aborted) return Promise.reject(signal.reason);
-  new Waiting(sender, call, [partIn(lane)], resolve, reject, signal && { signal });
-  return promise;
+export interface FlushDeps extends Shared<"origin"> {
+  readonly loop: Loop;
+  readonly waiting: WaitingSends;
+  readonly supervisor: Pick<SupervisorCalls, "undelivered">;
 }
 
-/** Resolves when all that this thread has told the actor was handled, and rejects if any is a dead letter. */
-export async function flush(sender: Sender, route: Route, signal: AbortSignal | undefined): Promise<void> {
-  // A scale moves waiting tells to lanes that we had not marked.
-  for (let address: unknown = null; address !== route.address; route.refresh()) {
-    address = route.address;
-    await Promise.all(route.used.map((lane) => settled(sender, lane, signal)));
+/** One call of `flush`. */
+export class Flush {
+  constructor(
+    readonly deps: FlushDeps,
+    readonly owner: Owner | undefined,
+    readonly signal: AbortSignal | undefined,
+  ) {}
+
+  /** Resolves when all that this thread has told the actor was handled, and rejects if any is a dead letter. */
+  async cover(route: Route): Promise<void> {
+    // A scale moves waiting tells to lanes that we had not checked, so go round again after one.
+    for (let address: unknown = null; address !== route.address; route.refresh()) {
+      address = route.address;
+      await Promise.all(route.used.map((lane) => this.#settled(lane)));
+    }
+    if (!route.detoured && !route.meter.superseded && route.meter.total(Tally.Dead) === 0) return;
+    const letters = await this.#undelivered(route);
+    if (letters === 0) return;
+    const problem = `${letters} of the messages that this thread told ${show(route.name)} are dead letters; replay or discard them`;
+    throw new RingstageError("ERR_UNDELIVERED", problem);
   }
-  if (!route.detoured && !route.meter.superseded && route.meter.total(Tally.Dead) === 0) return;
-  const letters = await undelivered(sender, route, signal);
-  if (letters === 0) return;
-  throw new RingstageError(
-    "ERR_UNDELIVERED",
-    `${letters} of the messages that this thread told ${show(route.name)} are dead letters; replay or discard them`,
-  );
-}
 
-/** Asks the supervisor. Mail in its custody may make that a long wait, so it is one that deadlock detection can see. */
-async function undelivered(sender: Sender, route: Route, signal: AbortSignal | undefined): Promise<number> {
-  const { site, loop, supervisor } = sender.outbox;
-  const letters = supervisor.undelivered(route.id, site.origin);
-  if (!route.detoured) return letters;
-  let answered = false;
-  const wake = (): void => {
-    answered = true;
-    loop.wake(route.annex);
-  };
-  letters.then(wake, wake);
-  await waitAt(sender, route.annex, { watches: true, attempt: () => answered }, signal);
-  return letters;
-}
+  async #settled(lane: Lane): Promise<void> {
+    let mark = lane.mark();
+    const markHere = (): boolean => {
+      mark = lane.mark();
+      return true;
+    };
+    // Tells that are still waiting for room count too, and later ones do not.
+    if (!lane.clear()) await this.#waitAt(lane, { attempt: markHere });
+    const isSettled = (): boolean => lane.isSettledUpTo(mark);
+    if (!isSettled())
+      await this.#waitAt(lane, { watches: true, attempt: isSettled, watched: () => lane.oldestTold });
+  }
 
-async function settled(sender: Sender, lane: Lane, signal: AbortSignal | undefined): Promise<void> {
-  let mark = lane.mark();
-  const markHere = (): boolean => {
-    mark = lane.mark();
-    return true;
-  };
-  // Tells that are still waiting for room count too, and later ones do not.
-  if (!lane.clear()) await waitAt(sender, lane, { attempt: markHere }, signal);
-  const isSettled = (): boolean => lane.isSettledUpTo(mark);
-  if (!isSettled())
-    await waitAt(sender, lane, { watches: true, attempt: isSettled, watched: () => lane.oldestTold }, signal);
+  /** Asks the supervisor. Delayed or spilled mail can make that slow, so it waits at a lane, where deadlock detection sees it. */
+  async #undelivered(route: Route): Promise<number> {
+    const { supervisor, origin, loop } = this.deps;
+    const letters = supervisor.undelivered(route.id, origin);
+    if (!route.detoured) return letters;
+    let answered = false;
+    const wake = (): void => {
+      answered = true;
+      loop.wake(route.annex);
+    };
+    letters.then(wake, wake);
+    await this.#waitAt(route.annex, { watches: true, attempt: () => answered });
+    return letters;
+  }
+
+  #waitAt(lane: Lane, call: WaitingCall): Promise<void> {
+    return this.deps.waiting.waitAt(this.owner, lane, call, this.signal);
+  }
 }

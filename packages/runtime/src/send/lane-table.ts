@@ -2,18 +2,18 @@ import type { RingId } from "@ringstage/queue/ring";
 import type { ActorSettings } from "../api/settings.js";
 import { type Layout, ringsOfLane } from "../mailbox/address.js";
 import { fixedLanes } from "../mailbox/lane-names.js";
-import { Meter } from "../mailbox/meter.js";
-import type { Site } from "../mailbox/site.js";
+import type { Meter } from "../mailbox/meter.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
 import { hashOf } from "../policy/partition.js";
-import type { Lane } from "./lane.js";
-import { Sharers } from "./sharers.js";
+import { Sharers, type SharersDeps, type UsedLane } from "./sharers.js";
 import { SpareLanes } from "./spare-lanes.js";
 
 /** How many lanes a new value looks at for an empty one, so that a send costs no more when there are thousands. */
 const SEARCH = 64;
 
-/** `hash` is 0 for a lane that never changes hands. */
+export type LaneTableDeps = SharersDeps;
+
+/** `hash` is 0 for a lane that always has the same value. */
 interface Assignment {
   readonly lane: number;
   readonly hash: number;
@@ -39,18 +39,18 @@ export class LaneTable {
 
   /** `used` is this thread's end of a lane, if it has sent there. */
   constructor(
-    readonly site: Site,
+    readonly deps: LaneTableDeps,
     lanes: ActorSettings["lanes"],
     readonly layout: Layout,
-    readonly used: (partition: number, lane: number) => Lane | undefined,
+    readonly used: (partition: number, lane: number) => UsedLane | undefined,
   ) {
     const fixed = fixedLanes(lanes);
     this.#byName = new Map(fixed.map((name, lane) => [name, { lane, hash: 0 }]));
     this.#rings = layout.partitions[0].map(({ ring }) => ring);
     this.#shared = this.#lastTaken = fixed.length - 1;
-    this.#spare = new SpareLanes(site.status, this.#rings, this.#shared);
+    this.#spare = new SpareLanes(deps.status, this.#rings, this.#shared);
     this.#sharers = layout.partitions.map(
-      (rings, partition) => new Sharers(site, rings, this.#shared, () => used(partition, this.#shared)),
+      (rings, partition) => new Sharers(deps, rings, this.#shared, () => used(partition, this.#shared)),
     );
   }
 
@@ -58,17 +58,16 @@ export class LaneTable {
     const known = this.#byName.get(name);
     if (known === undefined) return this.#assign(name, partition);
     const { lane, hash } = known;
-    if (hash === 0 || hash === this.site.status.nameHash(this.#rings[lane].id) || !this.#mayLeave(lane))
+    if (hash === 0 || hash === this.deps.status.nameHash(this.#rings[lane].id) || !this.#mayLeave(lane))
       return lane;
     this.#byName.delete(name);
     return this.#assign(name, partition);
   }
 
   #assign(name: string, partition: number): number {
-    const { arena } = this.site;
     const shared = this.#rings[this.#shared];
-    // The rings may have gone to another actor, and the send is then about to find ours closed.
-    if (this.#shared === this.#rings.length - 1 || !arena.isCurrent(shared)) return this.#shared;
+    // If the rings now belong to another actor, write nothing to them. The send is about to be refused.
+    if (this.#shared === this.#rings.length - 1 || !this.deps.rings.isCurrent(shared)) return this.#shared;
     const hash = hashOf(name) | 1;
     if (this.#sharers.some((sharers) => sharers.hasOwn(hash))) {
       if (!this.#mayLeave(this.#shared)) return this.#share(hash, partition);
@@ -85,10 +84,10 @@ export class LaneTable {
   /** Tries for an unused lane, or else the next that is empty. False if there is none. */
   #takeOver(hash: number): boolean {
     const lane = this.#spare.unused ?? this.#nextEmpty();
-    if (lane === undefined || !this.site.arena.isCurrent(this.#rings[lane])) return false;
+    if (lane === undefined || !this.deps.rings.isCurrent(this.#rings[lane])) return false;
     const done = this.#meterOf(lane).total(Tally.Done);
     if (this.#spare.take(lane, hash))
-      this.site.ringCounts.set(this.#rings[lane].id, RingCount.DoneBefore, done);
+      this.deps.ringCounts.set(this.#rings[lane].id, RingCount.DoneBefore, done);
     return true;
   }
 
@@ -101,11 +100,11 @@ export class LaneTable {
   }
 
   #adopt(name: string, lane: number, hash: number): number {
-    // From here on our sends to the lane are the new value's, and would hide that the last one's are settled.
+    // Forget the lane's last value now. Later our sends for the new value would hide that the last one's are settled.
     const last = this.#names[lane];
     if (this.#byName.get(last)?.lane === lane && this.#mayLeave(lane)) this.#byName.delete(last);
     // Everyone who uses the lane writes its name, since the thread that took it may have died first.
-    this.site.status.setName(this.#rings[lane].id, name, hash);
+    this.deps.status.setName(this.#rings[lane].id, name, hash);
     this.#names[lane] = name;
     this.#byName.set(name, { lane, hash });
     return lane;
@@ -123,9 +122,9 @@ export class LaneTable {
     return isSettled || this.#isEmpty(lane);
   }
 
-  /** If it is, this tells the other threads. */
+  /** If the lane is empty, this also tells the other threads, through `SettledTo`. */
   #isEmpty(lane: number): boolean {
-    const { ringCounts } = this.site;
+    const { ringCounts } = this.deps;
     const meter = this.#meterOf(lane);
     const counts = meter.emptyAt();
     if (counts === undefined || meter.superseded) return false;
@@ -134,7 +133,7 @@ export class LaneTable {
   }
 
   #meterOf(lane: number): Meter {
-    this.#meters[lane] ??= new Meter(this.site, ringsOfLane(this.layout, lane));
+    this.#meters[lane] ??= this.deps.rings.meter(ringsOfLane(this.layout, lane));
     return this.#meters[lane];
   }
 }

@@ -3,7 +3,7 @@ import { MessagePort } from "node:worker_threads";
 import { type Extension, ValueFormat } from "@ringstage/queue/codec";
 import { aligned, Copy, View } from "@ringstage/queue/memory";
 import type { Parcel } from "../api/control.js";
-import { likeness } from "../settle/errors.js";
+import { likeness } from "../api/errors.js";
 
 const format = new ValueFormat({ bytes: 2 ** 30, remedy: "put the bulk of it in a SharedArrayBuffer" });
 

@@ -1,28 +1,37 @@
 import { inspect } from "node:util";
-import { checkWait, integer, RingstageError, show, type Wait } from "@ringstage/base";
+import { checkWait, integer, invalidOption, RingstageError, show, type Wait } from "@ringstage/base";
 import { Miss } from "@ringstage/queue/ring";
+import type { Id, SupervisorCalls } from "../api/control.js";
+import { halted } from "../api/errors.js";
 import { callsThrough } from "../api/methods.js";
 import type { ActorState, Ref, Stats } from "../api/ref.js";
 import { deadlineMs } from "../api/rules.js";
 import { MAX_THREADS } from "../api/system-settings.js";
 import { summary } from "../log/logger.js";
-import { halted } from "../settle/errors.js";
+import type { Shared } from "../mailbox/site.js";
 import { ActorTarget } from "./actor-target.js";
-import { Ask } from "./asks.js";
-import { DelayedTarget } from "./delayed-target.js";
-import { keep, partIn } from "./parts.js";
+import { Ask, type AskDeps } from "./asks.js";
+import type { Caller } from "./caller.js";
+import { type DelayDeps, DelayedTarget } from "./delayed-target.js";
+import { partIn } from "./parts.js";
 import type { Route } from "./route.js";
-import type { Sender } from "./sender.js";
-import { Sink } from "./sink.js";
+import type { Routes } from "./routes.js";
+import { Sink, type SinkDeps } from "./sink.js";
 import { Waiting } from "./waiting.js";
 
+export interface RefDeps extends SinkDeps, AskDeps, DelayDeps, Shared<"log"> {
+  readonly supervisor: SupervisorCalls;
+}
+
 export class ActorRef extends Sink implements Ref<unknown> {
-  readonly #sender: Sender;
+  readonly #deps: RefDeps;
+  readonly #sender: Caller;
   readonly #route: Route;
   #call: object | undefined;
 
-  constructor(sender: Sender, route: Route) {
-    super(sender, new ActorTarget(route));
+  constructor(deps: RefDeps, sender: Caller, route: Route) {
+    super(deps, sender, new ActorTarget(route));
+    this.#deps = deps;
     this.#sender = sender;
     this.#route = route;
   }
@@ -44,28 +53,31 @@ export class ActorRef extends Sink implements Ref<unknown> {
       return super.tell(message, options);
     const { delayMs = 0, ...wait } = options;
     if (delayMs === 0) return super.tell(message, wait);
-    return new Sink(this.#sender, new DelayedTarget(this.#route, delayMs)).tell(message, wait);
+    return new Sink(this.#deps, this.#sender, new DelayedTarget(this.#deps, this.#route, delayMs)).tell(
+      message,
+      wait,
+    );
   }
 
   ask(message: unknown, wait?: Wait): Promise<unknown> {
     const sender = this.#sender;
     const route = this.#route;
-    const { loop, inbox, sweeper } = route.outbox;
+    const deps = this.#deps;
     let ask: Ask | undefined;
     try {
       checkWait(wait);
       if (!route.admits(sender.owner)) throw route.closed();
       if (route.halted) throw halted(route.name);
       const place = route.placeOf(message);
-      const payload = route.outbox.annotate(route.format.encode(message, sender.moving));
+      const payload = route.encode(message, sender.moving);
       const lane = route.laneAt(place);
-      ask = new Ask(sender, lane, wait);
+      ask = new Ask(deps, sender, lane, wait);
       const record = lane.offer(payload, ask);
       if (record === Miss.Full)
-        ask.waiting = new Waiting(sender, ask, keep(route.outbox, [partIn(lane, place, payload)]));
-      else ask.place(record);
-      loop.wake(inbox);
-      sweeper.start();
+        ask.waiting = new Waiting(deps, sender.owner, ask, deps.waiting.keep([partIn(lane, place, payload)]));
+      else ask.sent(record);
+      deps.loop.wake(deps.inbox);
+      deps.sweeper.start();
       return ask.promise;
     } catch (error) {
       route.countRefusal();
@@ -89,34 +101,39 @@ export class ActorRef extends Sink implements Ref<unknown> {
 
   async scale(workers: number): Promise<void> {
     integer(1, MAX_THREADS)(workers, "workers");
-    const { outbox, id } = this.#route;
-    const scaled = outbox.supervisor.scale(id, workers);
+    const scaled = this.#deps.supervisor.scale(this.#route.id, workers);
     if (!this.#isCalledFromWithin()) return scaled;
     scaled.catch((error) =>
-      outbox.site.log().error({ actor: this.name, error: summary(error) }, "could not scale"),
+      this.#deps.log().error({ actor: this.name, error: summary(error) }, "could not scale"),
     );
   }
 
-  /** A stop or a scale waits for the actor's handlers and its children, so neither can wait for it. */
+  /** A stop or a scale waits for the actor's handlers and its children, so those must not wait for it in turn. */
   #isCalledFromWithin(): boolean {
-    const { outbox, id } = this.#route;
-    const caller = outbox.current.owner ?? this.#sender.owner;
+    const { id } = this.#route;
+    const caller = this.#deps.callers.current ?? this.#sender.owner;
     return caller?.id.generation === id.generation || caller?.parent?.generation === id.generation;
   }
 
   async resume(): Promise<void> {
     if (this.state === "stopped")
       throw new RingstageError("ERR_CLOSED", `${show(this.name)} has stopped; spawn it again`);
-    await this.#route.outbox.supervisor.resume(this.#route.id);
+    await this.#deps.supervisor.resume(this.#route.id);
   }
 
   async stop(options?: { timeoutMs?: number }): Promise<Stats> {
-    const { outbox, id } = this.#route;
-    const stopped = outbox.supervisor.stop(id, deadlineMs(options));
+    const stopped = this.#deps.supervisor.stop(this.#route.id, deadlineMs(options));
     return (this.#isCalledFromWithin() ? undefined : await stopped) ?? this.stats();
   }
 
   [inspect.custom](): string {
     return `Ref(${show(this.name)}, ${this.state})`;
   }
+}
+
+/** The id of a ref that may subscribe to a topic or stream of the system with those routes. */
+export function subscriberId(routes: Routes, subscriber: unknown): Id {
+  const id = subscriber instanceof ActorRef ? Sink.idIn(routes, subscriber) : undefined;
+  if (id !== undefined) return id;
+  throw invalidOption(`A subscriber must be a ref from the topic's own system, not ${show(subscriber)}`);
 }

@@ -1,21 +1,21 @@
 import { RingstageError, show } from "@ringstage/base";
-import { type Format, RawRecord, type Struct, structOf } from "@ringstage/queue/codec";
+import { type Extension, type Format, RawRecord, type Struct, structOf } from "@ringstage/queue/codec";
+import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
+import type { RingId } from "@ringstage/queue/ring";
 import type { Id } from "../api/control.js";
-import type { ActorState, Stats } from "../api/ref.js";
-import type { Layout, MailboxAddress } from "../mailbox/address.js";
+import type { MailboxAddress } from "../mailbox/address.js";
+import type { Extras } from "../mailbox/envelope.js";
 import { SHARED_LANE } from "../mailbox/lane-names.js";
-import { Meter, meterOf, readStats } from "../mailbox/meter.js";
-import { Notice } from "../mailbox/post.js";
-import { MAIN } from "../mailbox/site.js";
-import { ActorWord, Phase } from "../mailbox/status.js";
-import { RingCount, Tally } from "../mailbox/tally.js";
+import { Mailbox, type MailboxDeps } from "../mailbox/mailbox.js";
+import type { Shared } from "../mailbox/site.js";
+import { ActorWord } from "../mailbox/status.js";
+import { Phase } from "../policy/lifecycle.js";
 import { hashOf, isKey, partitionOf } from "../policy/partition.js";
-import { Lane } from "./lane.js";
-import { LaneTable } from "./lane-table.js";
-import type { Outbox } from "./outbox.js";
-import type { Owner } from "./owner.js";
+import type { Callers, Owner } from "./caller.js";
+import { Lane, type LaneDeps } from "./lane.js";
+import { LaneTable, type LaneTableDeps } from "./lane-table.js";
 
-/** All that a message's lane depends on. It outlasts a `scale`, which the lane does not. */
+/** All that a message's lane depends on. It stays valid through a `scale`, which replaces the lanes. */
 export interface Place {
   readonly hash: number;
   readonly lane: string | undefined;
@@ -23,74 +23,57 @@ export interface Place {
 
 const ONLY_PLACE: Place = { hash: 0, lane: undefined };
 
-/** The way from this thread to one actor. All of the thread's refs to that actor share it. */
-export class Route {
-  /** Undefined if the actor had stopped before this thread first heard of it. */
-  address: MailboxAddress | undefined;
-  readonly name: string;
+export interface RouteDeps extends MailboxDeps, LaneDeps, LaneTableDeps, Shared<"formatFor" | "notes"> {
+  readonly callers: Callers;
+  readonly waiting: { follow(route: Route): void };
+}
+
+/** Adds the sender's trace context to a message, if there is one, with any other extras. */
+export function withExtras(
+  { tracer, notes }: Shared<"tracer" | "notes">,
+  message: Payload,
+  extras?: Extras,
+): Payload {
+  const trace = tracer?.capture();
+  if (trace === undefined && extras === undefined) return message;
+  // A copy, since making room for the message may drop an ask, whose error goes through the same encoder.
+  return new Pair(message, new Copy(notes.encode({ ...extras, trace })));
+}
+
+/** Chooses the lane for each message from this thread to one actor. All of the thread's refs to the actor share it. */
+export class Route extends Mailbox {
   readonly format: Format;
   /** The lanes that this thread has used, with those from before a `scale` for as long as a flush needs them. */
   used: Lane[] = [];
-  /** Some of what this thread told has gone by way of the supervisor. */
-  detoured = false;
   /** This thread's asks to the actor that have no answer yet. */
   unanswered = 0;
   /** Reused by raw records, which run no getter that could send another message meanwhile. */
   readonly #rawPlace = { ...ONLY_PLACE };
   readonly #struct: Struct | undefined;
-  #version: number;
+  readonly #deps: RouteDeps;
   #lanes: (Lane | undefined)[][] = [];
   #annex: Lane | undefined;
   #table: LaneTable | undefined;
-  #meter: Meter | undefined;
-  #lastStats: Stats | undefined;
 
-  constructor(
-    readonly outbox: Outbox,
-    readonly id: Id,
-    name: string | undefined,
-  ) {
-    this.#version = outbox.site.bulletin.versionBeforeRead(id.slot);
-    this.address = outbox.site.lookUp<MailboxAddress>(id);
-    this.name = name ?? this.address?.name ?? "a stopped actor";
-    this.format = outbox.site.formatFor(this.address?.schema);
+  constructor(deps: RouteDeps, id: Id, name: string | undefined) {
+    super(deps, id, name);
+    this.#deps = deps;
+    this.format = deps.formatFor(this.address?.schema);
     this.#struct = structOf(this.address?.schema);
   }
 
-  get found(): boolean {
-    return this.address !== undefined;
-  }
-
-  get stale(): boolean {
-    return this.outbox.site.bulletin.version(this.id.slot) !== this.#version;
-  }
-
-  /** Follows a `scale`. The sends that are waiting move to their new lanes, in order, ahead of any new one. */
-  refresh(): void {
-    const { site, waiting } = this.outbox;
-    if (!this.stale) return;
-    const before = this.address?.layout.partitions[0][0].ring.generation;
-    this.#version = site.bulletin.versionBeforeRead(this.id.slot);
-    this.address = site.lookUp<MailboxAddress>(this.id) ?? this.address;
-    this.#meter = undefined;
-    if (this.address?.layout.partitions[0][0].ring.generation === before) return;
+  /** The sends that are waiting move to their new lanes, in order, ahead of any new send. */
+  protected ringsReplaced(): void {
     for (const lane of this.used) lane.retired = lane !== this.#annex;
     this.used = this.used.filter((lane) => !lane.retired || !lane.isSettledUpTo(lane.mark()));
     this.#lanes = [];
     this.#table = undefined;
-    for (const call of [...waiting]) call.follow(this);
+    this.#deps.waiting.follow(this);
   }
 
-  /** While the actor scales, the layout that its workers have yet to finish. */
-  get previous(): Layout | undefined {
-    this.refresh();
-    return this.address?.previous;
-  }
-
-  get meter(): Meter {
-    this.refresh();
-    this.#meter ??= meterOf(this.outbox.site, this.address);
-    return this.#meter;
+  /** The payload is valid until this thread encodes another message. */
+  encode(message: unknown, extension?: Extension, extras?: Extras): Payload {
+    return withExtras(this.#deps, this.format.encode(message, extension), extras);
   }
 
   /** Whether any call on this thread is waiting for the actor. */
@@ -98,60 +81,13 @@ export class Route {
     return this.unanswered > 0 || this.used.some(({ line, watchers }) => line.size + watchers.size > 0);
   }
 
-  get phase(): Phase {
-    return this.outbox.site.status.phase(this.id);
-  }
-
-  get halted(): boolean {
-    return this.outbox.site.status.get(this.id.slot, ActorWord.Halted) !== 0;
-  }
-
-  get underPressure(): boolean {
-    return (
-      this.phase !== Phase.Stopped && this.outbox.site.status.get(this.id.slot, ActorWord.Pressure) !== 0
-    );
-  }
-
-  /** The supervisor announces it, and watches for its end. */
-  reportPressure(): void {
-    const { site, post } = this.outbox;
-    site.status.set(this.id.slot, ActorWord.Pressure, 1);
-    if (!post.send(MAIN, Notice.Pressure, this.id.slot)) site.status.set(this.id.slot, ActorWord.Pressure, 0);
-  }
-
-  get state(): ActorState {
-    const { phase } = this;
-    if (phase !== Phase.Open) return phase === Phase.Stopped ? "stopped" : "stopping";
-    if (this.halted) return "halted";
-    return this.outbox.site.arena.total((this.address as MailboxAddress).annex.id, Tally.Down) > 0
-      ? "restarting"
-      : "running";
-  }
-
-  stats(): Stats {
-    const { site } = this.outbox;
-    const { meter, address } = this;
-    if (meter.superseded)
-      return {
-        ...(this.#lastStats ?? { ...readStats(new Meter(site, []), undefined), restarts: 0 }),
-        workers: 0,
-      };
-    const workers = this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.seats.length;
-    this.#lastStats = {
-      ...readStats(meter, address),
-      restarts: site.status.get(this.id.slot, ActorWord.Restarts),
-      workers,
-    };
-    return { ...this.#lastStats };
-  }
-
-  /** Whether the actor takes new messages from that sender. Those already waiting go through regardless. */
+  /** Whether the actor takes new messages from that sender. Sends that are already waiting go through regardless. */
   admits(owner: Owner | undefined): boolean {
+    const { callers, status } = this.#deps;
     const { phase } = this;
-    if (phase === Phase.Open || this.outbox.dead) return this.outbox.admits(owner);
-    const sender = owner ?? this.outbox.current.owner;
+    if (phase === Phase.Open || callers.dead) return callers.admits(owner);
+    const sender = owner ?? callers.current;
     if (phase !== Phase.Stopping || sender === undefined) return false;
-    const { status } = this.outbox.site;
     return status.get(sender.id.slot, ActorWord.Family) === status.get(this.id.slot, ActorWord.Family);
   }
 
@@ -171,7 +107,7 @@ export class Route {
     return place;
   }
 
-  /** A place that stays as it is after the next send. */
+  /** A routing key that the next send will not overwrite. */
   keepPlace(place: Place): Place {
     return place === this.#rawPlace ? { ...place } : place;
   }
@@ -187,11 +123,11 @@ export class Route {
     const { layout, lanes } = this.address as MailboxAddress;
     const partition = layout.partitions.length === 1 ? 0 : partitionOf(place.hash, layout.partitions.length);
     if (place.lane === undefined) return this.#lane(partition, 0);
-    this.#table ??= new LaneTable(this.outbox.site, lanes, layout, (part, lane) => this.#lanes[part]?.[lane]);
+    this.#table ??= new LaneTable(this.#deps, lanes, layout, (part, lane) => this.#lanes[part]?.[lane]);
     return this.#lane(partition, this.#table.laneOf(place.lane, partition));
   }
 
-  /** The lanes that `ready` looks at: every partition's only one, or else those that this thread has used. */
+  /** The lanes that `ready` checks: one for each partition or, with `lanes`, those that this thread has used. */
   get current(): Lane[] {
     this.refresh();
     const { layout, lanes } = this.address as MailboxAddress;
@@ -199,24 +135,16 @@ export class Route {
     return this.used.filter((lane) => !lane.retired && lane !== this.#annex);
   }
 
-  /** The way to the supervisor, for delayed messages. */
+  /** The writer for the delay ring, through which delayed messages reach the supervisor. */
   get annex(): Lane {
-    this.#annex ??= this.#use(
-      new Lane(this, { ring: (this.address as MailboxAddress).annex, spill: undefined }, -1, "wait"),
-    );
+    this.#annex ??= this.#use(this.writerFor((this.address as MailboxAddress).annex, -1));
     this.detoured = true;
     return this.#annex;
   }
 
-  closed(): RingstageError {
-    const why = this.phase === Phase.Open ? "The system is draining" : `${show(this.name)} is ${this.state}`;
-    return new RingstageError("ERR_CLOSED", `${why}, and did not accept the message`);
-  }
-
-  countRefusal(): void {
-    const { arena, ringCounts } = this.outbox.site;
-    const annex = this.address?.annex;
-    if (annex !== undefined && arena.isCurrent(annex)) ringCounts.add(annex.id, RingCount.Refused, 1);
+  /** A new writer for one ring, to which no overflow policy applies. */
+  writerFor(ring: RingId, partition: number): Lane {
+    return new Lane(this.#deps, this, { ring, spill: undefined }, partition, "wait");
   }
 
   #lane(partition: number, index: number): Lane {
@@ -225,7 +153,7 @@ export class Route {
     const { layout, overflow } = this.address as MailboxAddress;
     this.#lanes[partition] ??= [];
     this.#lanes[partition][index] = this.#use(
-      new Lane(this, layout.partitions[partition][index], partition, overflow),
+      new Lane(this.#deps, this, layout.partitions[partition][index], partition, overflow),
     );
     return this.#lanes[partition][index];
   }

@@ -1,39 +1,39 @@
 import { type Extension, uncloneable } from "@ringstage/queue/codec";
-import { Holdings } from "../buffers/holdings.js";
+import type { Id } from "../api/control.js";
+import { Holdings, type HoldingsDeps } from "../buffers/holdings.js";
 import { isBufferToken, type Rental, Rented } from "../buffers/rented.js";
-import type { Replier } from "../settle/outcomes.js";
-import type { Outbox } from "./outbox.js";
-import type { Owner } from "./owner.js";
-import { ActorRef } from "./ref.js";
+import type { Caller, Owner } from "./caller.js";
+import { ActorRef, type RefDeps } from "./ref.js";
 import { Sink } from "./sink.js";
-import { TopicRef } from "./topic.js";
+import { type TopicDeps, TopicRef } from "./topic.js";
 
 type Packed = [system: string, slot: number, generation: number, name: string | undefined];
 
+export interface SenderDeps extends RefDeps, TopicDeps, HoldingsDeps {}
+
 /**
- * On whose behalf a ref sends: a worker, or the application. Each ref that a worker receives is bound
- * to it, which is how a send is known to be an actor's even after an await.
+ * A worker, or the application, as a sender. Each ref that a worker receives is bound to the worker's Sender, which is
+ * how a send is known to be an actor's even after an await.
  */
-export class Sender implements Replier {
-  /** For a message with one receiver, which is the only kind that can take a rented buffer. */
+export class Sender implements Caller {
   readonly moving: Extension = {
     pack: (value, hold) => {
       const rental = value instanceof Rented ? Rented.inside(value) : undefined;
-      return rental?.pool.handle === this.outbox.site.handle.pool ? rental.pack(hold) : this.pack(value);
+      return rental?.pool.handle === this.deps.pool.handle ? rental.pack(hold) : this.pack(value);
     },
     unpack: (data) => this.unpack(data),
   };
-  /** By slot, the generation of each actor and topic whose ref a worker has been given. A stop goes by these. */
+  /** By slot, the generation of each actor and topic whose ref a worker has been given. They decide the order of stops. */
   known: Map<number, number> | undefined;
   #buffers: Holdings | undefined;
 
   constructor(
-    readonly outbox: Outbox,
+    readonly deps: SenderDeps,
     readonly owner: Owner | undefined,
   ) {}
 
   get buffers(): Holdings {
-    this.#buffers ??= new Holdings(this.outbox.renters, this.owner?.id.slot ?? 0);
+    this.#buffers ??= new Holdings(this.deps, this.owner?.id.slot ?? 0);
     return this.#buffers;
   }
 
@@ -48,15 +48,9 @@ export class Sender implements Replier {
 
   pack(value: object): Packed | undefined {
     if (!(value instanceof Sink)) return undefined;
-    const { sender, id } = Sink.inside(value);
-    if (sender.outbox !== this.outbox)
-      throw uncloneable("A ref of another system", "use one system for actors that talk");
-    return [
-      this.outbox.site.handle.id,
-      id.slot,
-      id.generation,
-      value instanceof ActorRef ? value.name : undefined,
-    ];
+    const id = Sink.idIn(this.deps.routes, value);
+    if (id === undefined) throw uncloneable("A ref of another system", "use one system for actors that talk");
+    return [this.deps.systemId, id.slot, id.generation, value instanceof ActorRef ? value.name : undefined];
   }
 
   unpack(data: unknown, received?: Rental[], again = false): unknown {
@@ -67,9 +61,17 @@ export class Sender implements Replier {
     }
     const [system, slot, generation, name] = data as Packed;
     // No actor has generation 0, so a ref that outlived its system is closed.
-    const id = system === this.outbox.site.handle.id ? { slot, generation } : { slot: 0, generation: 0 };
+    const id = system === this.deps.systemId ? { slot, generation } : { slot: 0, generation: 0 };
     if (this.owner !== undefined && id.generation > (this.known?.get(id.slot) ?? 0))
       this.known = (this.known ?? new Map()).set(id.slot, id.generation);
-    return name === undefined ? new TopicRef(this, id) : new ActorRef(this, this.outbox.routeTo(id, name));
+    return name === undefined ? this.topic(id) : this.ref(id, name);
+  }
+
+  ref(id: Id, name: string): ActorRef {
+    return new ActorRef(this.deps, this, this.deps.routes.to(id, name));
+  }
+
+  topic(id: Id): TopicRef {
+    return new TopicRef(this.deps, this, id);
   }
 }

@@ -1,18 +1,26 @@
+import type { WaitQueue } from "@ringstage/base";
 import type { RingId } from "@ringstage/queue/ring";
 import type { LaneRings } from "../mailbox/address.js";
-import { Meter } from "../mailbox/meter.js";
-import type { Site } from "../mailbox/site.js";
+import type { Meter } from "../mailbox/meter.js";
+import type { Shared } from "../mailbox/site.js";
 import { SEVERAL, Sharer } from "../mailbox/status.js";
 import { RingCount, Tally } from "../mailbox/tally.js";
-import type { Lane } from "./lane.js";
 
 /** Keeps 20 bits of a hash, which bounds the sets. */
 const SHIFT = 12;
 
+export type SharersDeps = Shared<"origin" | "status" | "rings" | "ringCounts">;
+
+/** This thread's writer for a lane, as far as the choice of lanes needs it. */
+export interface UsedLane {
+  readonly isKnownSettled: boolean;
+  readonly line: WaitQueue;
+}
+
 /**
  * The values that may have mail in one partition's shared lane. Their next message has to follow it there.
  * A busy value can keep the lane from ever being empty, so the others are forgotten as it moves.
- * An answer may be yes wrongly, which keeps a value in the shared lane for longer, but is never no wrongly.
+ * A false yes only keeps a value in the shared lane for longer. There is never a false no.
  */
 export class Sharers {
   readonly #ring: number;
@@ -20,23 +28,26 @@ export class Sharers {
   readonly #meter: Meter;
   readonly #spill: Meter;
   readonly #rings: RingId[];
-  /** This thread's values. All mail of the older ones has left its line by `#clearedAt`, and lies before `#olderEnd`. */
+  /**
+   * This thread's values, in two generations. The older values' sends have all stopped waiting once the wait queue has
+   * served `#clearedAt` calls, and their messages then lie before position `#olderEnd`.
+   */
   #newer = new Set<number>();
   #older = new Set<number>();
   #clearedAt = 0;
   #olderEnd = Infinity;
 
   constructor(
-    readonly site: Site,
+    readonly deps: SharersDeps,
     lanes: readonly LaneRings[],
     shared: number,
-    readonly used: () => Lane | undefined,
+    readonly used: () => UsedLane | undefined,
   ) {
     const { ring, spill } = lanes[shared];
     const spills = spill === undefined ? [] : [spill];
     this.#ring = ring.id;
-    this.#meter = new Meter(site, [ring, ...spills]);
-    this.#spill = new Meter(site, spills);
+    this.#meter = deps.rings.meter([ring, ...spills]);
+    this.#spill = deps.rings.meter(spills);
     this.#rings = lanes.map((lane) => lane.ring);
   }
 
@@ -47,9 +58,9 @@ export class Sharers {
     return this.#newer.has(hash >>> SHIFT) || this.#older.has(hash >>> SHIFT);
   }
 
-  /** Whether another thread may have, such as the one that this thread replaced. */
+  /** Whether another thread may have mail there for the value. That includes a dead thread which this one replaced. */
   hasOthers(hash: number): boolean {
-    const { status, origin } = this.site;
+    const { status, origin } = this.deps;
     const entry = status.sharerOf(this.#rings, hash);
     const known = status.sharer(entry, Sharer.Hash);
     return (
@@ -59,9 +70,9 @@ export class Sharers {
     );
   }
 
-  /** Comes just before the send. An entry for unsettled mail is only widened, so a death between two writes loses nothing. */
+  /** Call it just before the send. An entry for unsettled mail is only widened, so a death between two writes loses nothing. */
   add(hash: number): void {
-    const { status, origin } = this.site;
+    const { status, origin } = this.deps;
     const entry = status.sharerOf(this.#rings, hash);
     const last = status.sharer(entry, Sharer.End);
     const inUse = this.#isUnsettled(last);
@@ -74,7 +85,7 @@ export class Sharers {
     if (!inUse || ((end - last) | 0) > 0) status.setSharer(entry, Sharer.End, end);
   }
 
-  /** For when all that this thread sent there is settled. */
+  /** Call it when all that this thread sent there is settled. */
   clear(): void {
     this.#newer.clear();
     this.#older.clear();
@@ -87,7 +98,7 @@ export class Sharers {
   }
 
   get #settledTo(): number {
-    return this.site.ringCounts.get(this.#ring, RingCount.SettledTo);
+    return this.deps.ringCounts.get(this.#ring, RingCount.SettledTo);
   }
 
   /** An end can lie past the lane's last record, as when a waiting send was cancelled. */
@@ -96,13 +107,13 @@ export class Sharers {
   }
 
   #age(): void {
-    const { line, cleared } = this.used() as Lane;
+    const { line } = this.used() as UsedLane;
     if (this.#older.size === 0) {
       [this.#older, this.#newer] = [this.#newer, this.#older];
-      this.#clearedAt = cleared + line.size;
+      this.#clearedAt = line.served + line.size;
       this.#olderEnd = Infinity;
     }
-    if (this.#olderEnd === Infinity && (line.size === 0 || cleared >= this.#clearedAt))
+    if (this.#olderEnd === Infinity && (line.size === 0 || line.served >= this.#clearedAt))
       this.#olderEnd = this.#end;
     if (this.#settledTo >= this.#olderEnd) this.#older.clear();
   }

@@ -1,6 +1,5 @@
 import {
   checkWait,
-  deferred,
   fields,
   flag,
   pace,
@@ -14,43 +13,32 @@ import type { PushResult } from "@ringstage/queue";
 import { NEEDS_EXTENSION } from "@ringstage/queue/codec";
 import { Miss } from "@ringstage/queue/ring";
 import type { Id } from "../api/control.js";
-import { MAIN } from "../mailbox/site.js";
-import { Phase } from "../mailbox/status.js";
-import { halted } from "../settle/errors.js";
-import { assertMayBlock, block } from "./block.js";
-import { flush, waitAt } from "./flush.js";
+import { halted } from "../api/errors.js";
+import { MAIN } from "../mailbox/status.js";
+import { Phase } from "../policy/lifecycle.js";
+import { assertMayBlock, type BlockDeps, block } from "./block.js";
+import type { Caller } from "./caller.js";
+import { Flush, type FlushDeps } from "./flush.js";
 import type { Lane } from "./lane.js";
-import { keep, type Part } from "./parts.js";
-import type { Route } from "./route.js";
-import type { Sender } from "./sender.js";
-import { Waiting, type WaitingCall } from "./waiting.js";
+import type { Part } from "./parts.js";
+import type { Routes } from "./routes.js";
+import type { Target } from "./target.js";
 import { RecordStream, TellStream } from "./writable.js";
 
-/** What differs between sending to an actor and to a topic. */
-export interface Target extends WaitingCall {
-  readonly id: Id;
-  readonly name: string;
-  /** The one actor, unless it is a topic. */
-  readonly route?: Route;
-  /** "ok", "dropped" or "closed"; or, if there is no room, the message's parts, which are good until the next send. */
-  offer(sender: Sender, message: unknown): "ok" | "dropped" | "closed" | Part[];
-  /** False once a subscriber has left. */
-  needs(lane: Lane): boolean;
-  admits(sender: Sender): boolean;
-  closed(): RingstageError;
-  refused(): void;
-  /** The actors that a send would go to, and those that a flush must cover. */
-  routes(flushing: boolean): readonly Route[];
+export interface SinkDeps extends BlockDeps, FlushDeps {
+  readonly routes: Routes;
 }
 
 const writableRule = fields({ raw: flag });
 
 /** The calls that refs and topics share. */
 export class Sink {
-  readonly #sender: Sender;
+  readonly #deps: SinkDeps;
+  readonly #sender: Caller;
   readonly #target: Target;
 
-  constructor(sender: Sender, target: Target) {
+  constructor(deps: SinkDeps, sender: Caller, target: Target) {
+    this.#deps = deps;
     this.#sender = sender;
     this.#target = target;
   }
@@ -59,8 +47,9 @@ export class Sink {
     return "send it in a message to an actor of its own system";
   }
 
-  static inside(sink: Sink): { sender: Sender; id: Id } {
-    return { sender: sink.#sender, id: sink.#target.id };
+  /** The id of the actor or topic. Undefined if the sink belongs to a system other than the one with those routes. */
+  static idIn(routes: Routes, sink: Sink): Id | undefined {
+    return sink.#deps.routes === routes ? sink.#target.id : undefined;
   }
 
   tell(message: unknown, wait?: Wait): Promise<void> {
@@ -68,10 +57,8 @@ export class Sink {
       checkWait(wait);
       const result = this.#offer(message);
       if (result === undefined) return pace();
-      const parts = keep(this.#sender.outbox, result);
-      const { promise, resolve, reject } = deferred<void>();
-      new Waiting(this.#sender, this.#target, parts, resolve, reject, wait);
-      return promise;
+      const { waiting } = this.#deps;
+      return waiting.wait(this.#sender.owner, this.#target, waiting.keep(result), wait);
     } catch (error) {
       this.#target.refused();
       return Promise.reject(error);
@@ -90,12 +77,12 @@ export class Sink {
   }
 
   tellSync(message: unknown, options?: { timeoutMs?: number }): void {
-    const { outbox } = this.#sender;
+    const deps = this.#deps;
     let parts: Part[];
     let timeoutMs: number;
     try {
       timeoutMs = syncTimeout(options);
-      if (outbox.site.seat === MAIN) {
+      if (deps.seat === MAIN) {
         throw new RingstageError(
           "ERR_DEADLOCK",
           "tellSync would block the main thread, which supervises the rest; use tell or tryTell",
@@ -103,13 +90,13 @@ export class Sink {
       }
       const result = this.#offer(message);
       if (result === undefined) return;
-      assertMayBlock(outbox, result);
-      parts = keep(outbox, result);
+      assertMayBlock(deps, result);
+      parts = deps.waiting.keep(result);
     } catch (error) {
       this.#target.refused();
       throw error;
     }
-    block(this.#sender, this.#target, parts, timeoutMs);
+    block(deps, this.#sender.owner, this.#target, parts, timeoutMs);
   }
 
   async ready(wait: Wait = {}): Promise<void> {
@@ -117,7 +104,7 @@ export class Sink {
     const target = this.#target;
     if (!target.admits(this.#sender)) throw target.closed();
     const hasRoom = (lane: Lane): boolean => {
-      const room = lane.overflow !== "wait" || !target.needs(lane) || lane.tail.room(0);
+      const room = lane.overflow !== "wait" || target.needs?.(lane) === false || lane.room(0);
       if (room === Miss.Closed && lane.route === target.route && lane.route.phase !== Phase.Open)
         throw target.closed();
       return room !== Miss.Full;
@@ -126,16 +113,25 @@ export class Sink {
       .routes(false)
       .flatMap((route) => route.current.filter((lane) => !lane.clear() || !hasRoom(lane)));
     if (full.length === 0) return pace();
-    await within(this.#sender.outbox.site.clock, wait, `room at ${target.name}`, (signal) =>
-      Promise.all(full.map((lane) => waitAt(this.#sender, lane, { attempt: () => hasRoom(lane) }, signal))),
+    const { clock, waiting } = this.#deps;
+    await within(clock, wait, `room at ${target.name}`, (signal) =>
+      Promise.all(
+        full.map((lane) =>
+          waiting.waitAt(this.#sender.owner, lane, { attempt: () => hasRoom(lane) }, signal),
+        ),
+      ),
     );
   }
 
   async flush(wait?: Wait): Promise<void> {
     checkWait(wait);
     const all = (signal?: AbortSignal): Promise<unknown> =>
-      Promise.all(this.#target.routes(true).map((route) => flush(this.#sender, route, signal)));
-    const { clock } = this.#sender.outbox.site;
+      Promise.all(
+        this.#target
+          .routes(true)
+          .map((route) => new Flush(this.#deps, this.#sender.owner, signal).cover(route)),
+      );
+    const { clock } = this.#deps;
     try {
       await (wait === undefined
         ? all()
@@ -146,7 +142,7 @@ export class Sink {
     }
   }
 
-  /** A longer wait is no remedy for a flush that a halt holds up. */
+  /** If a flush timed out behind a halt, its error names the halt, since a longer timeout would not help. */
   #blameHalt(error: unknown, wait: Wait | undefined): unknown {
     const route = this.#target.routes(true).find((each) => each.halted);
     if (route === undefined || error === wait?.signal?.reason) return error;
@@ -157,10 +153,12 @@ export class Sink {
   writable(options: { raw?: boolean } = {}): TellStream {
     writableRule(options, "options");
     const tell = (message: unknown, wait: Wait): Promise<void> => this.tell(message, wait);
-    return options.raw ? new RecordStream(tell, this.#sender, this.#target) : new TellStream(tell, true);
+    return options.raw
+      ? new RecordStream(tell, this.#deps.waiting, this.#sender, this.#target)
+      : new TellStream(tell, true);
   }
 
-  /** The message's parts, if it has to wait. */
+  /** Undefined if the message was accepted. Otherwise, the sends that have to wait. */
   #offer(message: unknown): Part[] | undefined {
     const result = this.#target.offer(this.#sender, message);
     if (result === "closed") throw this.#target.closed();

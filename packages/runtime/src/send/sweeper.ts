@@ -1,33 +1,35 @@
 import { realClock, type Timer } from "@ringstage/base";
+import type { Renters } from "../buffers/renters.js";
+import type { Shared } from "../mailbox/site.js";
 import { inSlices } from "../schedule/in-slices.js";
-import { AskTimeouts } from "./ask-timeouts.js";
-import type { Outbox } from "./outbox.js";
+import { AskTimeouts, type AskTimeoutsDeps } from "./ask-timeouts.js";
+import type { Asks } from "./asks.js";
+import type { Callers } from "./caller.js";
 import type { Waiting } from "./waiting.js";
+import type { WaitingSends } from "./waiting-sends.js";
 
 export const SWEEP_MS = 250;
 /** With very many calls the sweeps come less often, so that they take little of the thread. */
 const CALLS_PER_MS = 500;
 
-/** Looks for the thread's part in a deadlock. */
-export interface StallWatch {
-  report(): Promise<void>;
-  reportFrozen(call: Waiting): void;
+interface Deps extends AskTimeoutsDeps, Shared<"clock"> {
+  readonly callers: Callers;
+  readonly asks: Asks;
+  readonly waiting: WaitingSends;
+  readonly renters: Renters;
+  /** Reports this thread's part in a deadlock. */
+  readonly stalls: { report(): Promise<void>; reportBlocked(call: Waiting): void };
 }
 
-/** One slow timer for all of a thread's blocked calls. It times out asks, and has stalled handlers reported. */
+/** One slow timer for all of a thread's waiting calls. It times out asks, and starts the checks for deadlocks. */
 export class Sweeper {
-  /** The tellSync that is blocking this thread, and with it every worker here. */
-  frozenBy: Waiting | undefined;
-  readonly #outbox: Outbox;
-  readonly #stalls: StallWatch;
-  readonly #timeouts = new AskTimeouts();
+  readonly #timeouts: AskTimeouts;
   /** They stay set while their sweep is under way. */
   #timers: Timer[] | undefined;
-  #frozenSweptAt = 0;
+  #blockedSweptAt = 0;
 
-  constructor(outbox: Outbox, stalls: StallWatch) {
-    this.#outbox = outbox;
-    this.#stalls = stalls;
+  constructor(readonly deps: Deps) {
+    this.#timeouts = new AskTimeouts(deps);
   }
 
   start(ms = SWEEP_MS): void {
@@ -36,32 +38,32 @@ export class Sweeper {
 
   /** Rejects the asks that have timed out, and those at an actor that has halted. */
   sweepAsks(): Promise<void> {
-    const { asks, site } = this.#outbox;
-    return inSlices(asks, this.#timeouts.checkerAt(site.clock.now()));
+    return inSlices(this.deps.asks, this.#timeouts.checkerAt(this.deps.clock.now()));
   }
 
-  /** For a thread that is blocked, and runs no timer. */
-  sweepFrozen(): void {
-    const time = this.#outbox.site.clock.now();
-    if (this.frozenBy === undefined || time - this.#frozenSweptAt < SWEEP_MS) return;
-    this.#frozenSweptAt = time;
-    this.#stalls.reportFrozen(this.frozenBy);
+  /** For a thread that tellSync has blocked, on which no timer runs. */
+  sweepBlocked(): void {
+    const { clock, waiting, stalls } = this.deps;
+    const time = clock.now();
+    if (waiting.blocking === undefined || time - this.#blockedSweptAt < SWEEP_MS) return;
+    this.#blockedSweptAt = time;
+    stalls.reportBlocked(waiting.blocking);
   }
 
   /** A test that awaits a deadlocked call never advances its clock, so real time brings a sweep too. */
   #setTimers(ms: number): void {
-    const clocks = new Set([this.#outbox.site.clock, realClock]);
+    const clocks = new Set([this.deps.clock, realClock]);
     this.#timers = [...clocks].map((clock) => clock.after(ms, this.#sweep).unref());
   }
 
   readonly #sweep = async (): Promise<void> => {
-    const { asks, waiting, renters } = this.#outbox;
+    const { asks, waiting, renters, callers, stalls } = this.deps;
     for (const timer of this.#timers ?? []) timer.close();
-    if (this.#outbox.dead) return;
+    if (callers.dead) return;
     await this.sweepAsks();
-    await this.#stalls.report();
+    await stalls.report();
     this.#timers = undefined;
-    const calls = asks.size + waiting.size + renters.size;
+    const calls = asks.size + waiting.all.size + renters.size;
     if (calls > 0) this.start(Math.max(SWEEP_MS, Math.floor(calls / CALLS_PER_MS)));
   };
 }

@@ -1,14 +1,14 @@
-import { joinBacklog, type Link, type List, leaveBacklog, Patience, show, type Wait } from "@ringstage/base";
+import { type Link, NOT_YET, Patience, show, type Wait, Waiter, type WaitQueue } from "@ringstage/base";
 import type { Copy } from "@ringstage/queue/memory";
 import type { Spot, Staged } from "@ringstage/queue/ring";
+import type { Shared } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
+import { Tally, UNBLOCKED } from "../mailbox/tally.js";
+import type { Loop } from "../schedule/loop.js";
+import type { Blocked, Callers, Owner } from "./caller.js";
 import type { Lane } from "./lane.js";
-import type { Outbox } from "./outbox.js";
-import { Blocked } from "./owner.js";
-import { costOfWaiting, lacksRoom, type Part } from "./parts.js";
+import { costOfWaiting, type Part } from "./parts.js";
 import type { Route } from "./route.js";
-import type { Sender } from "./sender.js";
 
 /** What a call does when its turn comes. A million may wait, so all the tells to one target share one of these. */
 export interface WaitingCall {
@@ -20,39 +20,49 @@ export interface WaitingCall {
   needs?(lane: Lane): boolean;
   /** The record whose end it is watching for. */
   watched?(): Spot | undefined;
-  /** It has failed or given up. */
+  /** Runs if it fails or gives up. */
   refused?(reason: unknown): void;
 }
 
-/**
- * A call that waits its turn in one or more lanes. It goes when it is first in all of them. Calls join
- * their lanes in one step, so the lines agree on their order and the oldest call is never held up.
- */
-export class Waiting extends Blocked {
-  readonly #outbox: Outbox;
-  readonly patience: Patience | undefined;
+export interface WaitingDeps extends Shared<"seat" | "clock" | "status" | "switchboard" | "rings"> {
+  readonly loop: Loop;
+  readonly callers: Callers;
+  readonly waiting: { readonly all: Set<Waiting>; readonly lanes: Set<Lane> };
+  readonly sweeper: { start(): void };
+}
 
-  /** The payloads of `parts` are copies, from `keep`. */
+/**
+ * A call that waits its turn in one or more lanes. It goes when it is first in all of them. A call joins all its lanes
+ * in one step, so their queues agree on the order, and the oldest call is never held up.
+ */
+export class Waiting extends Waiter implements Blocked {
+  readonly owner: Owner | undefined;
+  readonly since: number;
+  readonly #deps: WaitingDeps;
+
+  /** The payloads are copies, from `WaitingSends.keep`. An ask has its own promise, and gives no `resolve`. */
   constructor(
-    { outbox, owner }: Sender,
+    deps: WaitingDeps,
+    owner: Owner | undefined,
     readonly call: WaitingCall,
     readonly parts: readonly Part[],
-    readonly resolve: (() => void) | undefined = undefined,
-    readonly reject?: (reason: unknown) => void,
+    resolve?: () => void,
+    reject?: (reason: unknown) => void,
     wait?: Wait,
   ) {
-    super(owner, outbox.current);
-    const { status, seat, clock } = outbox.site;
     const cost = costOfWaiting(parts);
-    joinBacklog(cost);
+    super(cost, resolve, reject);
+    const { status, seat, clock, callers, waiting, sweeper } = deps;
+    this.owner = callers.current ?? owner;
+    this.since = this.owner?.started ?? 0;
+    this.#deps = deps;
     status.add(seat, SeatCount.WaitingBytes, cost);
     for (const cargo of parts[0].payload.cargo ?? []) cargo.wait();
-    this.#outbox = outbox;
     for (const part of parts) part.link = this.#join(part.lane);
     this.patience = wait && new Patience(this, wait, clock);
     status.add(seat, SeatCount.Sends, 1);
-    outbox.waiting.add(this);
-    outbox.sweeper.start();
+    waiting.all.add(this);
+    sweeper.start();
   }
 
   get waitingFor(): string {
@@ -60,24 +70,24 @@ export class Waiting extends Blocked {
     return `room at ${names.join(" and ")}`;
   }
 
-  /** The lanes whose workers have to take a message before it can end. */
+  /** The lanes whose workers have to take a message before this call can end. */
   waitsOn(): Lane[] {
-    const lanes = this.parts.flatMap((part) => {
-      if (part.link === undefined) return [];
-      const first = this.#lineOf(part.lane).first as Waiting;
+    const lanes = this.parts.flatMap(({ lane, link, place, payload }) => {
+      if (link === undefined) return [];
+      const first = this.#queueOf(lane).first as Waiting;
       // A publish ahead of us may be waiting for some other actor altogether.
       if (first !== this && !this.call.watches) return first.waitsOn();
-      return part.place === undefined || lacksRoom(part) ? [part.lane] : [];
+      return place === undefined || lane.lacksRoom(payload) ? [lane] : [];
     });
     return [...new Set(lanes)];
   }
 
-  /** Moves from a lane that a `scale` has retired. A call with no message has no new lane, and is let go. */
+  /** Moves out of a lane that a `scale` has replaced. A call with no message has no new lane, and is resolved. */
   follow(route: Route): void {
     const part = this.parts.find(({ lane, link }) => link && lane.route === route && lane.retired);
     if (part === undefined || this.call.watches) return;
     if (part.place === undefined) {
-      if (this.leave()) this.resolve?.();
+      if (this.leave()) this.resolve?.(undefined as never);
       return;
     }
     const lane = route.laneAt(part.place);
@@ -88,72 +98,59 @@ export class Waiting extends Blocked {
     part.link = link;
   }
 
-  /** True if it has left the line. */
-  advance(): boolean {
-    const { call, parts } = this;
-    for (const part of parts) if (part.link && call.needs?.(part.lane) === false) this.#leaveLane(part);
-    for (const { lane, link } of parts) if (link && this.#lineOf(lane).first !== this) return false;
-    try {
-      if (!call.attempt(parts)) return false;
-    } catch (error) {
-      this.giveUp(error);
-      return true;
-    }
-    this.leave();
-    this.resolve?.();
-    return true;
-  }
-
-  giveUp(reason: unknown): void {
+  override giveUp(reason: unknown): void {
     if (!this.leave()) return;
     this.call.refused?.(reason);
     this.reject?.(reason);
   }
 
-  /** False if it had left already. */
-  leave(): boolean {
-    const { waiting, site } = this.#outbox;
-    if (!waiting.delete(this)) return false;
-    const cost = costOfWaiting(this.parts);
-    leaveBacklog(cost);
-    site.status.add(site.seat, SeatCount.WaitingBytes, -cost);
+  protected tryNow(): undefined | typeof NOT_YET {
+    const { call, parts } = this;
+    for (const part of parts) if (part.link && call.needs?.(part.lane) === false) this.#leaveLane(part);
+    for (const { lane, link } of parts) if (link && this.#queueOf(lane).first !== this) return NOT_YET;
+    return call.attempt(parts) ? undefined : NOT_YET;
+  }
+
+  protected unlink(): void {
+    const { waiting, status, seat, switchboard } = this.#deps;
+    waiting.all.delete(this);
+    status.add(seat, SeatCount.WaitingBytes, -(this.cost as number));
     for (const cargo of this.parts[0].payload.cargo ?? []) cargo.endWait();
-    this.patience?.end();
     for (const part of this.parts) {
       if (part.place !== undefined) (part.payload as Copy | Staged).release();
       if (part.link !== undefined) this.#leaveLane(part);
     }
-    return true;
+    switchboard.raise(UNBLOCKED);
   }
 
-  #join(lane: Lane): Link<Waiting> {
-    const line = this.#lineOf(lane);
-    if (line === lane.line && line.size === 0) this.#outbox.lines.add(lane);
+  #join(lane: Lane): Link<Waiter> {
+    const queue = this.#queueOf(lane);
+    if (queue === lane.line && queue.size === 0) this.#deps.waiting.lanes.add(lane);
     this.#count(lane, 1);
-    this.#outbox.loop.wake(lane);
-    return line.push(this);
+    this.#deps.loop.wake(lane);
+    return queue.push(this);
   }
 
   #leaveLane(part: Part): void {
     const { lane } = part;
-    const line = this.#lineOf(lane);
-    line.remove(part.link as Link<Waiting>);
+    const queue = this.#queueOf(lane);
+    queue.remove(part.link as Link<Waiter>);
     part.link = undefined;
     this.#count(lane, -1);
-    // Whoever is next there was waiting for us, and no signal will say that we have gone.
-    if (line.size > 0) this.#outbox.loop.wake(lane);
-    else if (line === lane.line) this.#outbox.lines.delete(lane);
+    // The next call there was waiting for this one, and no ring will signal that it has gone.
+    if (queue.size > 0) this.#deps.loop.wake(lane);
+    else if (queue === lane.line) this.#deps.waiting.lanes.delete(lane);
   }
 
-  #lineOf(lane: Lane): List<Waiting> {
+  #queueOf(lane: Lane): WaitQueue {
     return this.call.watches ? lane.watchers : lane.line;
   }
 
-  /** A drain and a stop wait for these. The count falls only after the message is in the ring. */
+  /** A drain and a stop wait for these counts. They fall only after the message is in the ring. */
   #count(lane: Lane, change: number): void {
-    const { arena, status, seat } = this.#outbox.site;
+    const { rings, status, seat } = this.#deps;
     if (this.call.watches) return;
     status.add(seat, SeatCount.Waiting, change);
-    if (arena.isCurrent(lane.ring)) arena.add(lane.ring.id, Tally.Waiting, change);
+    if (rings.isCurrent(lane.ring)) rings.add(lane.ring.id, Tally.Waiting, change);
   }
 }

@@ -1,18 +1,17 @@
 import { Writable } from "node:stream";
 import { DONE, invalidOption, pace, RingstageError, slice, type Wait } from "@ringstage/base";
 import { codecFor, RawRecord } from "@ringstage/queue/codec";
-import { State } from "@ringstage/queue/ring";
-import { waitAt } from "./flush.js";
+import type { Caller } from "./caller.js";
 import type { Lane } from "./lane.js";
 import type { Part } from "./parts.js";
-import type { Sender } from "./sender.js";
-import type { Target } from "./sink.js";
+import type { Target } from "./target.js";
+import type { WaitingSends } from "./waiting-sends.js";
 
 type Tell = (message: unknown, wait: Wait) => Promise<void>;
 type Done = (error?: Error | null) => void;
 
 /** Once a lane has been full, a raw stream lets this many records leave it, so that one wait serves many. */
-const RELIEF = 1024;
+const RUN = 1024;
 
 /** Tells each value that is written to it. */
 export class TellStream extends Writable {
@@ -50,14 +49,15 @@ export class TellStream extends Writable {
 
 /** Cuts bytes into the records of an actor's codec, and copies each straight into the mailbox. */
 export class RecordStream extends TellStream {
-  readonly #sender: Sender;
+  readonly #waiting: WaitingSends;
+  readonly #sender: Caller;
   readonly #target: Target;
   readonly #record: RawRecord;
   /** The start of a record that the last chunk cut short. */
   readonly #split: Buffer;
   #splitBytes = 0;
 
-  constructor(tell: Tell, sender: Sender, target: Target) {
+  constructor(tell: Tell, waiting: WaitingSends, sender: Caller, target: Target) {
     super(tell, false);
     if (target.route?.found === false) throw target.closed();
     const schema = target.route?.address?.schema;
@@ -65,6 +65,7 @@ export class RecordStream extends TellStream {
       throw invalidOption(
         `A raw stream needs one actor with a codec, and ${target.name} is not that; spawn it with codec: struct({ ... })`,
       );
+    this.#waiting = waiting;
     this.#sender = sender;
     this.#target = target;
     this.#record = new RawRecord(codecFor(schema).byteLength);
@@ -97,14 +98,14 @@ export class RecordStream extends TellStream {
         await pace();
         continue;
       }
-      // An ordinary tell has its place in line, or the right error.
+      // An ordinary tell waits its turn, or rejects with the right error.
       await super.send(record);
       record.at += record.byteLength;
-      if (refusal !== "closed" && record.at < length) await this.#relief(refusal[0].lane);
+      if (refusal !== "closed" && record.at < length) await this.#waitForRun(refusal[0].lane);
     }
   }
 
-  /** Until the bytes or the time slice end, or a record is not taken. */
+  /** Sends records until the bytes or the time slice end. If one is not accepted, it returns why. */
   #offerMany(end: number): Part[] | "closed" | undefined {
     const record = this.#record;
     const target = this.#target;
@@ -121,10 +122,10 @@ export class RecordStream extends TellStream {
     return undefined;
   }
 
-  async #relief(lane: Lane): Promise<void> {
-    const { head, count } = lane.tail;
-    const goal = head.count + Math.min(RELIEF, (count - head.count) >> 1);
-    const relieved = (): boolean => head.front() === State.End || head.count >= goal;
-    if (!relieved()) await waitAt(this.#sender, lane, { watches: true, attempt: relieved }, this.wait.signal);
+  async #waitForRun(lane: Lane): Promise<void> {
+    const goal = lane.taken + Math.min(RUN, lane.queued >> 1);
+    const attempt = (): boolean => lane.hasTaken(goal);
+    if (!attempt())
+      await this.#waiting.waitAt(this.#sender.owner, lane, { watches: true, attempt }, this.wait.signal);
   }
 }

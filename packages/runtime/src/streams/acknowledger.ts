@@ -34,7 +34,7 @@ export class Acknowledger {
     readonly channel: Channel,
     readonly moved: () => void,
   ) {
-    this.#clock = channel.site.clock;
+    this.#clock = channel.clock;
     this.#retrier = new Retrier(channel, () => this.#work());
   }
 
@@ -95,11 +95,11 @@ export class Acknowledger {
   }
 
   readonly #collect = (): void => {
-    const { unsafe, office } = this.channel;
+    const { unsafe, letters } = this.channel;
     this.#gathering?.close();
     this.#gathering = undefined;
-    // A dead letter is posted before its message is settled, and we must not mistake that message for a success.
-    if (!office.catchUp()) {
+    // A dead letter is sent before its message is settled, and we must not mistake that message for a success.
+    if (!letters.catchUp()) {
       this.#gathering = this.#clock.soon(GATHER_MS, this.#collect);
       return;
     }
@@ -133,6 +133,7 @@ export class Acknowledger {
       if (slice.step()) await slice.next;
     }
     this.#busy = false;
+    this.moved();
   }
 
   /** Merges what has queued up behind the first, so that a slow source is given more at a time. */

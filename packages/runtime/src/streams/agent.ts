@@ -34,7 +34,7 @@ export class Agent {
   }
 
   sleep(ms: number): Promise<void> {
-    return sleep(this.channel.site.clock, ms, this.#stopping.signal);
+    return sleep(this.channel.clock, ms, this.#stopping.signal);
   }
 
   /** There may be room now. */
@@ -51,7 +51,7 @@ export class Agent {
   /** Resolves when the source ends or the agent is stopped, and rejects with a PermanentError. */
   async run(): Promise<void> {
     const { channel } = this;
-    const { clock } = channel.site;
+    const { clock } = channel;
     const { signal } = this.#stopping;
     let [failures, empties] = [0, 0];
     while (!signal.aborted) {
@@ -119,7 +119,7 @@ export class Agent {
   async #pull(max: number): Promise<number | undefined> {
     const { channel } = this;
     const { signal } = this.#stopping;
-    if (channel.buried && channel.office.store.isFull && !signal.aborted) {
+    if (channel.buried && channel.letters.store.isFull && !signal.aborted) {
       throw new RingstageError(
         "ERR_HALTED",
         "The dead-letter store is full, so the stream has paused; replay or discard letters",
@@ -134,7 +134,7 @@ export class Agent {
       );
     }
     if (channel.over) return this.disown(items).then(() => undefined);
-    const now = channel.site.clock.now();
+    const now = channel.clock.now();
     let words = 0;
     for (const item of items) {
       words += this.#add(item, now);

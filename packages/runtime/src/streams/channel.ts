@@ -1,5 +1,6 @@
-import { asError } from "@ringstage/base";
+import { asError, type Clock } from "@ringstage/base";
 import { Copy, type Payload } from "@ringstage/queue/memory";
+import { likeness } from "../api/errors.js";
 import type { Source } from "../api/source.js";
 import type { StreamStats } from "../api/stream.js";
 import type { StreamSettings } from "../api/stream-settings.js";
@@ -7,16 +8,22 @@ import type { DeadReason } from "../api/system.js";
 import type { LetterOffice } from "../dead-letters/office.js";
 import { summary } from "../log/logger.js";
 import { ThrottledLog } from "../log/throttle.js";
-import type { Site } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
 import { backoffMs } from "../policy/backoff.js";
-import { likeness } from "../settle/errors.js";
+import type { Caller } from "../send/caller.js";
 import { Cache } from "./cache.js";
 
 const LOG_EVERY_MS = 10_000;
 
-/** What the parts of one stream share. */
+export interface ChannelDeps extends Shared<"systemId" | "clock" | "values" | "log"> {
+  readonly application: Caller;
+  readonly letters: LetterOffice;
+}
+
+/** What the parts of one stream share: its source, its cache and its counts. */
 export class Channel {
-  readonly site: Site;
+  readonly clock: Clock;
+  readonly letters: LetterOffice;
   readonly cache: Cache;
   readonly counts = { acked: 0, handedBack: 0, abandoned: 0, undecodable: 0 };
   readonly failures: StreamStats["failures"] = { reads: 0, deliveries: 0, acks: 0, extensions: 0 };
@@ -27,21 +34,23 @@ export class Channel {
   buried = false;
   /** The cache takes no more: what was in it has been finished or handed back. */
   over = false;
-  #letters = 0;
+  #lettersMade = 0;
   readonly #log: ThrottledLog;
 
-  /** `origin`, which is negative, marks its messages' envelopes. */
+  /** `origin` is the stream's sender id, which is negative. */
   constructor(
+    readonly deps: ChannelDeps,
     readonly name: string,
     readonly origin: number,
     readonly source: Source<unknown>,
     readonly settings: StreamSettings,
-    readonly office: LetterOffice,
+
     roomMade: () => void,
   ) {
-    this.site = office.sender.outbox.site;
-    this.#log = new ThrottledLog(this.site.log, LOG_EVERY_MS);
-    this.cache = new Cache(settings.cache, this.site.clock, roomMade);
+    this.clock = deps.clock;
+    this.letters = deps.letters;
+    this.#log = new ThrottledLog(deps.log, LOG_EVERY_MS);
+    this.cache = new Cache(settings.cache, this.clock, roomMade);
   }
 
   get unacked(): number {
@@ -51,11 +60,11 @@ export class Channel {
 
   /** A source of our own may have encoded it already. */
   encode(message: unknown): Payload {
-    return message instanceof Copy ? message : this.site.values.encode(message, this.office.sender);
+    return message instanceof Copy ? message : this.deps.values.encode(message, this.deps.application);
   }
 
   backoffMs(failures: number): number {
-    return backoffMs(this.settings.backoff, failures, this.site.clock.random());
+    return backoffMs(this.settings.backoff, failures, this.clock.random());
   }
 
   report(thrown: unknown, what: string): void {
@@ -67,9 +76,9 @@ export class Channel {
   /** Makes a dead letter of a message that no mailbox has accepted. */
   bury(token: number, payload: Payload, name: string, reason: DeadReason, error?: Error): void {
     const { origin } = this;
-    const id = `${this.site.handle.id}-stream${origin}-${this.#letters++}`;
+    const id = `${this.deps.systemId}-stream${origin}-${this.#lettersMade++}`;
     const to = { id: { slot: 0, generation: 0 }, name, schema: undefined };
     this.buried = true;
-    this.office.add(payload, { id, to, origin, reason, token, raw: true, error: error && likeness(error) });
+    this.letters.add(payload, { id, to, origin, reason, token, raw: true, error: error && likeness(error) });
   }
 }

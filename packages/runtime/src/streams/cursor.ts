@@ -1,25 +1,30 @@
 import { type RingstageError, slice } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
-import { isPending, ringOf } from "@ringstage/queue/ring";
 import type { MailboxAddress } from "../mailbox/address.js";
-import { type Postmark, WithToken } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
-import { Phase } from "../mailbox/status.js";
+import { Asker, type Postmark, WithToken } from "../mailbox/envelope.js";
+import type { Shared } from "../mailbox/site.js";
 import { moved } from "../mailbox/tally.js";
-import { Poll, type Task } from "../schedule/loop.js";
+import { Phase } from "../policy/lifecycle.js";
+import { type Loop, Poll, type Task } from "../schedule/loop.js";
+import type { Caller } from "../send/caller.js";
 import type { Lane } from "../send/lane.js";
 import type { Route } from "../send/route.js";
 import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";
 
-/** One subscriber's way through the cache. It puts messages in the mailbox, and sees them settled there. */
+export interface CursorDeps extends Shared<"records" | "values"> {
+  readonly loop: Loop;
+  readonly application: Caller;
+}
+
+/** Sends a stream's cached messages to one subscriber, and watches for them to be settled. */
 export class Cursor implements Task {
   active = false;
   /** The next token to send, and the oldest that is not settled. */
   sent: number;
   handled: number;
   leaving = false;
-  readonly #site: Site;
+
   readonly #postmark: Postmark;
   readonly #withToken = new WithToken();
   /** It must see each message to find its lane, or to give it the subscriber's codec. */
@@ -31,6 +36,7 @@ export class Cursor implements Task {
   readonly #retrier: Retrier;
 
   constructor(
+    readonly deps: CursorDeps,
     readonly channel: Channel,
     readonly route: Route,
     readonly from: number,
@@ -38,9 +44,9 @@ export class Cursor implements Task {
   ) {
     const { key, lanes, schema } = route.address as MailboxAddress;
     this.sent = this.handled = from;
-    this.#site = channel.site;
+
     this.#retrier = new Retrier(channel, this.wake);
-    this.#postmark = { ...route.outbox.tellMark, origin: channel.origin };
+    this.#postmark = { origin: channel.origin, ask: Asker.None };
     this.#decodes = key !== undefined || lanes !== undefined || schema !== undefined;
   }
 
@@ -49,7 +55,7 @@ export class Cursor implements Task {
     return this.closed && this.handled === this.sent;
   }
 
-  readonly wake = (): void => this.route.outbox.loop.wake(this);
+  readonly wake = (): void => this.deps.loop.wake(this);
 
   leave(): void {
     this.leaving = true;
@@ -64,12 +70,12 @@ export class Cursor implements Task {
     if (this.handled > handled || this.gone) this.moved();
     if (this.sent > sent || this.handled > handled) return Poll.Worked;
     // Looking at a record slows the worker that is about to take it.
-    if (sent - handled > 16) this.route.outbox.loop.caughtUp = true;
+    if (sent - handled > 16) this.deps.loop.caughtUp = true;
     return handled < sent || this.#full !== undefined ? Poll.Empty : Poll.Parked;
   }
 
   arm(): void {
-    const { loop } = this.route.outbox;
+    const { loop } = this.deps;
     if (this.handled < this.sent) loop.arm(this, moved(this.#oldestRing));
     for (const signal of this.#full?.signals ?? []) loop.arm(this, signal);
   }
@@ -79,12 +85,12 @@ export class Cursor implements Task {
   }
 
   #see(): void {
-    const { arena } = this.#site;
+    const { records } = this.deps;
     for (; this.handled < this.sent; this.handled++) {
       const at = (this.handled * 2) % this.#spots.length;
       const record = this.#spots[at];
-      if (record === 0 || !isPending(arena, { record, serial: this.#spots[at + 1] })) continue;
-      this.#oldestRing = ringOf(arena, record);
+      if (record === 0 || !records.isPending({ record, serial: this.#spots[at + 1] })) continue;
+      this.#oldestRing = records.ringOf(record);
       return;
     }
   }
@@ -105,13 +111,13 @@ export class Cursor implements Task {
     if (cached === undefined) return this.#note(0, 0);
     try {
       const message = this.#decodes
-        ? this.#site.values.decode(cached.view, cached.payload.start, channel.office.sender)
+        ? this.deps.values.decode(cached.view, cached.payload.start, this.deps.application)
         : undefined;
       const lane = route.laneAt(route.placeOf(message));
-      const payload = route.format === this.#site.values ? cached.payload : route.format.encode(message);
+      const payload = route.format === this.deps.values ? cached.payload : route.format.encode(message);
       // No overflow policy applies: the place for a backlog is the broker.
       const record = lane.offer(this.#withToken.of(payload, this.sent), this.#postmark, false);
-      if (record > 0) return this.#note(record, lane.tail.serial);
+      if (record > 0) return this.#note(record, lane.serial);
       this.#full = lane;
       return false;
     } catch (error) {

@@ -28,15 +28,15 @@ export class PressureGauge {
   }
 
   readonly sample = (): void => {
-    const { site, cache } = this.channel;
-    const now = site.clock.now();
+    const { clock, cache } = this.channel;
+    const now = clock.now();
     const lags = this.lags();
     const total = lags.reduce((sum, lag) => sum + lag, 0);
     const verdicts = this.#monitors.map((monitor) => monitor.isPressed(lags, now));
     this.#set(verdicts.includes(true) || (total > 0 && cache.roomFor(1) === 0));
     if (total !== this.#last.total) this.#last = { total, since: now };
     if (total > 0 && now - this.#last.since < this.#settledMs)
-      this.#timer ??= site.clock.after(SAMPLE_MS, this.#tick).unref();
+      this.#timer ??= clock.after(SAMPLE_MS, this.#tick).unref();
   };
 
   close(): void {

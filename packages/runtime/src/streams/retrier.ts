@@ -22,11 +22,11 @@ export class Retrier {
 
   /** False if its time is up. */
   retryLater(): boolean {
-    const { site, settings } = this.channel;
-    if (this.#failures++ === 0) this.#since = site.clock.now();
-    const left = this.#since + settings.maxDeliveryMs - site.clock.now();
+    const { clock, settings } = this.channel;
+    if (this.#failures++ === 0) this.#since = clock.now();
+    const left = this.#since + settings.maxDeliveryMs - clock.now();
     if (left <= 0) return false;
-    this.#timer = site.clock.after(Math.ceil(Math.min(left, this.channel.backoffMs(this.#failures))), () => {
+    this.#timer = clock.after(Math.ceil(Math.min(left, this.channel.backoffMs(this.#failures))), () => {
       this.#timer = undefined;
       this.tryAgain();
     });

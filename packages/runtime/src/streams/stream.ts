@@ -3,20 +3,24 @@ import { deadlineMs } from "../api/rules.js";
 import type { Source, SourceContext, SourceItem, SourceLimits } from "../api/source.js";
 import type { Stream, StreamStats, StreamSubscription } from "../api/stream.js";
 import { type StreamSettings, subscribeRule } from "../api/stream-settings.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import { Phase } from "../mailbox/status.js";
+import type { Shared } from "../mailbox/site.js";
+import { Phase } from "../policy/lifecycle.js";
 import type { Workload } from "../policy/progress.js";
-import { Deadline } from "../schedule/deadline.js";
-import { awaitUnless, until } from "../schedule/until.js";
-import { subscriberId } from "../send/topic.js";
+import { Deadline, type DeadlineDeps } from "../schedule/deadline.js";
+import { subscriberId } from "../send/ref.js";
+import type { Routes } from "../send/routes.js";
 import { Acknowledger } from "./acknowledger.js";
 import { Agent } from "./agent.js";
-import { Channel } from "./channel.js";
-import { Cursor } from "./cursor.js";
+import { Channel, type ChannelDeps } from "./channel.js";
+import { Cursor, type CursorDeps } from "./cursor.js";
 import { PressureGauge } from "./gauge.js";
 
 /** Past a stop's deadline, the source still gets this long to take back what is unfinished, and to close. */
 const GRACE_MS = 2000;
+
+export interface StreamDeps extends ChannelDeps, CursorDeps, DeadlineDeps, Shared<"status"> {
+  readonly routes: Routes;
+}
 
 export interface StreamEvents {
   pressure(underPressure: boolean): void;
@@ -24,10 +28,11 @@ export interface StreamEvents {
   stopped(unfinished: number | undefined): void;
 }
 
-/** Joins an agent, the cursors and an acknowledger round one cache. It runs on the main thread, where the source is. */
+/** Joins a fetcher, the subscribers and an acknowledger round one cache. It runs on the main thread, where the source is. */
 export class CachedStream implements Stream<unknown> {
   readonly name: string;
   readonly finished: Promise<StreamStats>;
+  readonly #deps: StreamDeps;
   readonly #channel: Channel;
   readonly #events: StreamEvents;
   readonly #agent: Agent;
@@ -46,21 +51,23 @@ export class CachedStream implements Stream<unknown> {
   #buriedRest = false;
 
   constructor(
+    deps: StreamDeps,
     name: string,
     origin: number,
     source: Source<unknown>,
     settings: StreamSettings,
-    office: LetterOffice,
+
     events: StreamEvents,
   ) {
-    const channel = new Channel(name, origin, source, settings, office, this.#moved);
+    const channel = new Channel(deps, name, origin, source, settings, this.#moved);
+    this.#deps = deps;
     this.name = name;
     this.finished = this.#finished.promise;
     // The failure is logged, and nobody has to be waiting for it.
     this.finished.catch(() => {});
     this.#channel = channel;
     this.#events = events;
-    this.#deadline = new Deadline(channel.site.clock, () => [this.#acknowledger]);
+    this.#deadline = new Deadline(deps, () => [this.#acknowledger]);
     this.#agent = new Agent(channel, this.#mayPull, this.#pulled);
     this.#acknowledger = new Acknowledger(channel, this.#moved);
     this.#gauge = new PressureGauge(channel, this.#lags, (pressed) => {
@@ -92,11 +99,11 @@ export class CachedStream implements Stream<unknown> {
     subscriber: unknown,
     options: Parameters<Stream<unknown>["subscribe"]>[1] = {},
   ): Promise<StreamSubscription> {
-    const { cache, office } = this.#channel;
-    const { outbox } = office.sender;
+    const { cache } = this.#channel;
+    const { routes } = this.#deps;
     subscribeRule(options, "options");
     this.#assertOpen();
-    const route = outbox.routeTo(subscriberId(outbox, subscriber));
+    const route = routes.to(subscriberId(routes, subscriber));
     if (route.phase !== Phase.Open) throw route.closed();
     if (route.address?.overflow === "drop-oldest")
       throw invalidOption(
@@ -117,7 +124,7 @@ export class CachedStream implements Stream<unknown> {
         `No other subscriber would handle the messages from token ${this.#acknowledger.handled}; leave out \`from\`, so that this one does`,
       );
     }
-    const cursor = new Cursor(this.#channel, route, token, this.#moved);
+    const cursor = new Cursor(this.#deps, this.#channel, route, token, this.#moved);
     this.#cursors.add(cursor);
     cursor.wake();
     this.#moved();
@@ -217,6 +224,7 @@ export class CachedStream implements Stream<unknown> {
     const { cache } = this.#channel;
     const acknowledger = this.#acknowledger;
     if (this.#state === "stopped") return;
+    if (this.#state === "stopping") this.#deps.changes.notify();
     // With no subscriber left, nothing more counts as handled.
     const slowest = Math.min(...[...this.#cursors].map(({ handled }) => handled));
     if (slowest !== Infinity) acknowledger.advance(slowest);
@@ -243,36 +251,39 @@ export class CachedStream implements Stream<unknown> {
   async #stop(): Promise<StreamStats> {
     const channel = this.#channel;
     const { cache, source } = channel;
-    const late = (graceMs: number) => (): boolean => this.#deadline.isPast(graceMs);
+    const { changes } = this.#deps;
+    const { timeLeft } = this.#deadline;
+    const withGrace = (graceMs: number) => (): number => timeLeft() + graceMs;
     this.#state = "stopping";
     this.#agent.stop();
     const allHandled = (): boolean =>
       [...this.#cursors].every((cursor) => cursor.gone || cursor.handled === cache.next);
-    const pulled = await awaitUnless(
+    const pulled = await changes.inTime(
       Promise.resolve(this.#opening).then(
         () => this.#pulling,
         () => {},
       ),
-      late(GRACE_MS / 2),
+      withGrace(GRACE_MS / 2),
     );
-    await until(allHandled, late(0));
+    await changes.until(allHandled, { timeLeft });
     // A read that was under way may have brought more in the meantime.
-    if (pulled && this.#pulling !== undefined) await awaitUnless(this.#agent.takeRest(), late(GRACE_MS / 2));
+    if (pulled && this.#pulling !== undefined)
+      await changes.inTime(this.#agent.takeRest(), withGrace(GRACE_MS / 2));
     channel.over = true;
-    await until(allHandled, late(0));
+    await changes.until(allHandled, { timeLeft });
     this.#moved();
     const finished = pulled && this.#acknowledger.handled === cache.next;
     const unhandled = cache.next - this.#acknowledger.handled;
     if (source.release === undefined) this.#buryRest();
     for (const cursor of this.#cursors) cursor.leave();
-    await awaitUnless(channel.office.collect(), late(GRACE_MS / 2));
+    await changes.inTime(channel.letters.collect(), withGrace(GRACE_MS / 2));
     this.#acknowledger.handBackRest();
-    await until(() => this.#acknowledger.idle, late(GRACE_MS));
+    await changes.until(() => this.#acknowledger.idle, { timeLeft: withGrace(GRACE_MS) });
     this.#acknowledger.close();
     const closing = (async () => this.#pulling && source.close?.())().catch((error) =>
       channel.report(error, "cannot close"),
     );
-    await awaitUnless(closing, late(GRACE_MS));
+    await changes.inTime(closing, withGrace(GRACE_MS));
     this.#state = "stopped";
     this.#gauge.close();
     this.#cursors.clear();
@@ -295,7 +306,7 @@ export class CachedStream implements Stream<unknown> {
 
   #bury(from: number, to: number, name: string): void {
     const channel = this.#channel;
-    const reason = channel.site.status.draining ? "shutdown" : "stopped";
+    const reason = this.#deps.status.draining ? "shutdown" : "stopped";
     for (let token = from; token < to; token++) {
       const cached = channel.cache.messageAt(token);
       if (cached !== undefined) channel.bury(token, cached.payload, name, reason);

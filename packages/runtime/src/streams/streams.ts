@@ -2,11 +2,11 @@ import { invalidOption, show } from "@ringstage/base";
 import type { Source } from "../api/source.js";
 import type { StreamOptions } from "../api/stream.js";
 import { streamSettings } from "../api/stream-settings.js";
-import type { LetterOffice } from "../dead-letters/office.js";
 import type { Letter } from "../dead-letters/store.js";
+import type { Shared } from "../mailbox/site.js";
 import type { Workload } from "../policy/progress.js";
 import type { Deadline } from "../schedule/deadline.js";
-import { CachedStream } from "./stream.js";
+import { CachedStream, type StreamDeps } from "./stream.js";
 
 /** A system's running streams. */
 export class Streams implements Iterable<CachedStream> {
@@ -16,7 +16,7 @@ export class Streams implements Iterable<CachedStream> {
   #made = 0;
 
   constructor(
-    readonly office: LetterOffice,
+    readonly deps: StreamDeps & Shared<"settings">,
     readonly announce: (name: string, underPressure: boolean) => void,
   ) {}
 
@@ -29,21 +29,21 @@ export class Streams implements Iterable<CachedStream> {
   }
 
   create(source: Source<unknown>, options: StreamOptions): CachedStream {
-    const settings = streamSettings(options, this.office.sender.outbox.site.settings.memory.quotaScale);
+    const settings = streamSettings(options, this.deps.settings.memory.quotaScale);
     if (typeof source?.pull !== "function")
       throw invalidOption(`stream takes a Source or an async iterable, not ${show(source)}`);
     const origin = -++this.#made;
     const { name = `stream${origin}` } = options;
     if ([...this].some((other) => other.name === name))
       throw invalidOption(`A stream named ${show(name)} is running; stop it, or choose another name`);
-    const stream = new CachedStream(name, origin, source, settings, this.office, {
+    const stream = new CachedStream(this.deps, name, origin, source, settings, {
       pressure: (underPressure) => this.announce(name, underPressure),
       stopped: (unfinished) => {
-        const { site } = this.office.sender.outbox;
+        const { status, log } = this.deps;
         this.#byOrigin.delete(origin);
         if (unfinished === undefined) return;
-        if (site.status.draining) this.cutShort.set(name, unfinished);
-        else site.log().error({ stream: name, total: unfinished }, "the stop left work unfinished");
+        if (status.draining) this.cutShort.set(name, unfinished);
+        else log().error({ stream: name, total: unfinished }, "the stop left work unfinished");
       },
     });
     this.#byOrigin.set(origin, stream);

@@ -8,37 +8,62 @@ import type { Custodian } from "../custody/custodian.js";
 import type { Delays } from "../custody/delays.js";
 import type { Spill } from "../custody/spill.js";
 import { allRings, type MailboxAddress } from "../mailbox/address.js";
+import type { Addressee } from "../mailbox/letter.js";
+import type { Shared } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
+import {
+  type ActorEvent,
+  actorAfter,
+  type Health,
+  type Life,
+  type Phase,
+  type WorkerEvent,
+  type WorkerState,
+  workerAfter,
+} from "../policy/lifecycle.js";
 import type { Workload } from "../policy/progress.js";
 import { RestartLimit } from "../policy/restart-limit.js";
+import type { Changes } from "../schedule/changes.js";
 import type { Deadline } from "../schedule/deadline.js";
 import type { Route } from "../send/route.js";
-import type { Addressee } from "../settle/letter.js";
 import type { Thread } from "./thread.js";
 
 /** One worker of an actor, as the supervisor sees it. It outlives the threads that run it. */
 export class Instance {
-  state: "down" | "starting" | "up" = "down";
   restarts = 0;
-  /** It is waiting out a backoff, or starting again. */
-  restarting = false;
-  /** Messages that its last worker had taken, oldest first. They stay here until the next has begun. */
+  /** The messages that its last worker had taken, oldest first. The main thread holds them. */
   orphans: Orphan[] = [];
-  /** The worker that is starting has been promised them, and has not given up that claim. */
-  lent = false;
-  /** A `scale` has removed it. */
-  dismissed = false;
+  /** The orphans that a starting worker has been given. Its thread holds them, so do not dead-letter them. */
+  handedOver: Orphan[] = [];
   readonly children = new Set<Supervised>();
+  #state: WorkerState = "down";
 
   constructor(
     readonly actor: Supervised,
     readonly index: number,
     readonly thread: Thread,
   ) {}
+
+  get state(): WorkerState {
+    return this.#state;
+  }
+
+  /** The only way to change its state. False if the event does not apply. */
+  apply(event: WorkerEvent): boolean {
+    const next = workerAfter(this.#state, event);
+    if (next === undefined) return false;
+    this.#state = next;
+    this.actor.deps.changes.notify();
+    return true;
+  }
+}
+
+export interface ActorDeps extends Shared<"status"> {
+  readonly changes: Changes;
 }
 
 /** An actor, as the supervisor sees it. */
-export class Supervised implements Addressee {
+export class Supervised implements Addressee, Life {
   readonly id: Id;
   readonly name: string;
   readonly schema: ActorSettings["schema"];
@@ -46,26 +71,25 @@ export class Supervised implements Addressee {
   /** Undefined once it has stopped. */
   delays: Delays | undefined;
   spills: Spill[] = [];
-  /** The end of its last `scale`, and of the last worker that one removed. */
-  scaled: Promise<void> | undefined;
-  dismissal: { readonly deadline: Deadline; readonly done: Promise<void> } | undefined;
   readonly restartLimit: RestartLimit;
-  /** Resolves with its last stats. */
-  readonly gone: Deferred<Stats> = deferred();
-  /** Its setup has finished once, so that its spawn has resolved. */
-  spawned = false;
-  /** When it must have stopped by; undefined until a stop begins. */
-  deadline: Deadline | undefined;
-  /** How many of its messages the stop has ended unhandled. */
-  evicted = 0;
   /** Why it last halted. */
   haltCause: Error | undefined;
-  /** Set if it halted while stopping, and its workers are giving up their messages for good: how long to wait for that. */
-  relievedBy: number | undefined;
-  /** Set once its mailbox is being closed and emptied. */
-  cut: Promise<void> | undefined;
+  /** Its spawn has resolved, so its stop emits an event. */
+  spawned = false;
+  /** The end of its last `scale`, and the stop of the last worker that a `scale` removed. */
+  scaled: Promise<void> | undefined;
+  dismissal: { readonly deadline: Deadline; readonly done: Promise<void> } | undefined;
+  /** When it must have stopped by. Undefined until its own stop begins, which may be after its parent's. */
+  deadline: Deadline | undefined;
+  /** From phase Closed: resolves once its mailbox is empty. */
+  emptied: Promise<void> | undefined;
+  /** How many of its messages a stop has ended unhandled. */
+  evicted = 0;
+  /** Resolves with its last stats. */
+  readonly gone: Deferred<Stats> = deferred();
 
   constructor(
+    readonly deps: ActorDeps,
     readonly route: Route,
     readonly settings: ActorSettings,
     readonly args: Parcel,
@@ -79,8 +103,21 @@ export class Supervised implements Addressee {
     this.restartLimit = new RestartLimit(settings.restart);
   }
 
-  get relieved(): boolean {
-    return this.relievedBy !== undefined;
+  get phase(): Phase {
+    return this.deps.status.phase(this.id);
+  }
+
+  get health(): Health {
+    return this.deps.status.health(this.id);
+  }
+
+  /** The only way to change its phase or health. False if the event does not apply. */
+  apply(event: ActorEvent): boolean {
+    const next = actorAfter(this, event);
+    if (next === undefined) return false;
+    this.deps.status.setLife(this.id, next);
+    this.deps.changes.notify();
+    return true;
   }
 
   get addressee(): Addressee {
@@ -95,7 +132,7 @@ export class Supervised implements Addressee {
     return this.delays === undefined ? this.spills : [this.delays, ...this.spills];
   }
 
-  /** Its messages that have no outcome yet include the sends that wait for room. */
+  /** Sends that wait for room count as unfinished. */
   get workload(): Workload {
     const { meter } = this.route;
     const outcomes = [Tally.Done, Tally.Failed, Tally.Dead, Tally.Dropped];
@@ -104,19 +141,23 @@ export class Supervised implements Addressee {
     return { finished, unfinished: meter.total(Tally.Waiting) + meter.claimed - ended };
   }
 
+  /** The actor and all its descendants. */
+  get family(): Supervised[] {
+    return [
+      this,
+      ...this.instances.flatMap(({ children }) => [...children].flatMap((child) => child.family)),
+    ];
+  }
+
+  /** Makes a control call to the thread of each worker. If a thread dies meanwhile, its restart has the same effect. */
+  notifyWorkers(call: "wake" | "follow" | "windDown"): Promise<unknown> {
+    return Promise.all(this.instances.map(({ thread }) => thread.host?.[call](this.id).catch(() => {})));
+  }
+
   closeCustodians(rings: readonly RingId[]): void {
     const closing = new Set(rings.map(({ id }) => id));
     for (const custodian of this.custodians) if (closing.has(custodian.ring.id)) custodian.close();
     this.spills = this.spills.filter(({ ring }) => !closing.has(ring.id));
     if (closing.has(this.address.annex.id)) this.delays = undefined;
-  }
-
-  /** It and all its descendants. */
-  get family(): Supervised[] {
-    return [this, ...this.children.flatMap((child) => child.family)];
-  }
-
-  get children(): Supervised[] {
-    return this.instances.flatMap(({ children }) => [...children]);
   }
 }

@@ -2,13 +2,18 @@ import type { EventLoopUtilization } from "node:perf_hooks";
 import { eventLoopUtilization } from "@ringstage/base";
 import { MEMORY_LEVELS } from "../api/memory.js";
 import type { ActorStats, Latencies, Percentiles, SystemStats } from "../api/stats.js";
-import { bufferStats } from "../buffers/stats.js";
+import { type BufferStatsDeps, bufferStats } from "../buffers/stats.js";
 import { summarize } from "../dead-letters/letter.js";
-import { laneMeters } from "../mailbox/meter.js";
+import type { LetterOffice } from "../dead-letters/office.js";
+import type { Shared } from "../mailbox/site.js";
 import { msOfBucket, TIMING_BUCKETS, Timing } from "../mailbox/timings.js";
+import type { Streams } from "../streams/streams.js";
 import type { Supervised } from "./actor.js";
-import type { Supervisor } from "./supervisor.js";
+import type { MemoryGuard } from "./memory-guard.js";
+import type { Offloads } from "./offloads.js";
+import type { Registry } from "./registry.js";
 import type { Thread } from "./thread.js";
+import type { Threads } from "./threads.js";
 
 const WINDOW_MS = 10_000;
 const LATEST_LETTERS = 20;
@@ -22,16 +27,25 @@ interface Baseline {
 
 const baselineAt = (at: number): Baseline => ({ at, timings: new Map(), usage: new WeakMap() });
 
+interface Deps extends BufferStatsDeps, Shared<"settings" | "clock" | "rings" | "timings"> {
+  readonly registry: Registry;
+  readonly streams: Streams;
+  readonly threads: Threads;
+  readonly offloads: Offloads;
+  readonly letters: LetterOffice;
+  readonly memoryGuard: MemoryGuard;
+}
+
 /** Reads the whole system's stats. It does nothing between readings. */
 export class Census {
   #older = baselineAt(0);
   #newer = baselineAt(0);
 
-  constructor(readonly supervisor: Supervisor) {}
+  constructor(readonly deps: Deps) {}
 
   read(): SystemStats {
-    const { site, registry, streams, threads, offloads, letters, memoryGuard } = this.supervisor;
-    const now = site.clock.now();
+    const { settings, clock, status, registry, streams, threads, offloads, letters, memoryGuard } = this.deps;
+    const now = clock.now();
     const next = now - this.#newer.at >= WINDOW_MS ? baselineAt(now) : undefined;
     if (next !== undefined) [this.#older, this.#newer] = [this.#newer, next];
     return {
@@ -41,11 +55,11 @@ export class Census {
       streams: Object.fromEntries([...streams].map((stream) => [stream.name, stream.stats()])),
       threads: [...threads].map((thread) => this.#thread(thread, next)),
       offload: offloads.stats(),
-      buffers: bufferStats(site),
+      buffers: bufferStats(this.deps),
       memory: {
-        level: MEMORY_LEVELS[site.status.memory],
+        level: MEMORY_LEVELS[status.memory],
         usedBytes: memoryGuard.read(),
-        limitBytes: site.settings.memory.limitBytes,
+        limitBytes: settings.memory.limitBytes,
       },
       deadLetters: {
         size: letters.deadLetters.size,
@@ -56,14 +70,13 @@ export class Census {
   }
 
   #actor({ route, address }: Supervised, next: Baseline | undefined): ActorStats {
-    const { site } = this.supervisor;
     const stats = route.stats();
     const byLane = new Map<string, Float64Array>();
     const whole = new Float64Array(TIMING_BUCKETS * 2);
-    for (const [name, { rings }] of laneMeters(site, address, address.layout)) {
+    for (const [name, { rings }] of this.deps.rings.laneMeters(address, address.layout)) {
       const lane = new Float64Array(whole.length);
       for (const { id, generation } of rings) {
-        const counts = site.timings.read(id);
+        const counts = this.deps.timings.read(id);
         if (counts === undefined) continue;
         const before = this.#older.timings.get(generation);
         next?.timings.set(generation, counts);

@@ -1,65 +1,69 @@
-// Ending a worker that has no work left, and then its thread.
-
 import { asError } from "@ringstage/base";
-import { summary } from "../log/logger.js";
+import type { Shared } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
+import type { Changes, TimeLeft } from "../schedule/changes.js";
 import type { Deadline } from "../schedule/deadline.js";
-import { awaitUnless, until } from "../schedule/until.js";
 import type { Instance } from "./actor.js";
-import { reclaim } from "./evict.js";
-import { stopChildren } from "./stop.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Evictor } from "./evict.js";
+import type { StopReport } from "./stop-report.js";
 import type { Thread } from "./thread.js";
+import type { Threads } from "./threads.js";
 
-/** Past the deadline each stop hook still gets a little time, so that one slow actor does not cost the rest theirs. */
+/** Past the deadline each stop hook still gets a little time, so that one slow actor does not cost the rest their hooks. */
 const HOOK_GRACE_MS = 500;
 const ALL_HOOKS_GRACE_MS = 2000;
 
-/** Ends a worker that has no work left: its children, its hook, and then its thread if that is its own. */
-export async function dismiss(supervisor: Supervisor, instance: Instance, deadline: Deadline): Promise<void> {
-  await stopChildren(supervisor, instance);
-  await runHook(supervisor, instance, overdue(supervisor, deadline));
-  instance.thread.instances.delete(instance);
-  await retire(supervisor, instance.thread, overdue(supervisor, deadline));
+interface Deps extends Shared<"clock" | "status"> {
+  readonly changes: Changes;
+  readonly threads: Threads;
+  readonly evictor: Evictor;
+  readonly report: StopReport;
 }
 
-/** For a step of the stop that begins now. */
-function overdue(supervisor: Supervisor, deadline: Deadline): () => boolean {
-  const began = supervisor.now();
-  return () =>
-    supervisor.now() >=
-    Math.min(Math.max(deadline.at, began + HOOK_GRACE_MS), deadline.at + ALL_HOOKS_GRACE_MS);
-}
+/** The last steps of a stop: it runs a worker's hook, and ends its thread. */
+export class WorkerStopper {
+  constructor(readonly deps: Deps) {}
 
-async function runHook(supervisor: Supervisor, instance: Instance, late: () => boolean): Promise<void> {
-  const { actor, thread } = instance;
-  if (thread.host === undefined) return;
-  try {
-    if (await awaitUnless(thread.host.finish(actor.id), late)) return;
-    await reclaim(supervisor, instance);
-    throw new Error(
-      `It was still running at the deadline, past which a hook gets ${HOOK_GRACE_MS} ms; raise timeoutMs`,
-    );
-  } catch (error) {
-    supervisor.cutShort = true;
-    if (supervisor.site.status.draining) supervisor.failedHooks.push(actor.name);
-    supervisor.site.log().error({ actor: actor.name, error: summary(asError(error)) }, "stop hook failed");
+  /** The worker must have no work and no children left. A shared thread goes on. */
+  async stop(instance: Instance, deadline: Deadline): Promise<void> {
+    const { thread } = instance;
+    await this.#runHook(instance, this.#withGrace(deadline));
+    thread.instances.delete(instance);
+    if (thread.kind === "own") await this.endThread(thread, this.#withGrace(deadline));
   }
-}
 
-/** Ends an actor's own thread once no worker is left on it, or with `shared`, any thread. */
-export async function retire(
-  supervisor: Supervisor,
-  thread: Thread,
-  late: () => boolean,
-  shared = false,
-): Promise<void> {
-  if (thread.instances.size > 0 || thread.kind === "main" || (thread.kind === "shared" && !shared)) return;
-  // Sends that its actor did not await are still to go through.
-  await until(() => supervisor.site.status.count(thread.seat, SeatCount.Waiting) === 0, late);
-  await thread.end(late).catch((error) => {
-    supervisor.cutShort = true;
-    supervisor.site.log().error({ error: summary(error) }, "a thread failed as it was ending");
-  });
-  supervisor.threads.vacate(thread);
+  /** Does nothing to the main thread, or to one that still has a worker. */
+  async endThread(thread: Thread, timeLeft: TimeLeft): Promise<void> {
+    const { status, changes, threads, report } = this.deps;
+    if (thread.instances.size > 0 || thread.kind === "main") return;
+    // Sends that its actors did not await have yet to go through.
+    await changes.until(() => status.count(thread.seat, SeatCount.Waiting) === 0, { timeLeft });
+    await thread.end(timeLeft).catch((error) => report.threadFailed(error));
+    threads.vacate(thread);
+  }
+
+  async #runHook(instance: Instance, timeLeft: TimeLeft): Promise<void> {
+    const { changes, evictor, report } = this.deps;
+    const { actor, thread } = instance;
+    if (thread.host === undefined) return;
+    try {
+      if (await changes.inTime(thread.host.finish(actor.id), timeLeft)) return;
+      await evictor.forceRelease(instance);
+      throw new Error(
+        `It was still running at the deadline, past which a hook gets ${HOOK_GRACE_MS} ms; raise timeoutMs`,
+      );
+    } catch (error) {
+      report.hookFailed(actor.name, asError(error));
+    }
+  }
+
+  /** The time for a step that begins now. */
+  #withGrace(deadline: Deadline): TimeLeft {
+    const { clock } = this.deps;
+    const graceEnd = clock.now() + HOOK_GRACE_MS;
+    return () => {
+      const left = deadline.timeLeft();
+      return Math.min(Math.max(left, graceEnd - clock.now()), left + ALL_HOOKS_GRACE_MS);
+    };
+  }
 }

@@ -1,65 +1,115 @@
 import type { DrainReport } from "../api/system.js";
-import { awaitUnless, until } from "../schedule/until.js";
+import type { LetterOffice } from "../dead-letters/office.js";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN } from "../mailbox/status.js";
+import type { Changes } from "../schedule/changes.js";
+import type { Deadline } from "../schedule/deadline.js";
+import type { Asks } from "../send/asks.js";
+import type { WaitingSends } from "../send/waiting-sends.js";
+import type { Streams } from "../streams/streams.js";
 import { flushSpans } from "../thread/spans.js";
 import type { Supervised } from "./actor.js";
-import { retire } from "./dismiss.js";
-import { isOutputPending } from "./output.js";
-import { cutShort, evictHopeless, stopAll, windDown } from "./stop.js";
-import type { Supervisor } from "./supervisor.js";
+import type { WorkerStopper } from "./dismiss.js";
+import type { Evictor } from "./evict.js";
+import type { Offloads } from "./offloads.js";
+import { isOutputPending, outputWritten } from "./output.js";
+import type { Quiet } from "./quiet.js";
+import type { Registry } from "./registry.js";
+import type { Stopper } from "./stop.js";
+import type { StopReport } from "./stop-report.js";
+import type { Threads } from "./threads.js";
 
-export async function drain(supervisor: Supervisor): Promise<DrainReport> {
-  const { site, registry, letters, outbox, offloads, deadline } = supervisor;
-  const late = deadline.isPast;
-  const actors = (): Supervised[] => [...registry.actors.values()];
-  const quiet = (): boolean => supervisor.quiet.check();
-  site.status.beginDrain();
-  for (const actor of registry.actors.values()) windDown(actor);
-  await letters.collect();
-  const lettersBefore = letters.store.added;
-  supervisor.cutShort = false;
+interface Deps extends Shared<"status" | "inboxes" | "tracer" | "log"> {
+  readonly changes: Changes;
+  readonly asks: Asks;
+  readonly waiting: WaitingSends;
+  readonly deadline: Deadline;
+  readonly registry: Registry;
+  readonly threads: Threads;
+  readonly streams: Streams;
+  readonly letters: LetterOffice;
+  readonly offloads: Offloads;
+  readonly quiet: Quiet;
+  readonly evictor: Evictor;
+  readonly workerStopper: WorkerStopper;
+  readonly stopper: Stopper;
+  readonly report: StopReport;
+}
 
-  // All along, since a stop hook too may be waiting on a halted actor.
-  const evicting = until(() =>
-    evictHopeless(supervisor, registry.actors.values(), deadline.at).then(() => registry.actors.size === 0),
-  );
+/** Finishes all accepted work by the deadline, and then stops every stream, actor and thread. */
+export class Drain {
+  constructor(readonly deps: Deps) {}
 
-  await supervisor.streams.stopBy(deadline);
+  async run(): Promise<DrainReport> {
+    const { status, inboxes, tracer, changes, asks, waiting, deadline } = this.deps;
+    const { registry, threads, letters, offloads, workerStopper, report } = this.deps;
+    const { timeLeft } = deadline;
+    status.beginDrain();
+    for (const actor of registry.actors.values()) actor.notifyWorkers("windDown");
+    await letters.collect();
+    const lettersBefore = letters.store.added;
+    report.cutShort = false;
 
-  await stopAll(supervisor, actors, deadline, async () => {
-    const inTime = await until(quiet, late);
-    site.status.beginClosing();
-    if (!inTime) await Promise.all(actors().map((actor) => cutShort(supervisor, actor)));
-  });
-  await evicting;
-  await until(() => offloads.size === 0, late);
-  const jobs = offloads.size;
-  await offloads.close();
-  await Promise.all([...supervisor.threads].map((thread) => retire(supervisor, thread, late, true)));
-  // Every ring is closed, so whatever still waits on this thread is about to be answered.
-  await until(() => outbox.waiting.size + outbox.asks.size === 0);
-  await letters.collect();
-  await letters.archive?.close();
-  if (site.tracer !== undefined) await awaitUnless(flushSpans(), late);
-  // The caller may go on to `process.exit`, which would drop what a slow reader has yet to take.
-  const unprinted = !(await until(() => !isOutputPending(), late));
-  supervisor.close();
-  const { evicted, failedHooks } = supervisor;
-  const streams = supervisor.streams.cutShort;
-  const isCut = supervisor.cutShort || unprinted || evicted.size + streams.size + jobs > 0;
-  if (isCut) {
-    const total = [...evicted.values()].reduce((sum, count) => sum + count, 0);
+    await Promise.all([this.#keepEvicting(), this.#stopStreamsAndActors()]);
+    await changes.until(() => offloads.size === 0, { timeLeft });
+    const jobs = offloads.size;
+    await offloads.close();
+    await Promise.all([...threads].map((thread) => workerStopper.endThread(thread, timeLeft)));
+    // Every ring is closed, so whatever still waits on this thread is about to be answered.
+    await changes.until(() => waiting.all.size + asks.size === 0, { rings: () => [inboxes[MAIN]] });
+    await letters.collect();
+    await letters.archive?.close();
+    if (tracer !== undefined) await changes.inTime(flushSpans(), timeLeft);
+    // The caller may go on to `process.exit`, which would drop the output that a slow reader has yet to take.
+    const unprinted = isOutputPending() && !(await changes.inTime(outputWritten(), timeLeft));
+
+    const isCut = this.#logUnfinished(jobs, unprinted);
+    return {
+      clean: !isCut && !letters.archive?.unsaved.size && letters.store.added === lettersBefore,
+      actors: Object.fromEntries(report.lastStats),
+    };
+  }
+
+  /** This goes on until the last actor has stopped, since a stop hook too may be waiting for a halted actor. */
+  #keepEvicting(): Promise<unknown> {
+    const { changes, evictor, registry, deadline } = this.deps;
+    const { actors } = registry;
+    return changes.until(
+      () => evictor.evictHopeless(actors.values(), deadline.at).then(() => actors.size === 0),
+      {
+        rings: () => registry.halted.flatMap(({ rings }) => rings),
+      },
+    );
+  }
+
+  async #stopStreamsAndActors(): Promise<void> {
+    const { status, changes, deadline, registry, streams, quiet, evictor, stopper } = this.deps;
+    const actors = (): Supervised[] => [...registry.actors.values()];
+    await streams.stopBy(deadline);
+    await stopper.stopAll(actors, deadline, async () => {
+      const inTime = await changes.until(() => quiet.check(), {
+        rings: () => quiet.busyRings,
+        timeLeft: deadline.timeLeft,
+      });
+      status.beginClosing();
+      if (!inTime) await Promise.all(actors().map((actor) => evictor.close(actor)));
+    });
+  }
+
+  /** True if anything was left unfinished. */
+  #logUnfinished(jobs: number, unprinted: boolean): boolean {
+    const { cutShort, evicted, failedHooks } = this.deps.report;
+    const streams = this.deps.streams.cutShort;
+    if (!cutShort && !unprinted && evicted.size + streams.size + jobs === 0) return false;
     const counts = {
-      total,
+      total: [...evicted.values()].reduce((sum, count) => sum + count, 0),
       actors: Object.fromEntries(evicted),
       streams: Object.fromEntries(streams),
       jobs,
       failedHooks,
       ...(unprinted && { unprinted }),
     };
-    site.log().error(counts, "the drain left work unfinished");
+    this.deps.log().error(counts, "the drain left work unfinished");
+    return true;
   }
-  return {
-    clean: !isCut && !letters.archive?.unsaved.size && letters.store.added === lettersBefore,
-    actors: Object.fromEntries(supervisor.drained),
-  };
 }

@@ -1,125 +1,159 @@
-// Taking an actor's work away from it: because it has halted while stopping, or has run out of time.
-
 import { now, RingstageError, show, slice } from "@ringstage/base";
-import { Head, mark, type Orphan, type RingId, State } from "@ringstage/queue/ring";
+import { type RingId, State } from "@ringstage/queue/ring";
+import { halted } from "../api/errors.js";
 import type { StrandReason } from "../custody/custodian.js";
-import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
-import { moved } from "../mailbox/tally.js";
-import { awaitUnless } from "../schedule/until.js";
-import { regroup } from "../settle/batch.js";
-import { halted } from "../settle/errors.js";
-import type { Held } from "../settle/letter.js";
+import type { LetterOffice } from "../dead-letters/office.js";
+import { layoutsOf } from "../mailbox/address.js";
+import { type Held, regroup } from "../mailbox/batch.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Shared } from "../mailbox/site.js";
+import { Health } from "../policy/lifecycle.js";
+import type { Failure, Outcomes } from "../receive/outcomes.js";
+import type { Changes } from "../schedule/changes.js";
+import type { Sender } from "../send/sender.js";
 import type { Instance, Supervised } from "./actor.js";
-import type { Supervisor } from "./supervisor.js";
+import { areQuiet } from "./quiet.js";
+import type { StopReport } from "./stop-report.js";
 
-/** How long a thread has to answer before it is taken to be stuck. Killing a shared one costs others their state. */
+/** How long a thread has to answer before it counts as stuck. A shared one gets longer, as killing it costs others their state. */
 const ANSWER_MS = 500;
 const SHARED_ANSWER_MS = 5000;
 
-/**
- * Lets a halted actor's handlers finish, then takes back what its workers hold. False while that is worth waiting for:
- * it is older than the mailbox, but a handler may itself be waiting for room there.
- */
-export function relieve(supervisor: Supervisor, actor: Supervised): boolean {
-  if (actor.relievedBy === undefined) {
-    actor.relievedBy = now() + ANSWER_MS;
-    const surrenders = actor.instances.map((instance) =>
-      // There is no hurry: if the thread is blocked for good, the deadline deals with it.
-      instance.thread.host?.idle(actor.id).then(() => surrender(supervisor, instance)),
-    );
-    Promise.allSettled(surrenders).then(() => (actor.relievedBy = 0));
+interface Deps extends Shared<"status" | "rings" | "records"> {
+  readonly changes: Changes;
+  readonly outcomes: Outcomes;
+  readonly application: Sender;
+  readonly letters: LetterOffice;
+  readonly report: StopReport;
+}
+
+/** Takes an actor's work away and dead-letters it, because the actor has halted in a stop or has run out of time. */
+export class Evictor {
+  constructor(readonly deps: Deps) {}
+
+  /** Dead-letters what cannot finish in time: delays that end after `deadline`, and the mail of halted actors. */
+  async evictHopeless(actors: Iterable<Supervised>, deadline: number): Promise<void> {
+    for (const actor of actors) {
+      actor.delays?.expire(deadline, this.#reason);
+      if (actor.apply("release")) this.#releaseHalted(actor);
+      if (actor.health === Health.Evicting) await this.#evict(actor);
+    }
   }
-  return now() >= actor.relievedBy;
-}
 
-async function surrender({ site }: Supervisor, instance: Instance): Promise<void> {
-  const { actor, thread } = instance;
-  const { host } = thread;
-  const orphans = await host?.surrender(actor.id).catch(() => undefined);
-  // If the thread has died, repair has done this.
-  if (host === undefined || thread.host !== host) return;
-  // A worker that had begun holds what it was lent, and has just given that back with the rest.
-  instance.orphans = [...(instance.lent && orphans ? [] : instance.orphans), ...(orphans ?? [])];
-  instance.lent = false;
-  for (const { record, state } of instance.orphans) mark(site.arena, record, state);
-}
-
-/** Takes back all that a worker holds. A thread that will not answer is killed, and repair does the same. */
-export async function reclaim(supervisor: Supervisor, instance: Instance): Promise<void> {
-  const { actor, thread } = instance;
-  if (instance.state === "down") return;
-  const surrendered = surrender(supervisor, instance);
-  const asked = now();
-  const bystanders = (): boolean => !supervisor.site.status.draining && thread.instances.size > 1;
-  if (await awaitUnless(surrendered, () => now() - asked > (bystanders() ? SHARED_ANSWER_MS : ANSWER_MS)))
-    return;
-  await thread.kill({
-    cause: new Error(`The thread was terminated: it was still blocked when ${show(actor.name)} had to stop`),
-  });
-}
-
-/** Dead-letters all that the actor has now. Each lane's mail goes oldest first, which is how a replay will send it. */
-export async function evict(supervisor: Supervisor, actor: Supervised): Promise<void> {
-  const { arena } = supervisor.site;
-  const { delays, spills } = actor;
-  await Promise.all([delays?.strand(reasonNow(supervisor)), ...spills.map((spill) => spill.seal())]);
-  const orphans = actor.instances.flatMap((instance) => (instance.lent ? [] : instance.orphans.splice(0)));
-  for (const orphan of regroup(
-    arena,
-    orphans.sort((a, b) => a.position - b.position),
-  ))
-    end(supervisor, actor, orphan);
-  const { previous, layout, annex } = actor.address;
-  for (const lanes of [previous?.partitions.flat() ?? [], layout.partitions.flat()]) {
-    await empty(
-      supervisor,
-      actor,
-      lanes.map(({ ring }) => ring),
-    );
-    const spillRings = lanes.flatMap(({ spill }) => spill ?? []);
-    if (spillRings.length === 0) continue;
-    const ids = new Set(spillRings.map(({ id }) => id));
-    await supervisor.letters.collect();
-    await Promise.all(spills.map((spill) => ids.has(spill.ring.id) && spill.strand(reasonNow(supervisor))));
-    await empty(supervisor, actor, spillRings);
+  /** Closes the mailbox, and dead-letters all that has not ended. */
+  close(actor: Supervised): Promise<void> {
+    actor.emptied ??= this.#close(actor);
+    return actor.emptied;
   }
-  await empty(supervisor, actor, [annex]);
-}
 
-async function empty(supervisor: Supervisor, actor: Supervised, rings: readonly RingId[]): Promise<void> {
-  const { arena, switchboard } = supervisor.site;
-  for (const ring of rings) {
-    const head = new Head(arena, ring);
-    // Senders may keep refilling it, and the caller has a deadline to watch.
+  /** Takes back all that a worker holds. A thread that does not answer is killed, and recovery then does the same. */
+  async forceRelease(instance: Instance): Promise<void> {
+    const { status, changes } = this.deps;
+    const { actor, thread, state } = instance;
+    if (state === "down" || state === "restarting") return;
+    const asked = now();
+    const hasBystanders = (): boolean => !status.draining && thread.instances.size > 1;
+    const timeLeft = (): number => asked + (hasBystanders() ? SHARED_ANSWER_MS : ANSWER_MS) - now();
+    if (await changes.inTime(this.#release(instance), timeLeft)) return;
+    await thread.kill({
+      cause: new Error(
+        `The thread was terminated: it was still blocked when ${show(actor.name)} had to stop`,
+      ),
+    });
+  }
+
+  async #close(actor: Supervised): Promise<void> {
+    const { rings, report, changes } = this.deps;
+    const wasQuiet = areQuiet([actor]);
+    actor.apply("close");
+    rings.close(actor.rings);
+    if (wasQuiet && areQuiet([actor])) return;
+    report.cutShort = true;
+    await Promise.all(actor.instances.map((instance) => this.forceRelease(instance)));
+    // More than one pass may be needed, since a sender may be between its claim and its publish.
+    const isEmpty = (): boolean => actor.route.meter.ended === actor.route.meter.claimed;
+    await changes.until(() => this.#evict(actor).then(isEmpty), { rings: () => actor.rings });
+  }
+
+  /**
+   * Lets the handlers finish, and then takes back what the workers hold. Those messages are older than the mailbox's, so
+   * their letters should come first. The wait is short, though, since a handler may itself be waiting for room there.
+   */
+  async #releaseHalted(actor: Supervised): Promise<void> {
+    const releases = actor.instances.map((instance) =>
+      instance.thread.host?.idle(actor.id).then(() => this.#release(instance)),
+    );
+    const until = now() + ANSWER_MS;
+    await this.deps.changes.inTime(Promise.allSettled(releases), () => until - now());
+    actor.apply("evict");
+  }
+
+  async #release(instance: Instance): Promise<void> {
+    const { actor, thread } = instance;
+    const { host } = thread;
+    const released = await host?.surrender(actor.id).catch(() => undefined);
+    // If the thread has died, recovery has done this.
+    if (host === undefined || thread.host !== host) return;
+    // A worker that had begun has released what it was handed, along with the rest.
+    instance.orphans = [...instance.orphans, ...(released ?? instance.handedOver)];
+    instance.handedOver = [];
+    for (const { record, state } of instance.orphans) this.deps.records.hold(record, state);
+    this.deps.changes.notify();
+  }
+
+  /** Dead-letters all that the actor has now. Each lane's mail goes oldest first, which is the order of a replay. */
+  async #evict(actor: Supervised): Promise<void> {
+    const { records, letters } = this.deps;
+    const { delays, spills } = actor;
+    await Promise.all([delays?.strand(this.#reason), ...spills.map((spill) => spill.seal())]);
+    const orphans = actor.instances
+      .flatMap((instance) => instance.orphans.splice(0))
+      .sort((a, b) => a.position - b.position);
+    for (const orphan of regroup(records, orphans))
+      this.#deadLetter(actor, orphan, orphan.state === State.Running);
+    const { address } = actor;
+    for (const lanes of layoutsOf(address).map(({ partitions }) => partitions.flat())) {
+      for (const { ring } of lanes) await this.#empty(actor, ring);
+      const spillRings = lanes.flatMap(({ spill }) => spill ?? []);
+      if (spillRings.length === 0) continue;
+      const ids = new Set(spillRings.map(({ id }) => id));
+      await letters.collect();
+      await Promise.all(spills.map((spill) => ids.has(spill.ring.id) && spill.strand(this.#reason)));
+      for (const ring of spillRings) await this.#empty(actor, ring);
+    }
+    await this.#empty(actor, address.annex);
+  }
+
+  async #empty(actor: Supervised, ring: RingId): Promise<void> {
+    const consumer = this.deps.rings.consumer(ring);
+    // Senders may keep refilling the ring, and the caller has a deadline to watch.
     for (let left = Math.max(actor.settings.mailbox.messages, 65_536); left > 0; left--) {
-      const record = head.take(State.Held);
+      const record = consumer.takeNext();
       if (record <= 0) break;
-      end(supervisor, actor, { ring: ring.id, record, position: head.count - 1, state: State.Held });
+      this.#deadLetter(actor, consumer.held(record), false);
       if (slice.step()) await slice.next;
     }
-    switchboard.raise(moved(ring.id));
+    consumer.endRun();
   }
-}
 
-export function reasonNow({ site }: Supervisor): StrandReason {
-  return site.status.draining ? "shutdown" : "stopped";
-}
+  #deadLetter(actor: Supervised, held: Held, wasRunning: boolean): void {
+    const { records, outcomes, application } = this.deps;
+    records.hold(held.record);
+    if (wasRunning) records.countFailure(held.record);
+    const failure: Failure = {
+      reason: this.#reason,
+      earlier: records.has(held.record, Flag.Halted) ? halted(actor.name, actor.haltCause) : undefined,
+      // A getter, since only an asker sees it and an Error is slow to make.
+      get thrown(): Error {
+        if (actor.health !== Health.Healthy) return halted(actor.name);
+        return new RingstageError("ERR_CLOSED", `${show(actor.name)} stopped before it could answer`);
+      },
+    };
+    actor.evicted += held.batch?.length ?? 1;
+    outcomes.giveUp(held, actor, failure, application);
+  }
 
-function end(supervisor: Supervisor, actor: Supervised, orphan: Orphan & Held): void {
-  const { site, outbox, sender } = supervisor;
-  const { arena } = site;
-  const { record } = orphan;
-  mark(arena, record, State.Held);
-  if (orphan.state === State.Running) setFailures(arena, record, failuresOf(arena, record) + 1, Flag.Ran);
-  const failure = {
-    reason: reasonNow(supervisor),
-    earlier: hasFlag(arena, record, Flag.Halted) ? halted(actor.name, actor.haltCause) : undefined,
-    // Only an asker sees it, and an Error is slow to make.
-    get thrown(): Error {
-      if (actor.route.halted) return halted(actor.name);
-      return new RingstageError("ERR_CLOSED", `${show(actor.name)} stopped before it could answer`);
-    },
-  } as const;
-  actor.evicted += orphan.batch?.length ?? 1;
-  outbox.outcomes.giveUp(orphan, actor, failure, sender);
+  get #reason(): StrandReason {
+    return this.deps.status.draining ? "shutdown" : "stopped";
+  }
 }

@@ -4,7 +4,7 @@ import type { Piscina } from "piscina";
 import { ownFile } from "../api/bundling.js";
 import type { OffloadRequest } from "../api/control.js";
 import { summary } from "../log/logger.js";
-import type { Site } from "../mailbox/site.js";
+import type { Shared } from "../mailbox/site.js";
 import { unpack } from "../send/parcel.js";
 import { relayStreams } from "./output.js";
 
@@ -30,7 +30,7 @@ function isCloneFailure(cause: unknown): boolean {
   );
 }
 
-export function piscinaPool({ settings, log }: Site): JobPool {
+export function piscinaPool({ settings, log }: Shared<"settings" | "log">): JobPool {
   let started: Piscina | undefined;
   const unfinished = new Set<AbortController>();
 

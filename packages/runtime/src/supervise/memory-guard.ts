@@ -1,18 +1,23 @@
 import { clearTimeout, setTimeout } from "@ringstage/base";
 import { MEMORY_LEVELS, ORANGE } from "../api/memory.js";
+import type { Shared } from "../mailbox/site.js";
 import { levelAfter, nextSampleMs } from "../policy/memory-level.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Emit } from "./events.js";
+import type { Threads } from "./threads.js";
+
+interface Deps extends Shared<"settings" | "status" | "log"> {
+  readonly threads: Threads;
+  readonly emit: Emit;
+}
 
 /** Samples the process's resident size, which counts every thread and all shared memory, and announces its level. */
 export class MemoryGuard {
-  readonly #supervisor: Supervisor;
   readonly #thresholds: number[];
   #timer: NodeJS.Timeout | undefined;
   #used = 0;
 
-  constructor(supervisor: Supervisor) {
-    const { limitBytes, thresholds } = supervisor.site.settings.memory;
-    this.#supervisor = supervisor;
+  constructor(readonly deps: Deps) {
+    const { limitBytes, thresholds } = deps.settings.memory;
     this.#thresholds = thresholds.map((share) => share * limitBytes);
   }
 
@@ -26,7 +31,7 @@ export class MemoryGuard {
   }
 
   #sample(lastMs: number): void {
-    const { status } = this.#supervisor.site;
+    const { status } = this.deps;
     const used = this.read();
     const level = levelAfter(status.memory, used, this.#thresholds);
     while (status.memory !== level) this.#enter(status.memory + Math.sign(level - status.memory), used);
@@ -45,13 +50,13 @@ export class MemoryGuard {
   }
 
   #enter(level: number, usedBytes: number): void {
-    const { site, threads } = this.#supervisor;
+    const { settings, status, log, threads, emit } = this.deps;
     const name = MEMORY_LEVELS[level];
-    const rising = level > site.status.memory;
-    site.status.memory = level;
-    this.#supervisor.emit("memory", name);
+    const rising = level > status.memory;
+    status.memory = level;
+    emit("memory", name);
     for (const { host } of threads) host?.noteMemory(name).catch(() => {});
     if (rising && level >= ORANGE)
-      site.log().warn({ usedBytes, limitBytes: site.settings.memory.limitBytes }, `memory is ${name}`);
+      log().warn({ usedBytes, limitBytes: settings.memory.limitBytes }, `memory is ${name}`);
   }
 }

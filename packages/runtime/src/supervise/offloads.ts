@@ -3,12 +3,13 @@ import type { OffloadRequest } from "../api/control.js";
 import type { SystemStats } from "../api/stats.js";
 import type { SystemSettings } from "../api/system-settings.js";
 import type { Workload } from "../policy/progress.js";
+import type { Changes } from "../schedule/changes.js";
 import type { JobPool } from "./job-pool.js";
 
 interface Job {
   readonly origin: number;
   readonly controller: AbortController;
-  /** Its place in the queue, while it has one. */
+  /** Its node in the queue, until it starts. */
   link: Link<Job> | undefined;
   start(): void;
 }
@@ -23,6 +24,7 @@ export class Offloads {
   constructor(
     readonly pool: JobPool,
     readonly limits: SystemSettings["offload"],
+    readonly changes: Changes,
   ) {}
 
   get size(): number {
@@ -73,6 +75,7 @@ export class Offloads {
     } finally {
       this.#jobs.delete(`${origin}/${number}`);
       this.#finished++;
+      this.changes.notify();
       if (job.link !== undefined) this.#queued.remove(job.link);
       this.#startNext();
     }
@@ -82,7 +85,7 @@ export class Offloads {
     abort(this.#jobs.get(`${origin}/${number}`));
   }
 
-  /** Those of one thread, or all. */
+  /** Kills the jobs of one thread or, with no sender id, all jobs. */
   killAll(origin?: number): void {
     for (const job of this.#jobs.values())
       if (origin === undefined || job.origin === origin)

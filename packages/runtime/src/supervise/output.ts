@@ -37,6 +37,10 @@ export function isOutputPending(): boolean {
   return STREAMS.some(isBehind);
 }
 
+export function outputWritten(): Promise<unknown> {
+  return Promise.all(STREAMS.map((name) => new Promise<void>((resolve) => whenWritten(name, resolve))));
+}
+
 function receive(port: MessagePort, [name, bytes]: Output): void {
   if (bytes === undefined) whenWritten(name, () => port.postMessage(name));
   else print(name, bytes);

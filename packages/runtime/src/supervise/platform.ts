@@ -1,5 +1,5 @@
 import type { Tracer } from "../api/tracing.js";
-import type { Site, SiteOptions } from "../mailbox/site.js";
+import type { Shared, SiteOptions } from "../mailbox/site.js";
 import { type JobPool, piscinaPool } from "./job-pool.js";
 import type { Thread, ThreadPlan } from "./thread.js";
 import { WorkerThread } from "./worker-thread.js";
@@ -10,7 +10,7 @@ export interface Platform {
   readonly guardsMemory: boolean;
   readonly keepsProcessAlive: boolean;
   makeThread(plan: ThreadPlan): Thread;
-  makeJobPool(site: Site): JobPool;
+  makeJobPool(deps: Shared<"settings" | "log">): JobPool;
 }
 
 export function realPlatform(tracer: Tracer | undefined): Platform {

@@ -1,31 +1,38 @@
 import type { Timer } from "@ringstage/base";
-import { Gauge } from "@ringstage/queue/ring";
-import type { MailboxAddress } from "../mailbox/address.js";
+import { laneRingsOf, type MailboxAddress } from "../mailbox/address.js";
+import type { Meter } from "../mailbox/meter.js";
+import type { Shared } from "../mailbox/site.js";
 import { ActorWord } from "../mailbox/status.js";
 import { moved } from "../mailbox/tally.js";
-import { Poll, type Task } from "../schedule/loop.js";
+import { type Loop, Poll, type Task } from "../schedule/loop.js";
 import type { Supervised } from "./actor.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Emit } from "./events.js";
+import type { Registry } from "./registry.js";
 
-const LOOK_EVERY_MS = 5;
+const CHECK_EVERY_MS = 5;
 
-/** Watches one actor that is under pressure, until it is not. One that is stuck costs nothing, as no signal comes. */
-class Watch implements Task {
+interface Deps extends Shared<"clock" | "status" | "rings"> {
+  readonly loop: Loop;
+  readonly registry: Registry;
+  readonly emit: Emit;
+}
+
+/** Watches one actor until its pressure ends. An actor that is stuck costs nothing, as its rings raise no signal. */
+class PressureWatch implements Task {
   active = false;
   #timer: Timer | undefined;
   #address: MailboxAddress | undefined;
-  #lanes: { ring: number; gauge: Gauge }[] = [];
+  #lanes: Meter[] = [];
   #over = false;
 
   constructor(
-    readonly supervisor: Supervisor,
+    readonly deps: Deps,
     readonly actor: Supervised,
-    readonly relieved: () => void,
+    readonly ended: () => void,
   ) {}
 
   poll(): Poll {
-    if (!this.#over)
-      this.#timer ??= this.supervisor.site.clock.soon(LOOK_EVERY_MS, () => this.#look()).unref();
+    if (!this.#over) this.#timer ??= this.deps.clock.soon(CHECK_EVERY_MS, () => this.#check()).unref();
     return Poll.Parked;
   }
 
@@ -34,64 +41,57 @@ class Watch implements Task {
   end(): void {
     this.#timer?.close();
     this.#over = true;
-    this.relieved();
+    this.ended();
   }
 
-  #look(): void {
-    const { site, outbox } = this.supervisor;
-    const { id, settings } = this.actor;
+  #check(): void {
+    const { id, settings, route } = this.actor;
     const { lowWatermark, highWatermark } = settings.mailbox;
     this.#timer = undefined;
-    const lane = this.#above(lowWatermark);
+    const lane = this.#laneAbove(lowWatermark);
     if (lane !== undefined) {
-      outbox.loop.arm(this, moved(lane.ring));
-      if (!lane.gauge.isAbove(lowWatermark)) this.poll();
+      this.deps.loop.arm(this, moved(lane.rings[0].id));
+      if (!lane.isAbove(lowWatermark)) this.poll();
       return;
     }
-    site.status.set(id.slot, ActorWord.Pressure, 0);
+    this.deps.status.set(id.slot, ActorWord.Pressure, 0);
     this.end();
-    // A sender that found the flag still set said nothing.
-    if (this.#above(highWatermark) !== undefined) this.actor.route.reportPressure();
+    // A sender that filled a lane while the flag was still set reported nothing.
+    if (this.#laneAbove(highWatermark) !== undefined) route.reportPressure();
   }
 
-  #above(share: number): { ring: number; gauge: Gauge } | undefined {
+  #laneAbove(share: number): Meter | undefined {
     const { address } = this.actor;
-    if (address !== this.#address) {
-      const lanes = [address.previous, address.layout].flatMap((layout) => layout?.partitions.flat() ?? []);
-      this.#lanes = lanes.map(({ ring }) => ({
-        ring: ring.id,
-        gauge: new Gauge(this.supervisor.site.arena, ring),
-      }));
-      this.#address = address;
-    }
-    return this.#lanes.find(({ gauge }) => gauge.isAbove(share));
+    if (address !== this.#address)
+      this.#lanes = laneRingsOf(address).map((ring) => this.deps.rings.meter([ring]));
+    this.#address = address;
+    return this.#lanes.find((lane) => lane.isAbove(share));
   }
 }
 
-/** Announces each actor's pressure. Senders see it begin, since a worker that is stuck would see nothing. */
+/** Emits each actor's "pressure" events. Senders report when pressure begins, since a stuck worker would never see it. */
 export class Pressure {
-  readonly #watches = new Map<Supervised, Watch>();
+  readonly #watches = new Map<Supervised, PressureWatch>();
 
-  constructor(readonly supervisor: Supervisor) {}
+  constructor(readonly deps: Deps) {}
 
-  note(actor: Supervised | undefined): void {
-    const { supervisor } = this;
+  begin(actor: Supervised | undefined): void {
+    const { emit } = this.deps;
     if (actor === undefined || !actor.route.underPressure || this.#watches.has(actor)) return;
-    const watch = new Watch(supervisor, actor, () => {
+    const watch = new PressureWatch(this.deps, actor, () => {
       this.#watches.delete(actor);
-      supervisor.emit("pressure", actor.name, false);
+      emit("pressure", actor.name, false);
     });
     this.#watches.set(actor, watch);
-    supervisor.emit("pressure", actor.name, true);
+    emit("pressure", actor.name, true);
     watch.poll();
-    // Another worker may be asleep over a batch that is not to wait any longer.
-    if (actor.settings.batch?.maxWaitMs)
-      for (const { thread } of actor.instances) thread.host?.wake(actor.id).catch(() => {});
+    // A worker may be asleep with an open batch, which should now wait no longer.
+    if (actor.settings.batch?.maxWaitMs) actor.notifyWorkers("wake");
   }
 
-  /** A thread may have died between setting the flag and posting its notice. */
+  /** A thread may have died between setting the flag and sending its notice. */
   recheck(): void {
-    for (const actor of this.supervisor.registry.actors.values()) this.note(actor);
+    for (const actor of this.deps.registry.actors.values()) this.begin(actor);
   }
 
   forget(actor: Supervised): void {

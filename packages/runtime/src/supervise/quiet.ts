@@ -1,8 +1,11 @@
-import { Meter } from "../mailbox/meter.js";
+import type { RingId } from "@ringstage/queue/ring";
+import type { Meter } from "../mailbox/meter.js";
+import type { Shared } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import type { Supervised } from "./actor.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Offloads } from "./offloads.js";
+import type { Registry } from "./registry.js";
 
 /**
  * Whether there was a moment when these actors had no message, waiting sender or setup among them. Counts
@@ -19,26 +22,35 @@ export function areQuiet(actors: readonly Supervised[], ...more: Meter[]): boole
   return actors.every(({ instances }) => instances.every(({ state }) => state !== "starting"));
 }
 
+interface Deps extends Shared<"status" | "rings" | "inboxes"> {
+  readonly registry: Registry;
+  readonly offloads: Offloads;
+  readonly starter: { readonly starting: number };
+}
+
 /** Tells whether the whole system is at rest, without stopping any thread. */
 export class Quiet {
-  readonly #supervisor: Supervisor;
   readonly #inboxes: Meter;
   /** The count of sends when it was last found quiet. A drain asks again after each of thousands of stops. */
   #sends = -1;
   /** The actor that was busy last time, and most likely still is. */
   #busy: Supervised | undefined;
 
-  constructor(supervisor: Supervisor) {
-    const { site } = supervisor;
-    this.#supervisor = supervisor;
-    this.#inboxes = new Meter(site, site.handle.inboxes);
+  constructor(readonly deps: Deps) {
+    this.#inboxes = deps.rings.meter(deps.inboxes);
+  }
+
+  /** After a check that failed: the rings whose traffic could make the next one pass. */
+  get busyRings(): RingId[] {
+    const { registry, inboxes } = this.deps;
+    return this.#busy?.rings ?? [...inboxes, ...[...registry.actors.values()].flatMap(({ rings }) => rings)];
   }
 
   check(): boolean {
-    const { site, registry, starting, offloads } = this.#supervisor;
+    const { status, registry, starter, offloads } = this.deps;
     if (offloads.size > 0) return false;
-    const sends = site.status.total(SeatCount.Sends);
-    if (sends === this.#sends && starting === 0) return true;
+    const sends = status.total(SeatCount.Sends);
+    if (sends === this.#sends && starter.starting === 0) return true;
     if (this.#busy !== undefined && registry.find(this.#busy.id) && !areQuiet([this.#busy])) return false;
     const actors = [...registry.actors.values()];
     this.#busy = actors.find((actor) => !areQuiet([actor]));

@@ -1,116 +1,138 @@
 import { RingstageError, show } from "@ringstage/base";
-import { mark, type Orphan, repair, State } from "@ringstage/queue/ring";
-import { Flag, failuresOf, hasFlag, setFailures } from "../mailbox/envelope.js";
-import type { Site } from "../mailbox/site.js";
-import { Phase, SeatCount } from "../mailbox/status.js";
+import { type Orphan, State } from "@ringstage/queue/ring";
+import type { LetterOffice } from "../dead-letters/office.js";
+import { type Held, orphansOf, regroup } from "../mailbox/batch.js";
+import { Flag } from "../mailbox/envelope.js";
+import type { Shared } from "../mailbox/site.js";
+import { SeatCount } from "../mailbox/status.js";
 import { EVERYTHING, Tally } from "../mailbox/tally.js";
-import { membersOf, regroup } from "../settle/batch.js";
-import type { Failure, Held } from "../settle/letter.js";
+import { Phase } from "../policy/lifecycle.js";
+import type { Failure, Outcomes } from "../receive/outcomes.js";
+import type { Sender } from "../send/sender.js";
 import type { Supervised } from "./actor.js";
-import { halt, restart } from "./restart.js";
-import { stop } from "./stop.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Offloads } from "./offloads.js";
+import type { Pressure } from "./pressure.js";
+import type { Registry } from "./registry.js";
+import type { Restarter } from "./restart.js";
+import type { Stopper } from "./stop.js";
 import type { Death, Thread } from "./thread.js";
+import type { VacantInboxes } from "./vacant-inboxes.js";
 
-/** Runs when a thread has exited, for whatever reason, and before its seat is used again. */
-export function recover(supervisor: Supervisor, thread: Thread, death: Death): void {
-  const { site } = supervisor;
-  const { seat } = thread;
-  supervisor.offloads.killAll(site.status.origin(seat));
-  // From here on its asks have no caller.
-  site.status.add(seat, SeatCount.Incarnation, 1);
-  const orphans = repair(site.arena, seat);
-  site.pool.repair(seat);
-  forgetCounts(supervisor, seat);
-  supervisor.pressure.recheck();
-  // Any that it was handed while starting are under its seat, and have just been found again.
-  for (const instance of thread.instances) {
-    if (instance.lent) instance.orphans = [];
-    instance.lent = false;
-  }
-  for (const orphan of regroup(site.arena, excusingWaiters(site, seat, orphans)))
-    adopt(supervisor, thread, orphan, death);
-  supervisor.vacantInboxes.add(seat);
-  // It may have died between a write and the wake-up that it owed for it.
-  site.switchboard.raise(EVERYTHING);
-  for (const doorbell of [...site.switchboard.doorbells, site.status.watchdog]) doorbell.hammer();
-
-  const wereUp = [...thread.instances].filter(({ state }) => state === "up");
-  for (const instance of wereUp) instance.state = "down";
-  for (const instance of wereUp) {
-    if (hasAncestorOn(instance.actor, thread)) stop(supervisor, instance.actor, 0);
-    else restart(supervisor, instance, death.cause);
-  }
+interface Deps extends Shared<"status" | "switchboard" | "rings" | "records" | "endings" | "pool"> {
+  readonly outcomes: Outcomes;
+  readonly application: Sender;
+  readonly registry: Registry;
+  readonly letters: LetterOffice;
+  readonly offloads: Offloads;
+  readonly pressure: Pressure;
+  readonly vacantInboxes: VacantInboxes;
+  readonly stopper: Stopper;
+  readonly restarter: Restarter;
 }
 
-/** A suspect starts beside another only when that one waits for it. So the last to start answers for the death. */
-function excusingWaiters({ arena, status }: Site, seat: number, orphans: Orphan[]): Orphan[] {
-  const last = status.count(seat, SeatCount.Suspect);
-  const isSuspect = ({ state, record }: Orphan): boolean =>
-    state === State.Running && hasFlag(arena, record, Flag.Suspect);
-  if (!orphans.some((orphan) => orphan.record === last && isSuspect(orphan))) return orphans;
-  return orphans.map((orphan) =>
-    orphan.record !== last && isSuspect(orphan) ? { ...orphan, state: State.Held } : orphan,
-  );
+/** Handles a thread's death: repairs shared memory, decides the fate of each message that it held, and restarts its workers. */
+export class Recovery {
+  constructor(readonly deps: Deps) {}
+
+  /** Runs when a thread has exited, for whatever reason, and before its slot is used again. */
+  recover(thread: Thread, death: Death): void {
+    const {
+      status,
+      switchboard,
+      rings,
+      records,
+      pool,
+      offloads,
+      pressure,
+      vacantInboxes,
+      stopper,
+      restarter,
+    } = this.deps;
+    const { seat } = thread;
+    offloads.killAll(status.origin(seat));
+    // This changes the slot's sender id, so from here on the dead thread's asks have no asker.
+    status.add(seat, SeatCount.Incarnation, 1);
+    const orphans = rings.repair(seat);
+    pool.repair(seat);
+    this.#forgetCounts(seat);
+    pressure.recheck();
+    // The dead thread held any orphans that were handed to a starting worker, so repair has just found them again.
+    for (const instance of thread.instances) instance.handedOver = [];
+    for (const orphan of regroup(records, this.#blameLastSuspect(seat, orphans)))
+      this.#adopt(thread, orphan, death);
+    vacantInboxes.add(seat);
+    // It may have died between a write and the wake-up that it owed for it.
+    switchboard.raise(EVERYTHING);
+    for (const doorbell of [...switchboard.doorbells, status.watchdog]) doorbell.hammer();
+
+    // A worker that was starting is left to the caller of `start`, which has just been rejected.
+    const wereUp = [...thread.instances].filter(({ state }) => state === "up");
+    for (const instance of wereUp) instance.apply("fail");
+    for (const instance of wereUp) {
+      if (hasAncestorOn(instance.actor, thread)) stopper.stop(instance.actor, 0);
+      else restarter.restart(instance, death.cause);
+    }
+  }
+
+  /** Its waiting sends were never accepted, and its handlers are no longer running. */
+  #forgetCounts(seat: number): void {
+    const { status, rings, registry, letters } = this.deps;
+    for (const count of [SeatCount.Waiting, SeatCount.WaitingBytes, SeatCount.KillAt])
+      status.setCount(seat, count, 0);
+    letters.store.reconcile(seat);
+    for (const actor of registry.actors.values())
+      for (const { id } of actor.rings) rings.set(seat, id, Tally.Waiting, 0);
+  }
+
+  /** A suspect starts beside another only when the other is waiting for it. So only the last to start is charged an attempt. */
+  #blameLastSuspect(seat: number, orphans: Orphan[]): Orphan[] {
+    const { status, records } = this.deps;
+    const last = status.count(seat, SeatCount.Suspect);
+    const isSuspect = ({ state, record }: Orphan): boolean =>
+      state === State.Running && records.has(record, Flag.Suspect);
+    if (!orphans.some((orphan) => orphan.record === last && isSuspect(orphan))) return orphans;
+    return orphans.map((orphan) =>
+      orphan.record !== last && isSuspect(orphan) ? { ...orphan, state: State.Held } : orphan,
+    );
+  }
+
+  /** Ends a message that the dead thread held, or keeps it for the worker that takes its place. */
+  #adopt(thread: Thread, orphan: Orphan & Held, death: Death): void {
+    const { rings, records, endings, registry, outcomes, application, restarter } = this.deps;
+    const actor = registry.ownerOf(orphan.ring);
+    if (rings.isInbox(orphan.ring)) endings.endUnread(orphan.ring, orphan.record);
+    else if (actor === undefined || orphan.state === State.Dropping)
+      endings.drop(orphan, actor?.name ?? "a stopped actor");
+    else if (records.has(orphan.record, Flag.Succeeded)) outcomes.done(orphan, actor, undefined, application);
+    // A thread that was killed to meet a stop's deadline did not crash, so the stop ends its messages.
+    else if (orphan.state === State.Held || actor.phase >= Phase.Closed)
+      this.#keep(actor, thread, orphan, orphan.state);
+    else {
+      records.flag(orphan.record, Flag.Suspect);
+      const verdict = outcomes.fail(
+        orphan,
+        actor,
+        failureOf(actor, orphan, death),
+        actor.settings.retry,
+        application,
+      );
+      if (verdict === "ended") return;
+      this.#keep(actor, thread, orphan, State.Held);
+      if (verdict !== "retry") restarter.halt(actor, verdict.halt);
+    }
+  }
+
+  #keep({ instances }: Supervised, thread: Thread, held: Held, state: Orphan["state"]): void {
+    const instance = instances.find((candidate) => candidate.thread === thread) ?? instances[0];
+    for (const orphan of orphansOf(held, state)) {
+      this.deps.records.hold(orphan.record, orphan.state);
+      instance.orphans.push(orphan);
+    }
+  }
 }
 
 function hasAncestorOn({ parent }: Supervised, thread: Thread): boolean {
   return parent !== undefined && (parent.thread === thread || hasAncestorOn(parent.actor, thread));
-}
-
-/** Its waiting sends were never accepted, and its handlers are no longer running. */
-function forgetCounts({ site, registry, letters }: Supervisor, seat: number): void {
-  const { arena, status } = site;
-  for (const count of [SeatCount.Waiting, SeatCount.WaitingBytes, SeatCount.KillAt])
-    status.setCount(seat, count, 0);
-  letters.store.reconcile(seat);
-  for (const { rings } of registry.actors.values()) {
-    for (const { id } of rings) arena.set(seat, id, Tally.Waiting, 0);
-  }
-}
-
-/** Ends a message that the dead thread held, or keeps it for the worker that takes its place. */
-function adopt(supervisor: Supervisor, thread: Thread, orphan: Orphan & Held, death: Death): void {
-  const { site, registry, outbox, sender } = supervisor;
-  const { arena } = site;
-  if (orphan.ring < arena.shape.seats) {
-    outbox.outcomes.endUnread(orphan.ring, orphan.record);
-    return;
-  }
-  const actor = registry.ownerOf(orphan.ring);
-  if (actor === undefined || orphan.state === State.Dropping) {
-    outbox.outcomes.drop(orphan, actor?.name ?? "a stopped actor");
-    return;
-  }
-  const instance = actor.instances.find((candidate) => candidate.thread === thread) ?? actor.instances[0];
-  const { record } = orphan;
-  const keep = (state: Orphan["state"]): void => {
-    for (const [i, member] of membersOf(orphan).entries()) {
-      const kept: Orphan = { ...member, state: i === 0 ? state : State.Held };
-      mark(arena, kept.record, kept.state);
-      instance.orphans.push(kept);
-    }
-  };
-  if (hasFlag(arena, record, Flag.Succeeded)) {
-    outbox.outcomes.done(orphan, actor, undefined, sender);
-    return;
-  }
-  // A thread that was killed to meet a deadline did not crash, and its messages say so.
-  if (orphan.state === State.Held || actor.route.phase >= Phase.Closed) {
-    keep(orphan.state);
-    return;
-  }
-  setFailures(arena, orphan.record, failuresOf(arena, orphan.record), Flag.Suspect);
-  const verdict = outbox.outcomes.fail(
-    orphan,
-    actor,
-    failureOf(actor, orphan, death),
-    actor.settings.retry,
-    sender,
-  );
-  if (verdict === "ended") return;
-  keep(State.Held);
-  if (verdict !== "retry") halt(supervisor, actor, verdict.halt);
 }
 
 function failureOf({ name }: Supervised, { record }: Orphan, { cause, overdue }: Death): Failure {

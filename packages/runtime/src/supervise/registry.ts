@@ -1,22 +1,23 @@
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { invalidOption, show } from "@ringstage/base";
-import { destroyRing, openRing, type Quota, type RingId, Tail } from "@ringstage/queue/ring";
+import type { Quota, RingId } from "@ringstage/queue/ring";
 import type { Id } from "../api/control.js";
+import { outOfMemory } from "../api/errors.js";
 import type { ActorSettings } from "../api/settings.js";
 import type { Layout, MailboxAddress, TopicAddress } from "../mailbox/address.js";
 import { laneWeights } from "../mailbox/lane-names.js";
-import type { Site } from "../mailbox/site.js";
-import { ActorWord, Phase, RingFact } from "../mailbox/status.js";
-import { filled, moved } from "../mailbox/tally.js";
-import { outOfMemory } from "../settle/errors.js";
+import type { Shared } from "../mailbox/site.js";
+import { ActorWord, RingFact } from "../mailbox/status.js";
+import { Health, Phase } from "../policy/lifecycle.js";
 import type { Supervised } from "./actor.js";
 import { Numbers } from "./numbers.js";
 
-/** The side rings only carry messages as far as the supervisor. */
+/** Delay rings and spill rings only carry messages as far as the supervisor. */
 const ANNEX: Quota = { messages: 65_536, bytes: 16 * 1024 * 1024 };
 const SPILL: Quota = { messages: 262_144, bytes: 8 * 1024 * 1024 };
 
+type Deps = Shared<"status" | "rings" | "addresses" | "inboxes">;
 type OpenRing = (quota: Quota, partition: number) => RingId;
 
 /** The running actors, and the slots and rings that they have in shared memory. */
@@ -24,17 +25,20 @@ export class Registry {
   /** By name, oldest first. */
   readonly actors = new Map<string, Supervised>();
   readonly #bySlot = new Map<number, Supervised>();
-  readonly #site: Site;
+
   readonly #slots: Numbers;
   readonly #rings: Numbers;
   #generation = 0;
 
-  constructor(site: Site) {
-    const { rings, seats } = site.arena.shape;
-    this.#site = site;
-    this.#slots = new Numbers(1, rings);
-    this.#rings = new Numbers(seats, rings);
-    site.status.setPhase({ slot: 0, generation: 0 }, Phase.Stopped);
+  constructor(readonly deps: Deps) {
+    this.#slots = new Numbers(1, deps.rings.limit);
+    this.#rings = new Numbers(deps.inboxes.length, deps.rings.limit);
+    // A ref from another system is given this id.
+    deps.status.setLife({ slot: 0, generation: 0 }, { phase: Phase.Stopped, health: Health.Healthy });
+  }
+
+  get halted(): Supervised[] {
+    return [...this.actors.values()].filter(({ health }) => health !== Health.Healthy);
   }
 
   find(id: Id): Supervised | undefined {
@@ -47,7 +51,7 @@ export class Registry {
   }
 
   ownerOf(ring: number): Supervised | undefined {
-    const actor = this.#bySlot.get(this.#site.status.fact(ring, RingFact.Owner));
+    const actor = this.#bySlot.get(this.deps.status.fact(ring, RingFact.Owner));
     return actor?.rings.some(({ id }) => id === ring) ? actor : undefined;
   }
 
@@ -67,19 +71,19 @@ export class Registry {
     return { slot: this.#slots.take(), generation: ++this.#generation };
   }
 
-  post(id: Id, address: MailboxAddress | TopicAddress): void {
-    if (!this.#site.bulletin.post(id.slot, this.#site.notes.encode(address))) throw outOfMemory();
+  setAddress(id: Id, address: MailboxAddress | TopicAddress): void {
+    if (!this.deps.addresses.write(id.slot, address)) throw outOfMemory();
   }
 
   freeId(id: Id): void {
-    this.#site.bulletin.post(id.slot, undefined);
+    this.deps.addresses.write(id.slot, undefined);
     this.#slots.give(id.slot);
   }
 
   /** Makes a mailbox that any thread can look up and send to. */
   open(name: string, settings: ActorSettings, seats: number[]): { id: Id; address: MailboxAddress } {
     const { key, schema, mailbox, concurrency, lanes } = settings;
-    const { status } = this.#site;
+    const { status } = this.deps;
     const id = this.newId();
     let address: MailboxAddress;
     try {
@@ -100,16 +104,16 @@ export class Registry {
           previous: undefined,
           past: undefined,
         };
-        this.post(id, opened);
+        this.setAddress(id, opened);
         return opened;
       });
     } catch (error) {
       this.freeId(id);
       throw error;
     }
-    for (const word of [ActorWord.Halted, ActorWord.Family, ActorWord.Restarts, ActorWord.Pressure])
+    for (const word of [ActorWord.Family, ActorWord.Restarts, ActorWord.Pressure])
       status.set(id.slot, word, 0);
-    status.setPhase(id, Phase.Open);
+    status.setLife(id, { phase: Phase.Open, health: Health.Healthy });
     return { id, address };
   }
 
@@ -119,7 +123,7 @@ export class Registry {
 
   readdress(actor: Supervised, change: Partial<MailboxAddress>): void {
     const address = { ...actor.address, ...change };
-    this.post(actor.id, address);
+    this.setAddress(actor.id, address);
     actor.address = address;
   }
 
@@ -128,20 +132,9 @@ export class Registry {
     this.#bySlot.set(actor.id.slot, actor);
   }
 
-  /** Refuses every later send, and wakes those that wait so that they find out. */
-  close(rings: readonly RingId[]): void {
-    for (const ring of rings) new Tail(this.#site.arena, ring).close();
-    this.wake(rings);
-  }
-
-  wake(rings: readonly RingId[]): void {
-    for (const { id } of rings)
-      for (const signal of [filled, moved]) this.#site.switchboard.raise(signal(id));
-  }
-
-  /** Its rings are closed and empty. */
+  /** Its rings must be closed and empty. */
   remove(actor: Supervised): void {
-    this.#site.status.setPhase(actor.id, Phase.Stopped);
+    actor.apply("remove");
     this.actors.delete(actor.name);
     this.#bySlot.delete(actor.id.slot);
     actor.closeCustodians(actor.rings);
@@ -150,32 +143,27 @@ export class Registry {
   }
 
   freeRings(rings: readonly RingId[]): void {
-    this.wake(rings);
-    for (const ring of rings) {
-      destroyRing(this.#site.arena, ring);
-      this.#site.timings.clear(ring.id);
-      this.#rings.give(ring.id);
-    }
+    this.deps.rings.destroy(rings);
+    for (const { id } of rings) this.#rings.give(id);
   }
 
   /** If `build` throws, the rings that it had opened are freed. */
-  #opening<T>(owner: Id, build: (openRing: OpenRing) => T): T {
+  #opening<T>(actor: Id, build: (openRing: OpenRing) => T): T {
     const opened: RingId[] = [];
     try {
       return build((quota, partition) => {
         const number = this.#rings.take();
-        const ring = openRing(this.#site.arena, number, quota);
+        const ring = this.deps.rings.open(number, quota, actor.slot, partition);
         if (ring === undefined) {
           this.#rings.give(number);
           throw outOfMemory();
         }
-        this.#site.status.assign(ring, owner.slot, partition);
-        this.#site.ringCounts.clear(ring.id);
+
         opened.push(ring);
         return ring;
       });
     } catch (error) {
-      this.close(opened);
+      this.deps.rings.close(opened);
       this.freeRings(opened);
       throw error;
     }

@@ -1,100 +1,103 @@
 import { asError, RingstageError, show } from "@ringstage/base";
 import { summary } from "../log/logger.js";
-import { ActorWord, Phase } from "../mailbox/status.js";
+import type { Shared } from "../mailbox/site.js";
+import { ActorWord } from "../mailbox/status.js";
 import { Tally } from "../mailbox/tally.js";
 import { backoffMs } from "../policy/backoff.js";
+import { Health, Phase } from "../policy/lifecycle.js";
 import { RESTART_BACKOFF } from "../policy/restart-limit.js";
 import type { Instance, Supervised } from "./actor.js";
-import { start } from "./start.js";
-import { stopChildren } from "./stop.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Emit } from "./events.js";
+import type { Starter } from "./start.js";
+import type { Stopper } from "./stop.js";
+import type { Threads } from "./threads.js";
 
-/** Brings a worker back, with backoff, until it runs or its actor has used up its restarts. */
-export async function restart(
-  supervisor: Supervisor,
-  instance: Instance,
-  firstCause: Error | undefined,
-): Promise<void> {
-  const { actor } = instance;
-  const { status, log, clock } = supervisor.site;
-  const wanted = (): boolean => !actor.relieved && !instance.dismissed && actor.route.phase < Phase.Closed;
-  instance.restarting = true;
-  for (let cause = firstCause; wanted(); ) {
-    showDown(supervisor, instance);
-    // Its setup will spawn them anew, perhaps under the same names.
-    const childrenStopped = stopChildren(supervisor, instance);
-    if (cause !== undefined && !mayRestart(supervisor, actor, cause)) break;
-    instance.restarts++;
-    status.set(actor.id.slot, ActorWord.Restarts, status.get(actor.id.slot, ActorWord.Restarts) + 1);
-    if (cause !== undefined) {
-      log().warn({ actor: actor.name, worker: instance.index, error: summary(cause) }, "restarting");
-      supervisor.emit("restart", actor.name, cause);
-      await new Promise<void>((resolve) =>
-        clock.soon(backoffMs(RESTART_BACKOFF, actor.restartLimit.recent, clock.random()), resolve),
+interface Deps extends Shared<"clock" | "status" | "rings" | "log"> {
+  readonly threads: Threads;
+  readonly starter: Starter;
+  readonly stopper: Stopper;
+  readonly emit: Emit;
+}
+
+/** Restarts workers that have died, and halts and resumes actors. */
+export class Restarter {
+  constructor(readonly deps: Deps) {}
+
+  /** Starts a worker that is down, with backoff, until it runs or its actor has used up its restarts. A resume has no cause. */
+  async restart(instance: Instance, firstCause: Error | undefined): Promise<void> {
+    const { status, log, clock, stopper, starter, emit } = this.deps;
+    const { actor } = instance;
+    const isWanted = (): boolean =>
+      instance.state !== "removed" && actor.health < Health.Releasing && actor.phase < Phase.Closed;
+    for (let cause = firstCause; isWanted(); ) {
+      instance.apply("restart");
+      this.#showRestarting(instance, true);
+      // Its setup will spawn its children again, perhaps under the same names.
+      const childrenStopped = stopper.stopChildren(instance);
+      if (cause !== undefined && !this.#mayRestart(actor, cause)) break;
+      instance.restarts++;
+      status.set(actor.id.slot, ActorWord.Restarts, status.get(actor.id.slot, ActorWord.Restarts) + 1);
+      if (cause !== undefined) {
+        log().warn({ actor: actor.name, worker: instance.index, error: summary(cause) }, "restarting");
+        emit("restart", actor.name, cause);
+        const pauseMs = backoffMs(RESTART_BACKOFF, actor.restartLimit.recent, clock.random());
+        await new Promise<void>((resolve) => clock.soon(pauseMs, resolve));
+      }
+      await childrenStopped;
+      try {
+        if (isWanted()) await starter.start(instance);
+        break;
+      } catch (error) {
+        const died = error instanceof RingstageError && error.code === "ERR_CRASHED" && error.cause;
+        cause = asError(died || error);
+      }
+    }
+    if (instance.state !== "up") instance.apply("fail");
+    this.#showRestarting(instance, false);
+  }
+
+  halt(actor: Supervised, cause: Error): void {
+    const { log, emit, threads } = this.deps;
+    if (!actor.apply("halt")) return;
+    actor.haltCause = cause;
+    log().error({ actor: actor.name, error: summary(cause) }, "halted");
+    emit("halt", actor.name, cause);
+    for (const { host } of threads) host?.rejectAsks().catch(() => {});
+  }
+
+  async resume(actor: Supervised): Promise<void> {
+    if (actor.health === Health.Healthy) return;
+    const portsLost = actor.args.ports.length > 0 && actor.instances[0].state === "down";
+    if (portsLost || !actor.apply("resume"))
+      throw new RingstageError(
+        "ERR_CLOSED",
+        `${show(actor.name)} cannot resume: it is stopping, or has lost its MessagePorts`,
       );
-    }
-    await childrenStopped;
-    try {
-      if (wanted()) await start(supervisor, instance);
-      break;
-    } catch (error) {
-      const died = error instanceof RingstageError && error.code === "ERR_CRASHED" && error.cause;
-      cause = asError(died || error);
-    }
+    actor.restartLimit.forget();
+    const down = actor.instances.filter(({ state }) => state === "down");
+    await Promise.all([
+      actor.notifyWorkers("wake"),
+      ...down.map((instance) => this.restart(instance, undefined)),
+    ]);
   }
-  instance.restarting = false;
-  showDown(supervisor, instance);
-}
 
-function mayRestart(supervisor: Supervisor, actor: Supervised, cause: Error): boolean {
-  const { max, withinMs } = actor.settings.restart;
-  const portsLost = actor.args.ports.length > 0;
-  if (!portsLost && actor.restartLimit.allows(supervisor.now())) return true;
-  const why = portsLost
-    ? "cannot restart, since the MessagePorts in its args went with its thread; stop it and spawn it again"
-    : `crashed again after ${max} restarts within ${withinMs} ms; fix the cause, then call resume()`;
-  halt(
-    supervisor,
-    actor,
-    new RingstageError("ERR_HALTED", `${show(actor.name)} ${why}. The cause: ${cause.message}`, { cause }),
-  );
-  return false;
-}
-
-function showDown({ site: { arena } }: Supervisor, { actor, thread, restarting }: Instance): void {
-  const { annex } = actor.address;
-  if (arena.isCurrent(annex)) arena.set(thread.seat, annex.id, Tally.Down, Number(restarting));
-}
-
-/** Its workers start nothing more, and it keeps its mail. */
-export function halt(supervisor: Supervisor, actor: Supervised, cause: Error): void {
-  const { status, log } = supervisor.site;
-  if (actor.route.halted) return;
-  status.set(actor.id.slot, ActorWord.Halted, 1);
-  supervisor.halted.add(actor);
-  actor.haltCause = cause;
-  log().error({ actor: actor.name, error: summary(cause) }, "halted");
-  supervisor.emit("halt", actor.name, cause);
-  for (const { host } of supervisor.threads) host?.rejectAsks().catch(() => {});
-}
-
-export async function resume(supervisor: Supervisor, actor: Supervised): Promise<void> {
-  if (!actor.route.halted) return;
-  const portsLost = actor.args.ports.length > 0 && actor.instances[0].state === "down";
-  if (portsLost || actor.relieved) {
-    throw new RingstageError(
-      "ERR_CLOSED",
-      `${show(actor.name)} cannot resume: it is stopping, or has lost its MessagePorts`,
-    );
+  /** If not, this halts the actor. */
+  #mayRestart(actor: Supervised, cause: Error): boolean {
+    const { max, withinMs } = actor.settings.restart;
+    const portsLost = actor.args.ports.length > 0;
+    if (!portsLost && actor.restartLimit.allows(this.deps.clock.now())) return true;
+    const why = portsLost
+      ? "cannot restart, since the MessagePorts in its args went with its thread; stop it and spawn it again"
+      : `crashed again after ${max} restarts within ${withinMs} ms; fix the cause, then call resume()`;
+    const problem = `${show(actor.name)} ${why}. The cause: ${cause.message}`;
+    this.halt(actor, new RingstageError("ERR_HALTED", problem, { cause }));
+    return false;
   }
-  supervisor.site.status.set(actor.id.slot, ActorWord.Halted, 0);
-  supervisor.halted.delete(actor);
-  actor.restartLimit.forget();
-  await Promise.all(
-    actor.instances.map((instance) => {
-      if (instance.state === "down" && !instance.restarting) return restart(supervisor, instance, undefined);
-      // If its thread dies meanwhile, the restart does the same.
-      return instance.thread.host?.resume(actor.id).catch(() => {});
-    }),
-  );
+
+  /** Lets `ref.state` on other threads say "restarting". */
+  #showRestarting({ actor, thread }: Instance, isRestarting: boolean): void {
+    const { rings } = this.deps;
+    const { annex } = actor.address;
+    if (rings.isCurrent(annex)) rings.set(thread.seat, annex.id, Tally.Down, Number(isRestarting));
+  }
 }

@@ -1,31 +1,31 @@
 import type { StopNeeds } from "../api/control.js";
-import { awaitUnless } from "../schedule/until.js";
+import type { Changes, TimeLeft } from "../schedule/changes.js";
 import type { Supervised } from "./actor.js";
 import type { Thread } from "./thread.js";
 import type { Topics } from "./topics.js";
 
 /**
  * Divides actors that are to stop into rounds, each of which stops together. An actor outlasts the stop hooks that
- * could send to it: those of its children, and of newer actors that have its ref. One with no hook outlasts them all.
+ * could send to it: those of its children, and of newer actors that have its ref. Actors with no hook stop last.
  */
 export class StopOrder {
   /** By generation, with the workers of each actor taken together. */
   readonly #needs = new Map<number, { hasHook: boolean; knows: Set<number> }>();
 
   constructor(
-    readonly topics: Topics,
-    readonly late: () => boolean,
+    readonly deps: { readonly topics: Topics; readonly changes: Changes },
+    readonly timeLeft: TimeLeft,
   ) {}
 
   /** `actors` are oldest first. Past the deadline there is no time for turns, and the round is all of them. */
   async nextRound(actors: readonly Supervised[]): Promise<readonly Supervised[]> {
-    if (actors.length < 2 || this.late() || !(await awaitUnless(this.#learn(actors), this.late)))
-      return actors;
+    if (actors.length < 2 || this.timeLeft() <= 0) return actors;
+    if (!(await this.deps.changes.inTime(this.#learn(actors), this.timeLeft))) return actors;
     const wanted = new Set<number>();
     const round = actors.toReversed().filter((actor) => {
       const hasHook = this.#needs.get(actor.id.generation)?.hasHook === true;
       const waits = wanted.has(actor.id.generation);
-      // One that may yet be sent something may pass it on.
+      // An actor that a hook may still send to may itself send the message on.
       if (hasHook || waits) this.#addReceivers(wanted, actor);
       return hasHook && !waits;
     });
@@ -38,15 +38,16 @@ export class StopOrder {
     const senders = [id.generation];
     for (const sender of senders) {
       for (const generation of this.#needs.get(sender)?.knows ?? []) {
-        const subscribers = this.topics.subscribersOf(generation);
-        // The members of a topic would all have to take turns, and a publish to one that has stopped is refused anyway.
+        const subscribers = this.deps.topics.subscribersOf(generation);
+        // Skip a topic that the actor itself is in. Its members would have to stop one at a time, and gain nothing by it.
         if (wanted.has(generation) || subscribers?.has(actor)) continue;
         wanted.add(generation);
         for (const receiver of subscribers
           ? [...subscribers.keys()].map((each) => each.id.generation)
           : [generation]) {
           wanted.add(receiver);
-          // The round has passed a newer actor by. One that knows ours is a hub, whose members are not to take turns either.
+          // The round has already passed the newer actors, so follow their refs here. Skip one that has this actor's ref:
+          // it is a hub, and following it would make all its members stop one at a time.
           const needs = receiver > id.generation ? this.#needs.get(receiver) : undefined;
           if (needs?.hasHook === false && !needs.knows.has(id.generation)) senders.push(receiver);
         }

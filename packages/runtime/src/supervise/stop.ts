@@ -1,153 +1,141 @@
 import type { Stats } from "../api/ref.js";
-import { ActorWord, Phase } from "../mailbox/status.js";
-import { Deadline } from "../schedule/deadline.js";
-import { until } from "../schedule/until.js";
+import type { LetterOffice } from "../dead-letters/office.js";
+import type { Shared } from "../mailbox/site.js";
+import { ActorWord } from "../mailbox/status.js";
+import { Phase } from "../policy/lifecycle.js";
+import { Deadline, type DeadlineDeps } from "../schedule/deadline.js";
 import type { Instance, Supervised } from "./actor.js";
-import { dismiss } from "./dismiss.js";
-import { evict, reasonNow, reclaim, relieve } from "./evict.js";
+import type { WorkerStopper } from "./dismiss.js";
+import type { Emit } from "./events.js";
+import type { Evictor } from "./evict.js";
+import type { Pressure } from "./pressure.js";
 import { areQuiet } from "./quiet.js";
+import type { Registry } from "./registry.js";
 import { StopOrder } from "./stop-order.js";
-import type { Supervisor } from "./supervisor.js";
+import type { StopReport } from "./stop-report.js";
+import type { Topics } from "./topics.js";
+import type { Watchdog } from "./watchdog.js";
 
-/** How long the children of a crashed worker have. They may be waiting for it, and it is waiting for them. */
+/** How long the children of a crashed worker get to stop. They may be waiting for the worker, whose restart waits for them. */
 const ORPHAN_STOP_MS = 5000;
 
-/** Stops an actor by a deadline, within a timeout or, with neither, for as long as it makes progress. It never rejects. */
-export function stop(
-  supervisor: Supervisor,
-  actor: Supervised,
-  limit: Deadline | number | undefined,
-): Promise<Stats> {
-  const begun = actor.deadline !== undefined;
-  actor.deadline ??= new Deadline(supervisor.site.clock, () => actor.family).follow(supervisor.deadline);
-  if (limit instanceof Deadline) actor.deadline.follow(limit);
-  else actor.deadline.limit(limit);
-  if (!begun) run(supervisor, actor, actor.deadline).then(actor.gone.resolve);
-  return actor.gone.promise;
+interface Deps extends DeadlineDeps, Shared<"status" | "rings"> {
+  /** The drain's. */
+  readonly deadline: Deadline;
+  readonly registry: Registry;
+  readonly topics: Topics;
+  readonly letters: LetterOffice;
+  readonly watchdog: Watchdog;
+  readonly pressure: Pressure;
+  readonly evictor: Evictor;
+  readonly workerStopper: WorkerStopper;
+  readonly report: StopReport;
+  readonly emit: Emit;
 }
 
-/** Stops actors in rounds, until `left` has none. `settle` waits for what the last round's hooks have sent. */
-export async function stopAll(
-  supervisor: Supervisor,
-  left: () => Supervised[],
-  deadline: Deadline,
-  settle: () => Promise<unknown>,
-): Promise<void> {
-  const order = new StopOrder(supervisor.topics, deadline.isPast);
-  while (left().length > 0) {
-    await settle();
-    const round = await order.nextRound(left());
-    await Promise.all(round.map((actor) => stop(supervisor, actor, deadline)));
+/** Takes actors from phase Open to phase Stopped, children first. */
+export class Stopper {
+  constructor(readonly deps: Deps) {}
+
+  /** Stops an actor by a deadline, within a timeout or, with neither, for as long as it makes progress. It never rejects. */
+  stop(actor: Supervised, limit: Deadline | number | undefined): Promise<Stats> {
+    const begun = actor.deadline !== undefined;
+    actor.deadline ??= new Deadline(this.deps, () => actor.family).follow(this.deps.deadline);
+    if (limit instanceof Deadline) actor.deadline.follow(limit);
+    else actor.deadline.limit(limit);
+    if (!begun) this.#run(actor, actor.deadline).then(actor.gone.resolve);
+    return actor.gone.promise;
   }
-}
 
-export async function stopChildren(supervisor: Supervisor, { children, actor }: Instance): Promise<void> {
-  const { clock, status } = supervisor.site;
-  const deadline = actor.deadline ?? new Deadline(clock).limit(ORPHAN_STOP_MS).follow(supervisor.deadline);
-  // A worker that restarts has new children by and by, which are not ours to stop.
-  const ours = [...children];
-  const left = (): Supervised[] => ours.filter((child) => children.has(child));
-  const members = (): Supervised[] => left().flatMap((child) => child.family);
-  const family = status.get(actor.id.slot, ActorWord.Family) || actor.id.generation;
-  for (const member of members()) beginStopping(supervisor, member, family);
-  await stopAll(supervisor, left, deadline, () => finish(supervisor, members, deadline));
-}
-
-/** Waits until the actors are quiet. False if the deadline, or `givenUp`, comes first. */
-function finish(
-  supervisor: Supervisor,
-  actors: () => Supervised[],
-  deadline: Deadline,
-  givenUp = (): boolean => false,
-): Promise<boolean> {
-  return until(
-    () => evictHopeless(supervisor, actors(), deadline.at).then(() => areQuiet(actors())),
-    () => deadline.isPast() || givenUp(),
-  );
-}
-
-export function windDown({ id, instances }: Supervised): void {
-  for (const { thread } of instances) thread.host?.windDown(id).catch(() => {});
-}
-
-/** From now on it takes messages only from the actors that are stopping with it. */
-export function beginStopping({ site }: Supervisor, actor: Supervised, family: number): void {
-  if (actor.route.phase !== Phase.Open) return;
-  site.status.set(actor.id.slot, ActorWord.Family, family);
-  site.status.setPhase(actor.id, Phase.Stopping);
-  if (!site.status.draining) windDown(actor);
-}
-
-/**
- * Dead-letters what cannot finish in time: delays that end after the deadline, and a halted actor's mail,
- * whose senders must not be left waiting for room.
- */
-export async function evictHopeless(
-  supervisor: Supervisor,
-  actors: Iterable<Supervised>,
-  deadline: number,
-): Promise<void> {
-  for (const actor of actors) {
-    actor.delays?.expire(deadline, reasonNow(supervisor));
-    if (supervisor.halted.has(actor) && relieve(supervisor, actor)) await evict(supervisor, actor);
+  /** Stops actors in rounds, until `left` has none. `settle` waits for what the last round's hooks have sent. */
+  async stopAll(left: () => Supervised[], deadline: Deadline, settle: () => Promise<unknown>): Promise<void> {
+    const order = new StopOrder(this.deps, deadline.timeLeft);
+    while (left().length > 0) {
+      await settle();
+      const round = await order.nextRound(left());
+      await Promise.all(round.map((actor) => this.stop(actor, deadline)));
+    }
   }
-}
 
-/** Closes the mailbox, and dead-letters all that has not ended. */
-export function cutShort(supervisor: Supervisor, actor: Supervised): Promise<void> {
-  actor.cut ??= (async () => {
-    const unfinished = !areQuiet([actor]);
-    supervisor.site.status.setPhase(actor.id, Phase.Closed);
-    supervisor.registry.close(actor.rings);
-    if (!unfinished && areQuiet([actor])) return;
-    supervisor.cutShort = true;
-    await Promise.all(actor.instances.map((instance) => reclaim(supervisor, instance)));
-    // A sender may be between its claim and its publish.
-    await until(() =>
-      evict(supervisor, actor).then(() => actor.route.meter.ended === actor.route.meter.claimed),
-    );
-  })();
-  return actor.cut;
-}
-
-/** Until the whole stop is over it stays subscribed, so that a publish which counts on it is refused and not lost. */
-function leaveTopics({ site, topics }: Supervisor, actor: Supervised): void {
-  let root = actor;
-  while (root.parent?.actor.deadline !== undefined) root = root.parent.actor;
-  root.gone.promise.then(() => site.status.closing || topics.forget(actor));
-}
-
-async function run(supervisor: Supervisor, actor: Supervised, deadline: Deadline): Promise<Stats> {
-  const { registry } = supervisor;
-  const finished = (): Promise<boolean> =>
-    finish(
-      supervisor,
-      () => actor.family,
-      deadline,
-      () => actor.cut !== undefined,
-    );
-  const children = (): Promise<unknown> =>
-    Promise.all(actor.instances.map((instance) => stopChildren(supervisor, instance)));
-  for (const member of actor.family) beginStopping(supervisor, member, actor.id.generation);
-  leaveTopics(supervisor, actor);
-  // The mailbox stays open for what the children's stop hooks have to say.
-  if ((await finished()) && (await children().then(finished))) {
-    // A send that raced with the stop may have got in, and it too deserves handling.
-    registry.close(actor.rings);
-    await finished();
+  async stopChildren({ children, actor }: Instance): Promise<void> {
+    const deadline =
+      actor.deadline ?? new Deadline(this.deps).limit(ORPHAN_STOP_MS).follow(this.deps.deadline);
+    // A worker that restarts will spawn new children, which this call must leave alone.
+    const ours = [...children];
+    const left = (): Supervised[] => ours.filter((child) => children.has(child));
+    const members = (): Supervised[] => left().flatMap((child) => child.family);
+    const family = this.deps.status.get(actor.id.slot, ActorWord.Family) || actor.id.generation;
+    for (const member of members()) this.beginStopping(member, family);
+    await this.stopAll(left, deadline, () => this.#finish(members, deadline));
   }
-  await cutShort(supervisor, actor);
-  const stats = actor.route.stats();
-  actor.dismissal?.deadline.follow(deadline);
-  await Promise.all([
-    actor.dismissal?.done,
-    ...actor.instances.map((instance) => dismiss(supervisor, instance, deadline)),
-  ]);
-  await supervisor.letters.collect();
-  supervisor.watchdog.forget(actor);
-  actor.parent?.children.delete(actor);
-  for (const { evicted } of actor.custodians) actor.evicted += evicted;
-  registry.remove(actor);
-  supervisor.stopped(actor, stats);
-  return stats;
+
+  /** Stops a worker that has no work left, after its children. */
+  async stopWorker(instance: Instance, deadline: Deadline): Promise<void> {
+    await this.stopChildren(instance);
+    await this.deps.workerStopper.stop(instance, deadline);
+  }
+
+  /** From now on the actor takes messages only from those that are stopping in the same `family`. */
+  beginStopping(actor: Supervised, family: number): void {
+    const { status } = this.deps;
+    if (actor.phase !== Phase.Open) return;
+    // The family first, since a sender reads it as soon as it sees the phase.
+    status.set(actor.id.slot, ActorWord.Family, family);
+    actor.apply("stop");
+    if (!status.draining) actor.notifyWorkers("windDown");
+  }
+
+  async #run(actor: Supervised, deadline: Deadline): Promise<Stats> {
+    const { rings, evictor, letters } = this.deps;
+    // A drain that runs out of time closes the actor under us.
+    const timeLeft = (): number => (actor.phase >= Phase.Closed ? 0 : deadline.timeLeft());
+    const finished = (): Promise<boolean> => this.#finish(() => actor.family, deadline, timeLeft);
+    const children = (): Promise<unknown> =>
+      Promise.all(actor.instances.map((instance) => this.stopChildren(instance)));
+    for (const member of actor.family) this.beginStopping(member, actor.id.generation);
+    this.#leaveTopics(actor);
+    // The mailbox stays open for what the children's stop hooks send.
+    if ((await finished()) && (await children().then(finished))) {
+      // A send that raced with the stop may have got in, so wait once more after closing.
+      rings.close(actor.rings);
+      await finished();
+    }
+    await evictor.close(actor);
+    const stats = actor.route.stats();
+    actor.dismissal?.deadline.follow(deadline);
+    await Promise.all([
+      actor.dismissal?.done,
+      ...actor.instances.map((instance) => this.stopWorker(instance, deadline)),
+    ]);
+    await letters.collect();
+    this.#remove(actor, stats);
+    return stats;
+  }
+
+  /** Waits until the actors are quiet. False if time runs out first. */
+  #finish(actors: () => Supervised[], deadline: Deadline, timeLeft = deadline.timeLeft): Promise<boolean> {
+    const { changes, evictor } = this.deps;
+    const isQuiet = (): Promise<boolean> =>
+      evictor.evictHopeless(actors(), deadline.at).then(() => areQuiet(actors()));
+    return changes.until(isQuiet, { rings: () => actors().flatMap(({ rings }) => rings), timeLeft });
+  }
+
+  /** It stays subscribed until its ancestors' stop is over too, so that a publish which counts on it is refused and not lost. */
+  #leaveTopics(actor: Supervised): void {
+    const { status, topics } = this.deps;
+    let root = actor;
+    while (root.parent?.actor.deadline !== undefined) root = root.parent.actor;
+    root.gone.promise.then(() => status.closing || topics.forget(actor));
+  }
+
+  #remove(actor: Supervised, stats: Stats): void {
+    const { watchdog, registry, pressure, report, emit } = this.deps;
+    watchdog.forget(actor);
+    actor.parent?.children.delete(actor);
+    for (const { evicted } of actor.custodians) actor.evicted += evicted;
+    registry.remove(actor);
+    pressure.forget(actor);
+    report.stopped(actor, stats);
+    if (actor.spawned) emit("stop", actor.name);
+  }
 }

@@ -1,6 +1,5 @@
 import type { EventEmitter } from "node:events";
-import { asError, invalidOption, queueMicrotask, RingstageError } from "@ringstage/base";
-import { Stretch } from "@ringstage/queue/memory";
+import { asError, invalidOption, RingstageError } from "@ringstage/base";
 import type { Setup } from "../api/actor.js";
 import type {
   Id,
@@ -11,7 +10,7 @@ import type {
   WaitReport,
 } from "../api/control.js";
 import type { Stats } from "../api/ref.js";
-import type { SystemEvents } from "../api/system.js";
+import type { DrainReport } from "../api/system.js";
 import type { SystemSettings } from "../api/system-settings.js";
 import { Holdings } from "../buffers/holdings.js";
 import { Archive } from "../dead-letters/archive.js";
@@ -19,20 +18,20 @@ import { LetterOffice } from "../dead-letters/office.js";
 import { Deadlocks } from "../deadlock/deadlocks.js";
 import { DataDir } from "../disk/data-dir.js";
 import { checkLog } from "../log/logger.js";
-import { Notice } from "../mailbox/post.js";
-import { MAIN, Site } from "../mailbox/site.js";
+import { Notice } from "../mailbox/inbox.js";
+import { MAIN } from "../mailbox/status.js";
 import { createSystemHandle } from "../mailbox/system-handle.js";
 import { Tally } from "../mailbox/tally.js";
 import { Deadline } from "../schedule/deadline.js";
-import { isolate } from "../schedule/isolate.js";
-import type { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
-import type { Route } from "../send/route.js";
-import { Sender } from "../send/sender.js";
 import { Streams } from "../streams/streams.js";
 import { Host } from "../thread/host.js";
-import type { Received } from "../thread/inbox.js";
-import type { Supervised } from "./actor.js";
+import { type NoticeHandler, Outbox } from "../thread/thread-context.js";
+import { Census } from "./census.js";
+import { WorkerStopper } from "./dismiss.js";
+import { Drain } from "./drain.js";
+import { emitterFor } from "./events.js";
+import { Evictor } from "./evict.js";
 import { ExitNotice, type Unfinished } from "./exit.js";
 import { warnOfHeapFlags } from "./heap-flags.js";
 import { MemoryGuard } from "./memory-guard.js";
@@ -40,133 +39,152 @@ import { Offloads } from "./offloads.js";
 import type { Platform } from "./platform.js";
 import { Pressure } from "./pressure.js";
 import { Quiet } from "./quiet.js";
-import { recover } from "./recover.js";
+import { Recovery } from "./recover.js";
 import { Registry } from "./registry.js";
-import { halt, resume } from "./restart.js";
-import { scale } from "./scale.js";
-import { spawn } from "./start.js";
-import { stop } from "./stop.js";
+import { Restarter } from "./restart.js";
+import { Scaler } from "./scale.js";
+import { Starter } from "./start.js";
+import { Stopper } from "./stop.js";
+import { StopReport } from "./stop-report.js";
+import type { Death, Thread } from "./thread.js";
 import { Threads } from "./threads.js";
 import { Topics } from "./topics.js";
+import type { IdleDeps } from "./unref.js";
 import { VacantInboxes } from "./vacant-inboxes.js";
 import { Watchdog } from "./watchdog.js";
 
-/** The main thread's part: it starts, repairs and stops the rest, and carries only delayed, spilled and streamed mail. */
+/**
+ * Makes the parts that run on the main thread, and passes each control call to the right one. A part is given only
+ * those that were made before it.
+ */
 export class Supervisor implements SupervisorCalls {
-  readonly site: Site;
-  readonly outbox: Outbox;
-  /** The application, as opposed to any actor. */
-  readonly sender: Sender;
+  /** The main thread sends and receives like any other. */
+  readonly context: Outbox;
+  /** When the drain must end. */
+  readonly deadline: Deadline;
   readonly registry: Registry;
   readonly threads: Threads;
   readonly topics: Topics;
   readonly letters: LetterOffice;
   readonly streams: Streams;
-  readonly dataDir: DataDir | undefined;
-  readonly watchdog: Watchdog;
-  readonly memoryGuard: MemoryGuard;
   readonly offloads: Offloads;
-  readonly quiet: Quiet;
-  readonly exitNotice: ExitNotice;
-  readonly deadlocks: Deadlocks;
-  readonly vacantInboxes: VacantInboxes;
-  readonly pressure: Pressure = new Pressure(this);
-  readonly halted = new Set<Supervised>();
-  /** The last stats of each actor that stopped during the drain. */
-  readonly drained = new Map<string, Stats>();
-  /** By actor, how many messages the drain has ended unhandled; and the actors whose hooks failed in it. */
-  readonly evicted = new Map<string, number>();
-  readonly failedHooks: string[] = [];
-  /** Setups in progress. */
-  starting = 0;
-  /** Some work, or a stop hook, was not allowed to finish. */
-  cutShort = false;
-  /** When the drain must end. */
-  readonly deadline: Deadline;
-  readonly #events: EventEmitter<SystemEvents>;
+  readonly starter: Starter;
+  readonly census: Census;
+  /** What tells whether the system is out of work. */
+  readonly idle: IdleDeps;
+  readonly #deadlocks: Deadlocks;
+  readonly #pressure: Pressure;
+  readonly #stopper: Stopper;
+  readonly #restarter: Restarter;
+  readonly #scaler: Scaler;
+  readonly #drain: Drain;
+  readonly #memoryGuard: MemoryGuard;
+  readonly #exitNotice: ExitNotice;
 
-  constructor(settings: SystemSettings, events: EventEmitter<SystemEvents>, platform: Platform) {
+  constructor(settings: SystemSettings, events: EventEmitter, platform: Platform) {
     const handle = createSystemHandle(settings);
-    this.site = new Site(handle, MAIN, platform.site);
-    this.deadline = new Deadline(this.site.clock, () => [
-      ...this.registry.actors.values(),
-      ...this.streams.running,
-      this.offloads,
-    ]);
-    const host = new Host(this.site, this, (received) => this.#receive(received));
-    this.outbox = host.outbox;
-    this.sender = new Sender(host.outbox, undefined);
-    this.registry = new Registry(this.site);
-    this.threads = new Threads(handle, host, this, platform.makeThread, (thread, death) =>
-      recover(this, thread, death),
+    const context = new Outbox(handle, MAIN, platform.site, this, this.#receive);
+    const { changes, log } = context;
+    const emit = emitterFor(events);
+    const { dataDir, archive } = openOutputs(context);
+    warnOfHeapFlags(settings.resourceLimits, log);
+
+    const registry = new Registry(context);
+    const onExit = (thread: Thread, death: Death): void => recovery.recover(thread, death);
+    const threads = new Threads(
+      new Host(context),
+      { handle, supervisor: this, changes, onExit },
+      platform.makeThread,
     );
-    this.topics = new Topics(this.registry);
-    this.memoryGuard = new MemoryGuard(this);
-    let archive: Archive | undefined;
-    try {
-      // A bad destination must fail here, not on some thread at its first dead letter.
-      checkLog(settings.log);
-      if (settings.dataDir !== undefined)
-        this.dataDir = new DataDir(settings.dataDir, settings.maxDiskBytes, this.site.shapes);
-      archive = this.dataDir && new Archive(this.dataDir, this.sender);
-    } catch (error) {
-      this.#release();
-      this.dataDir?.close();
-      throw error instanceof RingstageError
-        ? error
-        : invalidOption(`options.log or options.dataDir does not work: ${asError(error).message}`, error);
-    }
-    warnOfHeapFlags(settings.resourceLimits, this.site.log);
-    this.exitNotice = new ExitNotice(this.site.log, () => this.#unfinished());
-    const routeNamed = (name: string): Route | undefined => this.registry.actors.get(name)?.route;
-    this.letters = new LetterOffice(this.sender, host.inbox, archive, routeNamed, {
+    const topics = new Topics(registry, context.rings);
+    const offloads = new Offloads(platform.makeJobPool(context), settings.offload, changes);
+    const letters = new LetterOffice(context, archive, (name) => registry.actors.get(name)?.route, {
       arrived: (letter, saved) => {
-        this.streams.noteLetter(letter, saved);
+        streams.noteLetter(letter, saved);
         const announce = (): unknown =>
-          events.listenerCount("deadLetter") > 0 && this.emit("deadLetter", letter.read());
+          events.listenerCount("deadLetter") > 0 && emit("deadLetter", letter.read());
         if (saved === undefined) announce();
         else saved.then(announce);
       },
-      unsaved: (count) => this.exitNotice.setLetters(count),
+      unsaved: (count) => this.#exitNotice.setLetters(count),
     });
-    this.streams = new Streams(this.letters, (name, underPressure) =>
-      this.emit("pressure", name, underPressure),
+    const streams = new Streams({ ...context, letters }, (name, underPressure) =>
+      emit("pressure", name, underPressure),
     );
-    this.watchdog = new Watchdog(this.site, this.threads);
-    this.offloads = new Offloads(platform.makeJobPool(this.site), settings.offload);
-    if (platform.guardsMemory) this.memoryGuard.start();
-    this.quiet = new Quiet(this);
-    this.#events = events;
-    this.deadlocks = new Deadlocks(this.site, host.outbox.post);
-    this.vacantInboxes = new VacantInboxes(this.outbox, this.threads);
-    host.stalls.application = this.sender;
+    const deadline = new Deadline(context, () => [...registry.actors.values(), ...streams.running, offloads]);
+    const report = new StopReport(context);
+    const base = {
+      ...context,
+      emit,
+      dataDir,
+      registry,
+      threads,
+      topics,
+      offloads,
+      letters,
+      streams,
+      deadline,
+      report,
+    };
+
+    const watchdog = new Watchdog(context, threads);
+    const pressure = new Pressure(base);
+    const evictor = new Evictor(base);
+    const workerStopper = new WorkerStopper({ ...base, evictor });
+    const stopper = new Stopper({ ...base, watchdog, pressure, evictor, workerStopper });
+    const starter = new Starter({ ...base, watchdog, stopper });
+    const restarter = new Restarter({ ...base, starter, stopper });
+    const vacantInboxes = new VacantInboxes(base);
+    const recovery = new Recovery({ ...base, pressure, vacantInboxes, stopper, restarter });
+    const quiet = new Quiet({ ...base, starter });
+
+    this.context = context;
+    this.deadline = deadline;
+    this.registry = registry;
+    this.threads = threads;
+    this.topics = topics;
+    this.letters = letters;
+    this.streams = streams;
+    this.offloads = offloads;
+    this.starter = starter;
+    this.#pressure = pressure;
+    this.#stopper = stopper;
+    this.#restarter = restarter;
+    this.#scaler = new Scaler({ ...base, starter, stopper });
+    this.#drain = new Drain({ ...base, quiet, evictor, workerStopper, stopper });
+    this.#deadlocks = new Deadlocks(context);
+    this.#memoryGuard = new MemoryGuard(base);
+    this.#exitNotice = new ExitNotice(log, () => this.#unfinished());
+    this.census = new Census({ ...base, memoryGuard: this.#memoryGuard });
+    this.idle = { ...base, quiet, deadlocks: this.#deadlocks };
+    if (platform.guardsMemory) this.#memoryGuard.start();
   }
 
   async spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }> {
-    const { id, name } = await spawn(this, request, setup);
+    const { id, name } = await this.starter.spawn(request, setup);
     return { ...id, name };
   }
 
   async stop(id: Id, timeoutMs: number | undefined): Promise<Stats | undefined> {
     const actor = this.registry.find(id);
-    return actor && stop(this, actor, timeoutMs);
+    return actor && this.#stopper.stop(actor, timeoutMs);
   }
 
   async scale(id: Id, workers: number): Promise<void> {
     const actor = this.registry.find(id);
     if (actor === undefined)
       throw new RingstageError("ERR_CLOSED", "The actor has stopped, and cannot scale");
-    await scale(this, actor, workers);
+    await this.#scaler.scale(actor, workers);
   }
 
   async halt(id: Id, cause: Parcel): Promise<void> {
     const actor = this.registry.find(id);
-    if (actor !== undefined) halt(this, actor, asError(unpack(cause)));
+    if (actor !== undefined) this.#restarter.halt(actor, asError(unpack(cause)));
   }
 
   async resume(id: Id): Promise<void> {
     const actor = this.registry.find(id);
-    if (actor !== undefined) await resume(this, actor);
+    if (actor !== undefined) await this.#restarter.resume(actor);
   }
 
   async subscribe(topic: Id, actor: Id): Promise<number> {
@@ -194,46 +212,20 @@ export class Supervisor implements SupervisorCalls {
     // In turn, since a delayed message may go on to spill.
     await actor?.delays?.flushed(origin);
     await Promise.all(actor?.spills.map((spill) => spill.flushed(origin)) ?? []);
-    return this.letters.undelivered(id, origin);
+    return this.letters.undelivered(id, origin, () => actor?.rings ?? []);
   }
 
   async reportWaits(report: WaitReport): Promise<void> {
-    this.deadlocks.receive(report);
+    this.#deadlocks.receive(report);
   }
 
-  now(): number {
-    return this.site.clock.now();
-  }
-
-  close(): void {
-    this.exitNotice.drained();
-    this.#release();
-  }
-
-  #release(): void {
-    Holdings.close(this.sender.buffers, false);
-    this.memoryGuard.close();
-    this.outbox.loop.close();
-  }
-
-  /** In a microtask of its own, so that a listener which throws cannot leave our work half done. */
-  emit<E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]): void {
-    const events = this.#events as EventEmitter;
-    queueMicrotask(() => {
-      for (const listener of events.rawListeners(event)) isolate(() => listener.apply(events, args));
-    });
-  }
-
-  stopped(actor: Supervised, stats: Stats): void {
-    this.halted.delete(actor);
-    this.pressure.forget(actor);
-    const { name, evicted } = actor;
-    if (this.site.status.draining) {
-      this.drained.set(name, stats);
-      if (evicted > 0) this.evicted.set(name, evicted + (this.evicted.get(name) ?? 0));
-    } else if (evicted > 0)
-      this.site.log().error({ actor: name, total: evicted }, "the stop left work unfinished");
-    if (actor.spawned) this.emit("stop", actor.name);
+  async drain(): Promise<DrainReport> {
+    const report = await this.#drain.run();
+    this.#exitNotice.drained();
+    this.#memoryGuard.close();
+    Holdings.close(this.context.application.buffers, false);
+    this.context.loop.close();
+    return report;
   }
 
   #unfinished(): Unfinished {
@@ -247,18 +239,35 @@ export class Supervisor implements SupervisorCalls {
     };
   }
 
-  #receive({ notice, subject, origin, view, start, length }: Received): void {
-    if (notice === Notice.Letter) this.letters.receive(new Stretch(view.words, start, length), origin);
-    else if (notice === Notice.Pressure) this.pressure.note(this.registry.inSlot(subject));
-    else if (notice === Notice.Unheard) this.#receiveUnheard(new Stretch(view.words, start, length));
-  }
+  readonly #receive: NoticeHandler = (notice, subject, record) => {
+    const { records, rings } = this.context;
+    if (notice === Notice.Pressure) this.#pressure.begin(this.registry.inSlot(subject));
+    else if (notice === Notice.Letter) this.letters.receive(records.payloadOf(record), subject);
+    else if (notice === Notice.Unheard) {
+      const { to } = this.letters.receive(records.payloadOf(record), 0);
+      const annex = this.registry.find(to.id)?.address.annex;
+      if (annex === undefined) return;
+      // The worker counted the ask as failed, but the asker died without hearing so.
+      rings.add(annex.id, Tally.Failed, -1);
+      rings.add(annex.id, Tally.Dead, 1);
+    }
+  };
+}
 
-  /** The worker counted it as failed, but its asker died without hearing so. */
-  #receiveUnheard(letter: Stretch): void {
-    const { to } = this.letters.receive(letter, 0);
-    const annex = this.registry.find(to.id)?.address.annex;
-    if (annex === undefined) return;
-    this.site.arena.add(annex.id, Tally.Failed, -1);
-    this.site.arena.add(annex.id, Tally.Dead, 1);
+/** Opens the log and `dataDir`. A bad path must fail here, and not on some thread at its first dead letter. */
+function openOutputs(context: Outbox): { dataDir?: DataDir; archive?: Archive } {
+  const { settings, shapes, loop } = context;
+  let dataDir: DataDir | undefined;
+  try {
+    checkLog(settings.log);
+    if (settings.dataDir === undefined) return {};
+    dataDir = new DataDir(settings.dataDir, settings.maxDiskBytes, shapes);
+    return { dataDir, archive: new Archive(dataDir, context) };
+  } catch (error) {
+    loop.close();
+    dataDir?.close();
+    throw error instanceof RingstageError
+      ? error
+      : invalidOption(`options.log or options.dataDir does not work: ${asError(error).message}`, error);
   }
 }

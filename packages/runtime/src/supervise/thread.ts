@@ -3,6 +3,7 @@ import type { MessagePort, ResourceLimits } from "node:worker_threads";
 import { RingstageError } from "@ringstage/base";
 import type { HostCalls, SupervisorCalls } from "../api/control.js";
 import type { SystemHandle } from "../mailbox/system-handle.js";
+import type { Changes, TimeLeft } from "../schedule/changes.js";
 import type { Instance } from "./actor.js";
 
 export interface ThreadData {
@@ -21,7 +22,7 @@ export interface Death {
   readonly overdue?: number;
 }
 
-/** A seat, and whichever thread is in it now. */
+/** A thread slot, and whichever thread is in it now. */
 export interface Thread {
   readonly seat: number;
   readonly kind: "own" | "shared" | "main";
@@ -32,8 +33,8 @@ export interface Thread {
   boot(): HostCalls;
   /** Resolves once the thread has ended and all that it held has been recovered. */
   kill(death: Death): Promise<void>;
-  /** The same, for a thread with no worker left, which may finish its own business until it is `late`. It rejects if that throws. */
-  end(late: () => boolean): Promise<void>;
+  /** The same for a thread with no worker left, which may first finish its writes. It rejects if the thread throws meanwhile. */
+  end(timeLeft: TimeLeft): Promise<void>;
 }
 
 export interface ThreadPlan {
@@ -42,11 +43,12 @@ export interface ThreadPlan {
   readonly handle: SystemHandle;
   readonly resourceLimits: ResourceLimits | undefined;
   readonly supervisor: SupervisorCalls;
+  readonly changes: Changes;
   onExit(thread: Thread, death: Death): void;
 }
 
-export function retired(): Death {
-  return { cause: new Error("The thread was retired") };
+export function plannedExit(): Death {
+  return { cause: new Error("The thread was no longer needed") };
 }
 
 export function diedOf({ cause }: Death): RingstageError {

@@ -1,22 +1,19 @@
 import { eventLoopUtilization, RingstageError } from "@ringstage/base";
-import type { HostCalls, SupervisorCalls } from "../api/control.js";
+import type { HostCalls } from "../api/control.js";
 import type { ActorSettings } from "../api/settings.js";
-import { MAIN } from "../mailbox/site.js";
-import type { SystemHandle } from "../mailbox/system-handle.js";
-import type { Death, Thread, ThreadPlan } from "./thread.js";
+import { MAIN } from "../mailbox/status.js";
+import type { Thread, ThreadPlan } from "./thread.js";
 
 /** Decides which threads an actor's workers run on. */
 export class Threads implements Iterable<Thread> {
   readonly #bySeat: (Thread | undefined)[];
 
   constructor(
-    readonly handle: SystemHandle,
     host: HostCalls,
-    readonly supervisor: SupervisorCalls,
+    readonly plan: Omit<ThreadPlan, "seat" | "kind" | "resourceLimits">,
     readonly make: (plan: ThreadPlan) => Thread,
-    readonly onExit: (thread: Thread, death: Death) => void,
   ) {
-    this.#bySeat = handle.inboxes.map(() => undefined);
+    this.#bySeat = plan.handle.inboxes.map(() => undefined);
     this.#bySeat[MAIN] = {
       seat: MAIN,
       kind: "main",
@@ -37,12 +34,13 @@ export class Threads implements Iterable<Thread> {
     return this.#bySeat[seat];
   }
 
-  /** A different thread for each worker. None is started, or takes up its seat, until `occupy`. */
+  /** A different thread for each worker. A new thread's slot stays free until `occupy`. */
   choose(
     { thread: kind, workers, resourceLimits }: ActorSettings,
     parent: Thread | undefined,
     taken: Thread[] = [],
   ): Thread[] {
+    const { settings } = this.plan.handle;
     if (kind === "main") return [this.#bySeat[MAIN] as Thread];
     if (kind === "parent") return [parent as Thread];
     const free = [...this.#bySeat.keys()].filter((seat) => this.#bySeat[seat] === undefined);
@@ -50,30 +48,19 @@ export class Threads implements Iterable<Thread> {
       kind === "own" ? [] : [...this].filter((thread) => thread.kind === "shared" && !taken.includes(thread));
     const idle = pool.filter((thread) => thread.instances.size === 0).length;
     // The pool grows to one thread for each core, and beyond that only for an actor with more workers.
-    const welcome = Math.min(
-      workers - idle,
-      this.handle.settings.cores - pool.length - taken.length,
-      free.length,
-    );
+    const welcome = Math.min(workers - idle, settings.cores - pool.length - taken.length, free.length);
     const fresh = Math.max(workers - pool.length, welcome, 0);
     if (fresh > free.length) {
-      const { maxThreads } = this.handle.settings;
+      const { maxThreads } = settings;
       throw new RingstageError(
         "ERR_OVERLOADED",
         `This actor needs ${fresh} more threads, and ${free.length} of ${maxThreads} are left; use thread: "shared", or raise maxThreads`,
       );
     }
-    const limits = resourceLimits ?? this.handle.settings.resourceLimits;
-    const created = free.slice(0, fresh).map((seat) =>
-      this.make({
-        seat,
-        kind,
-        handle: this.handle,
-        resourceLimits: limits,
-        supervisor: this.supervisor,
-        onExit: this.onExit,
-      }),
-    );
+    const limits = resourceLimits ?? settings.resourceLimits;
+    const created = free
+      .slice(0, fresh)
+      .map((seat) => this.make({ ...this.plan, seat, kind, resourceLimits: limits }));
     return [...created, ...pool.sort((a, b) => a.instances.size - b.instances.size)].slice(0, workers);
   }
 

@@ -1,6 +1,7 @@
 import { RingstageError } from "@ringstage/base";
 import type { Id } from "../api/control.js";
-import { Phase } from "../mailbox/status.js";
+import type { Rings } from "../mailbox/rings.js";
+import { Phase } from "../policy/lifecycle.js";
 import type { Supervised } from "./actor.js";
 import type { Registry } from "./registry.js";
 
@@ -11,14 +12,17 @@ interface Subscribers {
   readonly subscriptions: Map<number, Supervised>;
 }
 
-/** Who subscribes to what. Publishers read each list from the bulletin, and never come here. */
+/** Who subscribes to what. Publishers read each list from the address table, and never come here. */
 export class Topics {
   readonly #registry: Registry;
   readonly #topics = new Map<number, Subscribers>();
   readonly #ofActor = new Map<Supervised, Set<Subscribers>>();
   #lastSubscription = 0;
 
-  constructor(registry: Registry) {
+  constructor(
+    registry: Registry,
+    readonly rings: Rings,
+  ) {
     this.#registry = registry;
   }
 
@@ -27,7 +31,7 @@ export class Topics {
     const topic: Subscribers = { id: this.#registry.newId(), actors: new Map(), subscriptions: new Map() };
     this.#topics.set(topic.id.generation, topic);
     for (const actor of actors) this.#add(topic, actor);
-    this.#post(topic);
+    this.#writeAddress(topic);
     return topic.id;
   }
 
@@ -35,7 +39,7 @@ export class Topics {
     const topic = this.#topics.get(id.generation);
     if (topic === undefined) throw new RingstageError("ERR_CLOSED", "The topic is closed; make a new one");
     const subscription = this.#add(topic, this.#running(subscriber));
-    this.#post(topic);
+    this.#writeAddress(topic);
     return subscription;
   }
 
@@ -68,7 +72,7 @@ export class Topics {
 
   #running(id: Id): Supervised {
     const actor = this.#registry.find(id);
-    if (actor?.route.phase === Phase.Open) return actor;
+    if (actor?.phase === Phase.Open) return actor;
     throw new RingstageError("ERR_CLOSED", "An actor that is stopping or has stopped cannot subscribe");
   }
 
@@ -84,18 +88,18 @@ export class Topics {
     for (const subscription of topic.actors.get(actor) ?? []) topic.subscriptions.delete(subscription);
     topic.actors.delete(actor);
     this.#ofActor.get(actor)?.delete(topic);
-    this.#post(topic);
+    this.#writeAddress(topic);
     // A publish that waits for room in this mailbox no longer needs it.
-    this.#registry.wake(actor.rings);
+    this.rings.wake(actor.rings);
   }
 
-  #post({ id, actors }: Subscribers): void {
+  #writeAddress({ id, actors }: Subscribers): void {
     const subscribers = new Int32Array(actors.size * 2);
     let at = 0;
     for (const actor of actors.keys()) {
       subscribers[at++] = actor.id.slot;
       subscribers[at++] = actor.id.generation;
     }
-    this.#registry.post(id, { generation: id.generation, subscribers });
+    this.#registry.setAddress(id, { generation: id.generation, subscribers });
   }
 }

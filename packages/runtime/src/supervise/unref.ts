@@ -1,47 +1,73 @@
 // Drains the systems that have been unref'd, once the process has nothing else to do.
 
 import { setTimeout } from "@ringstage/base";
+import type { Deadlocks } from "../deadlock/deadlocks.js";
+import type { Shared } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
+import type { Loop } from "../schedule/loop.js";
+import type { Asks } from "../send/asks.js";
+import type { WaitingSends } from "../send/waiting-sends.js";
 import { CachedStream } from "../streams/stream.js";
-import { areQuiet } from "./quiet.js";
-import type { Supervisor } from "./supervisor.js";
+import type { Streams } from "../streams/streams.js";
+import type { Offloads } from "./offloads.js";
+import { areQuiet, type Quiet } from "./quiet.js";
+import type { Registry } from "./registry.js";
 
 const LINGER_MS = 5;
 
-const drains = new Map<Supervisor, () => void>();
+export interface IdleDeps extends Shared<"status"> {
+  readonly loop: Loop;
+  readonly asks: Asks;
+  readonly waiting: WaitingSends;
+  readonly registry: Registry;
+  readonly streams: Streams;
+  readonly offloads: Offloads;
+  readonly deadlocks: Deadlocks;
+  readonly quiet: Quiet;
+}
+
+const drains = new Map<IdleDeps, () => void>();
 /** The count of all their sends, if they were all out of work at the last look. */
 let idleAt: number | undefined;
 
-export function drainWhenIdle(supervisor: Supervisor, drain: () => void): void {
+export function drainWhenIdle(system: IdleDeps, drain: () => void): void {
   if (drains.size === 0) process.on("beforeExit", look);
-  drains.set(supervisor, drain);
+  drains.set(system, drain);
 }
 
-export function forget(supervisor: Supervisor): void {
-  if (drains.delete(supervisor) && drains.size === 0) process.off("beforeExit", look);
+export function cancelIdleDrain(system: IdleDeps): void {
+  if (drains.delete(system) && drains.size === 0) process.off("beforeExit", look);
 }
 
 /** Node calls this each time that the event loop runs dry. The application may go on from an answer, or from a listener of its own. */
 function look(): void {
-  const supervisors = [...drains.keys()];
+  const systems = [...drains.keys()];
   const before = idleAt;
-  idleAt = supervisors.every(isOutOfWork)
-    ? supervisors.reduce((sum, { site }) => sum + site.status.total(SeatCount.Sends), 0)
+  idleAt = systems.every(isOutOfWork)
+    ? systems.reduce((sum, { status }) => sum + status.total(SeatCount.Sends), 0)
     : undefined;
   if (idleAt !== undefined && idleAt === before) for (const drain of [...drains.values()]) drain();
   else setTimeout(() => {}, LINGER_MS);
 }
 
 /** Whether nothing more will happen unless the application acts. A halted actor counts, as does all that waits for one. */
-function isOutOfWork({ quiet, streams, halted, registry, deadlocks, offloads, outbox }: Supervisor): boolean {
+function isOutOfWork({
+  quiet,
+  streams,
+  registry,
+  deadlocks,
+  offloads,
+  loop,
+  asks,
+  waiting,
+}: IdleDeps): boolean {
+  const { halted } = registry;
   const stuck =
-    halted.size === 0
-      ? new Set<string | undefined>()
-      : deadlocks.stuckBehind([...halted].map(({ id }) => id));
-  // An ask to a halted actor is about to be rejected, so that one does not count yet.
-  for (const { lane } of outbox.asks) if (!stuck.has(lane.route.name)) return false;
+    halted.length === 0 ? new Set<string | undefined>() : deadlocks.stuckBehind(halted.map(({ id }) => id));
+  // Check the asks before adding the halted actors: an ask to one is about to be rejected, and its caller will go on.
+  for (const { lane } of asks) if (!stuck.has(lane.route.name)) return false;
   for (const { name } of halted) stuck.add(name);
-  for (const { parts } of outbox.waiting)
+  for (const { parts } of waiting.all)
     if (!parts.some(({ lane }) => stuck.has(lane.route.name))) return false;
   for (const stream of streams) {
     if (
@@ -50,8 +76,8 @@ function isOutOfWork({ quiet, streams, halted, registry, deadlocks, offloads, ou
     )
       return false;
   }
-  if (!outbox.loop.asleep || offloads.size > 0) return false;
-  return halted.size === 0
+  if (!loop.asleep || offloads.size > 0) return false;
+  return halted.length === 0
     ? quiet.check()
     : areQuiet([...registry.actors.values()].filter(({ name }) => !stuck.has(name)));
 }

@@ -1,7 +1,7 @@
 import type { Timer } from "@ringstage/base";
-import type { Site } from "../mailbox/site.js";
+import { handlerTimedOut } from "../api/errors.js";
+import type { Shared } from "../mailbox/site.js";
 import { SeatCount } from "../mailbox/status.js";
-import { handlerTimedOut } from "../settle/errors.js";
 import type { Supervised } from "./actor.js";
 import type { Thread } from "./thread.js";
 
@@ -9,16 +9,14 @@ const LOOK_EVERY_MS = 25;
 
 /** Terminates a thread whose handler has outlived its timeout. It sleeps while no timed handler is running. */
 export class Watchdog {
-  readonly #site: Site;
-  readonly #threads: Iterable<Thread>;
   /** By slot. */
   readonly #actors = new Map<number, Supervised>();
   #timer: Timer | undefined;
 
-  constructor(site: Site, threads: Iterable<Thread>) {
-    this.#threads = threads;
-    this.#site = site;
-  }
+  constructor(
+    readonly deps: Shared<"clock" | "status">,
+    readonly threads: Iterable<Thread>,
+  ) {}
 
   watch(actor: Supervised): void {
     if (actor.settings.handlerTimeoutMs === undefined) return;
@@ -30,22 +28,22 @@ export class Watchdog {
     if (!this.#actors.delete(actor.id.slot) || this.#actors.size > 0) return;
     this.#timer?.close();
     this.#timer = undefined;
-    this.#site.status.watchdog.hammer();
+    this.deps.status.watchdog.hammer();
   }
 
   readonly #lookSoon = (): void => {
-    if (this.#actors.size > 0) this.#timer ??= this.#site.clock.after(LOOK_EVERY_MS, this.#look).unref();
+    if (this.#actors.size > 0) this.#timer ??= this.deps.clock.after(LOOK_EVERY_MS, this.#look).unref();
   };
 
   readonly #look = (): void => {
-    const { status } = this.#site;
+    const { status } = this.deps;
     this.#timer = undefined;
     const ticket = status.watchdog.announce();
     let running = false;
-    for (const thread of this.#threads) {
+    for (const thread of this.threads) {
       const killAt = status.count(thread.seat, SeatCount.KillAt);
       running ||= killAt !== 0;
-      if (killAt === 0 || killAt > this.#site.clock.now()) continue;
+      if (killAt === 0 || killAt > this.deps.clock.now()) continue;
       const actor = this.#actors.get(status.count(thread.seat, SeatCount.KillSlot));
       if (actor === undefined) continue;
       thread.kill({

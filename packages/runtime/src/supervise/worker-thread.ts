@@ -3,15 +3,15 @@ import { MessageChannel, Worker } from "node:worker_threads";
 import { asError, now } from "@ringstage/base";
 import { ownFile } from "../api/bundling.js";
 import type { HostCalls, ThreadCalls } from "../api/control.js";
-import { awaitUnless } from "../schedule/until.js";
-import { connect, serve } from "../thread/link.js";
+import type { TimeLeft } from "../schedule/changes.js";
+import { connect, serve } from "../thread/connection.js";
 import type { Instance } from "./actor.js";
 import { relayPort, relayStreams } from "./output.js";
-import { type Death, diedOf, retired, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
+import { type Death, diedOf, plannedExit, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
 
 /** A thread gets this long to end, even past a deadline. */
 const LEAST_END_MS = 500;
-/** One that has not even begun to by then is taken to be blocked for good. */
+/** A thread that has not answered the request to end by then counts as blocked for good. */
 const ANSWER_MS = 5000;
 
 /** Node refuses a file as the entry under --input-type, and `eval` would skip --import and add CommonJS globals. */
@@ -92,21 +92,21 @@ export class WorkerThread implements Thread {
     return calls;
   }
 
-  async end(late: () => boolean): Promise<void> {
+  async end(timeLeft: TimeLeft): Promise<void> {
     const running = this.#running;
     if (running === undefined) return;
     const asked = now();
     let answered = false;
     let failure: Error | undefined;
-    running.death ??= retired();
+    running.death ??= plannedExit();
     running.worker.on("error", (thrown) => (failure = asError(thrown)));
     running.host.exit().then(
       () => (answered = true),
       () => {},
     );
-    await awaitUnless(running.ended, () => {
+    await this.plan.changes.inTime(running.ended, () => {
       const waited = now() - asked;
-      return waited > LEAST_END_MS && (late() || (!answered && waited > ANSWER_MS));
+      return Math.max(LEAST_END_MS - waited, Math.min(timeLeft(), answered ? Infinity : ANSWER_MS - waited));
     });
     await this.kill(running.death);
     if (failure !== undefined) throw failure;

@@ -1,23 +1,22 @@
 import type { Clock } from "@ringstage/base";
-import { Arena } from "@ringstage/queue/memory";
 import type { HostCalls } from "../api/control.js";
-import { Site, type SiteOptions } from "../mailbox/site.js";
+import type { SiteOptions } from "../mailbox/site.js";
 import type { Instance } from "../supervise/actor.js";
-import { type Death, diedOf, retired, type Thread, type ThreadPlan } from "../supervise/thread.js";
+import { type Death, diedOf, plannedExit, type Thread, type ThreadPlan } from "../supervise/thread.js";
+import { type CallTable, type Connection, connectThrough } from "../thread/connection.js";
 import { Host } from "../thread/host.js";
-import { type Calls, type Link, linkThrough } from "../thread/link.js";
+import { Outbox } from "../thread/thread-context.js";
 
-const directly = <T extends object>(calls: T): Link<T> =>
-  linkThrough<T>(async (method, argument, more) => (calls as Calls)[method](argument, more));
+const directly = <T extends object>(calls: T): Connection<T> =>
+  connectThrough<T>(async (method, argument, more) => (calls as CallTable)[method](argument, more));
 
-/** A seat of its own, with its own loop, on the calling thread. */
+/** A thread slot that has its own loop, but runs on the calling thread. */
 export class InlineThread implements Thread {
   readonly seat: number;
   readonly kind: ThreadPlan["kind"];
   readonly instances = new Set<Instance>();
-  running: { host: Host; down: Link<HostCalls> } | undefined;
-  /** It outlasts a crash, so that code which goes on running cannot move its successor's pins unseen. */
-  readonly #arena: Arena;
+  running: { host: Host; down: Connection<HostCalls> } | undefined;
+  #last: Outbox | undefined;
 
   constructor(
     readonly plan: ThreadPlan,
@@ -25,7 +24,6 @@ export class InlineThread implements Thread {
   ) {
     this.seat = plan.seat;
     this.kind = plan.kind;
-    this.#arena = new Arena(plan.handle.arena, plan.seat);
   }
 
   get host(): HostCalls | undefined {
@@ -37,17 +35,21 @@ export class InlineThread implements Thread {
   boot(): HostCalls {
     if (this.running === undefined) {
       const clock = whileAlive(this.options.clock, () => this.running?.host === host);
-      const host: Host = new Host(
-        new Site(this.plan.handle, this.seat, { ...this.options, clock, arena: this.#arena }),
-        this.plan.supervisor,
+      const { handle, supervisor } = this.plan;
+      this.#last = new Outbox(
+        handle,
+        this.seat,
+        { ...this.options, clock, previous: this.#last },
+        supervisor,
       );
+      const host: Host = new Host(this.#last);
       this.running = { host, down: directly<HostCalls>(host) };
     }
     return this.running.down.calls;
   }
 
   end(): Promise<void> {
-    return this.kill(retired());
+    return this.kill(plannedExit());
   }
 
   async kill(death: Death): Promise<void> {
@@ -59,7 +61,7 @@ export class InlineThread implements Thread {
     running.host.playDead();
     running.down.hangUp(diedOf(death));
     this.plan.onExit(this, death);
-    running.host.outbox.loop.close();
+    running.host.context.loop.close();
   }
 }
 

@@ -3,11 +3,11 @@ import type { Actor } from "../api/actor.js";
 import type { SystemOptions } from "../api/options.js";
 import type { Ref } from "../api/ref.js";
 import type { DrainReport, System } from "../api/system.js";
-import { until } from "../schedule/until.js";
-import type { Outbox } from "../send/outbox.js";
-import { subscriberId } from "../send/topic.js";
+import { mayHoldUpOwner } from "../send/caller.js";
+import { subscriberId } from "../send/ref.js";
 import type { Supervisor } from "../supervise/supervisor.js";
 import { ActorSystem } from "../system.js";
+import type { Outbox } from "../thread/thread-context.js";
 import { inlineJobs } from "./inline-jobs.js";
 import { InlineThread } from "./inline-thread.js";
 import { VirtualClock } from "./virtual-clock.js";
@@ -96,9 +96,9 @@ class InlineSystem extends ActorSystem implements TestSystem {
       if (doing !== last.doing) last = { doing, since: now() };
       if (doing === "" || doing === this.#excused) return;
       // Loading a file can take longer than any handler should.
-      if (now() - last.since > PATIENCE_MS * (this.#supervisor.starting > 0 ? 20 : 1)) {
+      if (now() - last.since > PATIENCE_MS * (this.#supervisor.starter.starting > 0 ? 20 : 1)) {
         this.#excused = doing;
-        this.#supervisor.site
+        this.#supervisor.context
           .log()
           .warn(
             "idle has left a handler waiting on something outside the system; await its ask, or flush, to see it finish",
@@ -113,12 +113,12 @@ class InlineSystem extends ActorSystem implements TestSystem {
     const clock = this.#clock;
     await this.idle();
     for (const end = clock.recent + ms; clock.recent < end; await this.idle())
-      clock.recent = Math.min(end, clock.next);
+      this.#setTime(Math.min(end, clock.next));
   }
 
   async crash(ref: Ref<never>): Promise<void> {
-    const { registry, outbox } = this.#supervisor;
-    const actor = registry.find(subscriberId(outbox, ref));
+    const { registry, context } = this.#supervisor;
+    const actor = registry.find(subscriberId(context.routes, ref));
     if (actor === undefined)
       throw new RingstageError("ERR_CLOSED", `${show(ref.name)} has stopped, and cannot crash`);
     if (actor.instances.some(({ thread }) => thread.kind === "main"))
@@ -126,7 +126,9 @@ class InlineSystem extends ActorSystem implements TestSystem {
     await Promise.all(
       actor.instances.map(({ thread }) => thread.kill({ cause: new Error("The test crashed it") })),
     );
-    await until(() => !actor.instances.some(({ restarting }) => restarting));
+    await context.changes.until(() =>
+      actor.instances.every(({ state }) => state === "up" || state === "down"),
+    );
     await this.idle();
   }
 
@@ -146,24 +148,33 @@ class InlineSystem extends ActorSystem implements TestSystem {
           ? 0
           : Math.min(clock.nextAwaited, this.#supervisor.deadline.at);
       if (skipTo <= clock.recent) await delay(1);
-      if (!over) clock.recent = Math.max(skipTo, clock.recent + Math.ceil(now() - last));
+      if (!over) this.#setTime(Math.max(skipTo, clock.recent + Math.ceil(now() - last)));
     }
     return drained;
   }
 
+  /** Waits go by real timers, so they have to be told that a deadline may have passed. */
+  #setTime(time: number): void {
+    this.#clock.recent = time;
+    this.#supervisor.context.changes.notify();
+  }
+
   get #outboxes(): Outbox[] {
-    const { threads, outbox } = this.#supervisor;
-    return [outbox, ...[...threads].flatMap((thread) => (thread as InlineThread).running?.host.outbox ?? [])];
+    const { threads, context } = this.#supervisor;
+    return [
+      context,
+      ...[...threads].flatMap((thread) => (thread as InlineThread).running?.host.context ?? []),
+    ];
   }
 
   /** Describes the handlers and jobs that are waiting for something outside the system. */
   #doing(): string {
-    const busy = this.#outboxes.flatMap(({ owners, asks, waiting, site }) => {
-      const blocked = [...asks, ...waiting];
-      const outside = [...owners].filter(
-        (owner) => owner.busy > blocked.filter((call) => call.owner === owner && call.mayHoldUpOwner).length,
+    const busy = this.#outboxes.flatMap(({ workers, asks, waiting, origin }) => {
+      const blocked = [...asks, ...waiting.all];
+      const outside = [...workers].filter(
+        (owner) => owner.busy > blocked.filter((call) => call.owner === owner && mayHoldUpOwner(call)).length,
       );
-      return outside.map(({ id, started, busy }) => `${site.origin}:${id.generation}:${started}:${busy}`);
+      return outside.map(({ id, started, busy }) => `${origin}:${id.generation}:${started}:${busy}`);
     });
     return [...busy, ...this.#supervisor.offloads.ids].join();
   }

@@ -1,6 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
-import { now, setTimeout } from "@ringstage/base";
-import { until } from "../schedule/until.js";
+import { delay, now, setTimeout } from "@ringstage/base";
 import { isLoadingActor } from "./load.js";
 import { STREAMS } from "./output.js";
 import { flushSpans } from "./spans.js";
@@ -13,18 +12,17 @@ function isUsingFiles(): boolean {
   return process.getActiveResourcesInfo().some((kind) => kind.startsWith("FSReq"));
 }
 
+/** Node has no event for these conditions. */
+async function pollUntil(done: () => boolean): Promise<void> {
+  while (!done()) await delay(1);
+}
+
 /** Ends this thread as a process ends, with the events on which loggers and agents flush. `link` is what keeps it alive. */
 export async function exitThread(link: MessagePort): Promise<void> {
   // Node 20 and 22 abort the process if a thread is stopped as it enters a file with a top-level await.
-  await until(() => !isLoadingActor() && STREAMS.every((name) => process[name].writableLength === 0));
+  await pollUntil(() => !isLoadingActor() && STREAMS.every((name) => process[name].writableLength === 0));
   const began = now();
-  await Promise.all([
-    flushSpans(),
-    until(
-      () => !isUsingFiles(),
-      () => now() - began > FLUSH_MS,
-    ),
-  ]);
+  await Promise.all([flushSpans(), pollUntil(() => !isUsingFiles() || now() - began > FLUSH_MS)]);
   // Node would not emit it while an actor has left a socket or a timer open.
   if (!process.emit("beforeExit", 0)) process.exit(0);
   process.removeAllListeners("beforeExit");

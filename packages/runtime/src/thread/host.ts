@@ -1,29 +1,16 @@
-import { Heap, invalidOption, RingstageError, show } from "@ringstage/base";
+import { invalidOption, RingstageError, show } from "@ringstage/base";
 import type { Orphan } from "@ringstage/queue/ring";
 import type { Setup } from "../api/actor.js";
-import type { HostCalls, Id, StopNeeds, SupervisorCalls, WorkerSpec } from "../api/control.js";
+import type { HostCalls, Id, StopNeeds, WorkerSpec } from "../api/control.js";
 import type { MemoryLevel } from "../api/memory.js";
 import { Holdings } from "../buffers/holdings.js";
-import type { Verdict } from "../deadlock/deadlocks.js";
-import { Stalls } from "../deadlock/stalls.js";
-import type { MailboxAddress } from "../mailbox/address.js";
-import { Notice, Post } from "../mailbox/post.js";
-import type { Site } from "../mailbox/site.js";
 import { Tally } from "../mailbox/tally.js";
-import type { Attempt } from "../receive/attempt.js";
-import { Quarantine } from "../receive/quarantine.js";
-import type { Timekeeper } from "../receive/timekeeper.js";
 import { type Handlers, Worker } from "../receive/worker.js";
 import { isolate } from "../schedule/isolate.js";
-import { Loop } from "../schedule/loop.js";
-import { until } from "../schedule/until.js";
-import { Asks } from "../send/asks.js";
-import { Outbox } from "../send/outbox.js";
 import { unpack } from "../send/parcel.js";
-import { Outcomes } from "../settle/outcomes.js";
-import { WorkerContext } from "./context.js";
-import { Inbox, type Received } from "./inbox.js";
 import { loadSetup } from "./load.js";
+import type { Outbox } from "./thread-context.js";
+import { WorkerContext } from "./worker-context.js";
 
 interface Hosted {
   readonly worker: Worker;
@@ -49,54 +36,25 @@ function checkBehavior(
   }
 }
 
-/** Joins the legs of a message's path on one thread, and runs the workers that the supervisor puts there. */
+/** Starts and stops the workers that the supervisor puts on one thread. */
 export class Host implements HostCalls {
-  readonly outbox: Outbox;
-  readonly inbox: Inbox;
-  readonly stalls: Stalls;
-  /** By generation. */
+  /** By the actor's generation. */
   readonly #hosted = new Map<number, Hosted>();
-  readonly #listening = new Map<number, Attempt>();
-  readonly #quarantine: Quarantine;
-  readonly #timekeepers = new Heap<Timekeeper>();
 
-  /** `onNotice` gets the notices that are for the supervisor. */
-  constructor(site: Site, supervisor: SupervisorCalls, onNotice?: (received: Received) => void) {
-    const loop = new Loop(site);
-    const post = new Post(site);
-    const asks = new Asks();
-    const outcomes = new Outcomes(site, post);
-    const workers = (): Worker[] => [...this.#hosted.values()].map(({ worker }) => worker);
-    this.stalls = new Stalls(() => this.outbox, workers);
-    this.inbox = new Inbox(site, loop, asks, outcomes, (received) => {
-      const { notice, subject, view, start } = received;
-      if (notice === Notice.Cancel) this.#listening.get(subject)?.checkAsker();
-      else if (notice === Notice.Deadlock) this.stalls.break(site.notes.decode(view, start) as Verdict);
-      else onNotice?.(received);
-    });
-    this.outbox = new Outbox(site, loop, post, outcomes, asks, this.inbox, supervisor, this.stalls);
-    this.#quarantine = new Quarantine(this.outbox, () => !workers().some(({ isHandling }) => isHandling));
-    loop.wake(this.inbox);
-  }
+  constructor(readonly context: Outbox) {}
 
   /** `loaded` is the setup itself, when the actor runs on the thread that defined it. */
   async start(spec: WorkerSpec, loaded?: Setup): Promise<void> {
     const { id, name } = spec;
     const stopped = (): Error =>
       new RingstageError("ERR_CLOSED", `${show(name)} was stopped while it was starting`);
-    const address = this.outbox.site.lookUp<MailboxAddress>(id);
+    const { addresses, workers, rings, seat, changes } = this.context;
+    const address = addresses.lookUp(id);
     if (address === undefined) throw stopped();
-    const worker = new Worker(
-      this.outbox,
-      spec,
-      address,
-      this.#listening,
-      this.#quarantine,
-      this.#timekeepers,
-    );
-    const hosted: Hosted = { worker, context: new WorkerContext(worker.sender, spec) };
+    const worker = new Worker(this.context, spec, address);
+    const hosted: Hosted = { worker, context: new WorkerContext(this.context, worker.sender, spec) };
     this.#hosted.set(id.generation, hosted);
-    this.outbox.owners.add(worker);
+    workers.add(worker);
     try {
       const setup = loaded ?? (await isolate(() => loadSetup(spec.settings.url, spec.settings.ordinal)));
       const args = unpack(spec.args, worker.sender);
@@ -107,9 +65,9 @@ export class Host implements HostCalls {
         throw stopped();
       }
       hosted.behavior = behavior;
-      const { arena } = this.outbox.site;
-      arena.set(arena.seat, address.annex.id, Tally.Down, 0);
+      rings.set(seat, address.annex.id, Tally.Down, 0);
       worker.begin(behavior);
+      changes.notify();
     } catch (error) {
       this.#forget(hosted);
       worker.close();
@@ -138,7 +96,7 @@ export class Host implements HostCalls {
   }
 
   async follow(actor: Id): Promise<void> {
-    const address = this.outbox.site.lookUp<MailboxAddress>(actor);
+    const address = this.context.addresses.lookUp(actor);
     if (address !== undefined) this.#hosted.get(actor.generation)?.worker.follow(address);
   }
 
@@ -147,19 +105,16 @@ export class Host implements HostCalls {
   }
 
   async rejectAsks(): Promise<void> {
-    await this.outbox.sweeper.sweepAsks();
-  }
-
-  async resume(actor: Id): Promise<void> {
-    this.#hosted.get(actor.generation)?.worker.resume();
+    await this.context.sweeper.sweepAsks();
   }
 
   async idle(actor: Id): Promise<void> {
-    await until(() => !this.#hosted.get(actor.generation)?.worker.busy);
+    await this.context.changes.until(() => !this.#hosted.get(actor.generation)?.worker.busy);
   }
 
   async surrender(actor: Id): Promise<Orphan[] | undefined> {
     const hosted = this.#hosted.get(actor.generation);
+    this.context.changes.notify();
     if (hosted?.behavior !== undefined) return hosted.worker.surrender();
     if (hosted !== undefined) this.#forget(hosted);
     return undefined;
@@ -190,22 +145,23 @@ export class Host implements HostCalls {
 
   /** For a test, which has no thread to end: leaves shared memory as a death would, and touches it no more. */
   playDead(): void {
-    const { outbox } = this;
-    outbox.dead = true;
-    outbox.loop.kill();
-    for (const waiting of [...outbox.waiting]) waiting.leave();
+    const { callers, loop, waiting, rings } = this.context;
+    callers.dead = true;
+    loop.kill();
+    for (const send of [...waiting.all]) send.leave();
     for (const hosted of [...this.#hosted.values()]) {
       this.#forget(hosted);
       hosted.worker.surrender();
       Holdings.close(hosted.worker.sender.buffers, true);
     }
-    outbox.site.arena.unpinAll();
+    rings.unpinAll();
   }
 
   #forget(hosted: Hosted): void {
     const { worker, context } = hosted;
     WorkerContext.windDown(context);
-    this.outbox.owners.delete(worker);
+    this.context.workers.delete(worker);
+    this.context.changes.notify();
     if (this.#hosted.get(worker.id.generation) === hosted) this.#hosted.delete(worker.id.generation);
   }
 }

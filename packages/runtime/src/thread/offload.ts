@@ -1,9 +1,15 @@
 import { checkWait, fields, label, RingstageError, waitRules, within, withMayHaveRun } from "@ringstage/base";
 import { fileUrl } from "../api/actor.js";
-import { JobState } from "../api/control.js";
+import { JobState, type SupervisorCalls } from "../api/control.js";
 import type { OffloadOptions } from "../api/system.js";
+import type { Shared } from "../mailbox/site.js";
+import type { Callers, Owner } from "../send/caller.js";
 import { pack } from "../send/parcel.js";
-import type { Sender } from "../send/sender.js";
+
+export interface OffloadDeps extends Shared<"origin" | "clock"> {
+  readonly callers: Callers;
+  readonly supervisor: SupervisorCalls;
+}
 
 const offloadRule = fields({ ...waitRules, name: label });
 
@@ -11,25 +17,25 @@ let jobs = 0;
 
 /** The caller's half of `offload`, the same for the application and for an actor. */
 export async function offload(
-  { outbox, owner }: Sender,
+  { origin, clock, callers, supervisor }: OffloadDeps,
+  owner: Owner | undefined,
   file: URL | string,
   task: unknown,
   options: OffloadOptions = {},
 ): Promise<unknown> {
-  const { site, supervisor } = outbox;
   checkWait(options, offloadRule);
   const url = fileUrl(file, "offload", 'new URL("./job.js", import.meta.url)');
-  if (!outbox.admits(owner))
+  if (!callers.admits(owner))
     throw new RingstageError("ERR_CLOSED", "The system is draining, and did not accept the job");
   const request = {
-    origin: site.origin,
+    origin,
     number: ++jobs,
     url,
     name: options.name ?? "default",
     args: pack(task),
     state: new Int32Array(new SharedArrayBuffer(4)),
   };
-  return within(site.clock, options, "an offloaded job", (cancelled) => {
+  return within(clock, options, "an offloaded job", (cancelled) => {
     const kill = (): unknown => supervisor.killJob(request.origin, request.number).catch(() => {});
     cancelled.addEventListener("abort", kill);
     return supervisor.offload(request).finally(() => cancelled.removeEventListener("abort", kill));

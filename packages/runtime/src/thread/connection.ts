@@ -8,7 +8,7 @@ import { packThrown, unpack } from "../send/parcel.js";
 
 type Result = { value: unknown } | { thrown: Parcel };
 type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;
-export type Calls = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
+export type CallTable = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
 
 /** Listening to the port itself would make MessageEvents, for which Node 22 and later load all of fetch: 60 ms a thread. */
 const endpointOf = nodeEndpoint as unknown as (port: MessagePort) => Endpoint;
@@ -16,7 +16,7 @@ const endpointOf = nodeEndpoint as unknown as (port: MessagePort) => Endpoint;
 export function serve(port: MessagePort, calls: object): void {
   const dispatch: Dispatch = async (method, argument, more) => {
     try {
-      return { value: await (calls as Calls)[method](argument, more) };
+      return { value: await (calls as CallTable)[method](argument, more) };
     } catch (thrown) {
       return { thrown: packThrown(thrown) };
     }
@@ -25,14 +25,14 @@ export function serve(port: MessagePort, calls: object): void {
 }
 
 /** The calls of another thread. `hangUp` rejects those that are unanswered, and all later ones. */
-export interface Link<T> {
+export interface Connection<T> {
   readonly calls: T;
   hangUp(reason: Error): void;
 }
 
-export function linkThrough<T extends object>(
+export function connectThrough<T extends object>(
   send: (method: string, argument?: { args?: Parcel }, more?: unknown) => Promise<unknown>,
-): Link<T> {
+): Connection<T> {
   const unanswered = new Set<(reason: Error) => void>();
   let gone: Error | undefined;
   function call(method: string, argument?: object, more?: unknown): Promise<unknown> {
@@ -53,12 +53,12 @@ export function linkThrough<T extends object>(
   };
 }
 
-export function connect<T extends object>(port: MessagePort): Link<T> {
+export function connect<T extends object>(port: MessagePort): Connection<T> {
   const dispatch = wrap<Dispatch>(endpointOf(port));
   let unanswered = 0;
   // Only an unanswered call keeps the thread alive.
   port.unref();
-  return linkThrough(async (method, argument, more) => {
+  return connectThrough(async (method, argument, more) => {
     if (argument?.args?.ports.length) transfer(argument, argument.args.ports as never);
     if (unanswered++ === 0) port.ref();
     // A setup cannot cross; the other end loads it from its file.

@@ -1,30 +1,12 @@
 import type { Schema } from "@ringstage/queue/codec";
 import type { Id } from "../api/control.js";
 import type { DeadReason } from "../api/system.js";
-import type { Members } from "./members.js";
 
 /** The actor that a message was for. */
 export interface Addressee {
   readonly id: Id;
   readonly name: string;
   readonly schema: Schema | undefined;
-}
-
-/** A message that some thread holds. */
-export interface Held {
-  readonly ring: number;
-  readonly record: number;
-  readonly position: number;
-  /** Its batch, of which it is the first. Its flags and state speak for the rest. */
-  readonly batch?: Members | undefined;
-}
-
-export interface Failure {
-  readonly reason: DeadReason;
-  /** What an asker is rejected with. */
-  readonly thrown: unknown;
-  /** For a stop, which has no error of its own: the one that the letter is to have. */
-  readonly earlier?: Error | undefined;
 }
 
 /** What a letter's maker must say. The defaults for the rest suit a message that no handler has had. */
@@ -45,10 +27,10 @@ export function letterHead({ to: { id, name, schema }, ...fields }: LetterFields
 export interface LetterHead {
   readonly id: string;
   readonly to: Addressee;
-  /** The thread that told it, or 0 for an ask, which no flush covers. Negative for a stream. */
+  /** The sender id of a tell, or 0 for an ask, which no flush covers. */
   readonly origin: number;
   readonly token?: number | undefined;
-  /** The message is as a stream had it, and can be read even if the reason is "undecodable". */
+  /** The message is the body that a stream's source gave, and can be read even if the reason is "undecodable". */
   readonly raw?: boolean;
   readonly reason: DeadReason;
   readonly error: Error | undefined;

@@ -6,36 +6,40 @@ import type { BufferPool } from "../api/buffers.js";
 import type { WorkerSpec } from "../api/control.js";
 import { MEMORY_LEVELS, type MemoryLevel } from "../api/memory.js";
 import type { Ref } from "../api/ref.js";
+import type { Shared } from "../mailbox/site.js";
 import { abortIsolated, isolate } from "../schedule/isolate.js";
-import { ActorRef } from "../send/ref.js";
 import type { Sender } from "../send/sender.js";
-import { offload } from "./offload.js";
-import { spawn } from "./spawn.js";
+import { type OffloadDeps, offload } from "./offload.js";
+import { type SpawnDeps, spawn } from "./spawn.js";
 
-/** Its logger and signal are made on first use, which keeps an idle actor small. */
+type Deps = SpawnDeps & OffloadDeps & Shared<"status" | "log">;
+
+/** The `ctx` of one worker. Its logger and signal are made on first use, which keeps an idle actor small. */
 export class WorkerContext implements Context {
   readonly name: string;
   readonly index: number;
   readonly restarts: number;
   readonly self: Ref<unknown>;
   readonly spawn: Context["spawn"];
+  readonly #deps: Deps;
   readonly #sender: Sender;
   #log: Logger | undefined;
   #controller: AbortController | undefined;
   #windingDown = false;
   #memoryListeners: Set<(level: MemoryLevel) => void> | undefined;
 
-  constructor(sender: Sender, { id, name, index, restarts }: WorkerSpec) {
+  constructor(deps: Deps, sender: Sender, { id, name, index, restarts }: WorkerSpec) {
     this.name = name;
     this.index = index;
     this.restarts = restarts;
-    this.self = new ActorRef(sender, sender.outbox.routeTo(id, name));
-    this.spawn = spawn.bind(undefined, sender, { id, index }) as Context["spawn"];
+    this.self = sender.ref(id, name);
+    this.spawn = spawn.bind(undefined, deps, sender, { id, index }) as Context["spawn"];
+    this.#deps = deps;
     this.#sender = sender;
   }
 
   get log(): Logger {
-    this.#log ??= this.#sender.outbox.site.log().child({ actor: this.name, worker: this.index });
+    this.#log ??= this.#deps.log().child({ actor: this.name, worker: this.index });
     return this.#log;
   }
 
@@ -45,15 +49,15 @@ export class WorkerContext implements Context {
       // Each of many concurrent handlers may listen to it.
       setMaxListeners(0, this.#controller.signal);
     }
-    // The shared flags reach a loop that never yields, which no call can.
-    if (this.#windingDown || this.#sender.outbox.site.status.draining || this.self.state === "stopping") {
+    // Read shared memory too, since a control call cannot reach a handler that loops and never yields.
+    if (this.#windingDown || this.#deps.status.draining || this.self.state === "stopping") {
       abortIsolated(this.#controller);
     }
     return this.#controller.signal;
   }
 
   get offload(): Context["offload"] {
-    return offload.bind(undefined, this.#sender) as Context["offload"];
+    return offload.bind(undefined, this.#deps, this.#sender.owner) as Context["offload"];
   }
 
   get buffers(): BufferPool {
@@ -61,7 +65,7 @@ export class WorkerContext implements Context {
   }
 
   get memoryLevel(): MemoryLevel {
-    return MEMORY_LEVELS[this.#sender.outbox.site.status.memory];
+    return MEMORY_LEVELS[this.#deps.status.memory];
   }
 
   onMemory(listener: (level: MemoryLevel) => void): () => void {

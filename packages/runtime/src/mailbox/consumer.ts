@@ -1,0 +1,52 @@
+import type { Arena, Pin } from "@ringstage/queue/memory";
+import type { Switchboard } from "@ringstage/queue/park";
+import { Head, type RingId, State } from "@ringstage/queue/ring";
+import type { Held } from "./batch.js";
+import { moved } from "./tally.js";
+
+/** One thread's reading end of a ring. */
+export class Consumer {
+  readonly ring: number;
+  readonly #head: Head;
+  #hasTaken = false;
+
+  constructor(
+    arena: Arena,
+    readonly switchboard: Switchboard,
+    ring: RingId,
+    pin?: Pin,
+  ) {
+    this.ring = ring.id;
+    this.#head = new Head(arena, ring, pin);
+  }
+
+  /** The position after the last record that was taken. */
+  get count(): number {
+    return this.#head.count;
+  }
+
+  /** Takes the oldest message, and wakes the senders that wait for room. Returns its record, or a `Miss`. */
+  take(state: State.Held | State.Running): number {
+    const record = this.#head.take(state);
+    if (record > 0 || this.#head.hasSkipped()) this.switchboard.raise(moved(this.ring));
+    return record;
+  }
+
+  /** Takes one of several messages, unless it costs more than `maxCost`. Call `endRun` after the last. */
+  takeNext(maxCost?: number): number {
+    const record = this.#head.take(State.Held, maxCost);
+    this.#hasTaken ||= record > 0;
+    return record;
+  }
+
+  /** Wakes the senders once for the whole run. */
+  endRun(): void {
+    if (this.#head.hasSkipped() || this.#hasTaken) this.switchboard.raise(moved(this.ring));
+    this.#hasTaken = false;
+  }
+
+  /** The record that was just taken, with its place in the ring. */
+  held(record: number): Held {
+    return { ring: this.ring, record, position: this.count - 1 };
+  }
+}

@@ -1,0 +1,136 @@
+// Each thread has an inbox: a ring through which replies, and the runtime's own notices, reach it.
+
+import { type Arena, type Payload, Pin, Stretch } from "@ringstage/queue/memory";
+import type { Switchboard } from "@ringstage/queue/park";
+import { publish, type RingId, SoleHead, Tail } from "@ringstage/queue/ring";
+import { Envelope, Flag, flagsFor } from "./envelope.js";
+import type { Records } from "./records.js";
+import { filled, Tally } from "./tally.js";
+
+export const enum Notice {
+  /** The subject is an ask's number, and the payload is its reply. */
+  Reply,
+  /** The same, with the error that fails the ask. */
+  Failure,
+  /** The same, for an asker whose thread may die before it reads this. The payload is a dead letter, with `thrown` set. */
+  FailureWithLetter,
+  /** The subject is a record whose asker has given up. */
+  Cancel,
+  /** To the supervisor: a dead letter. The subject is the sender id of the thread that has counted it. */
+  Letter,
+  /** To the supervisor: the letter of a FailureWithLetter that was never read. */
+  Unheard,
+  /** To the supervisor: the subject is the slot of an actor that has come under pressure. */
+  Pressure,
+  /** From the supervisor: a handler on this thread is deadlocked. */
+  Deadlock,
+}
+
+/** What a notice has in place of an envelope. Its last word is `Envelope.Flags`, as in a message. */
+const enum NoticeWord {
+  Kind = 2,
+  Subject,
+  /** The sender id of the one thread that may read it, or ANY_THREAD. */
+  Recipient,
+}
+
+export const ANY_THREAD = 0;
+export const NOTHING: Payload = new Stretch(new Int32Array(0), 0, 0);
+
+export function kindOf({ words }: Arena, record: number): Notice {
+  return words[record + NoticeWord.Kind];
+}
+
+/** Writes to other threads' inboxes. */
+export class Post {
+  readonly #arena: Arena;
+  /** Two for each thread slot: a tail that keeps to the inbox's quota, then one that ignores it. */
+  readonly #tails: (Tail | undefined)[];
+
+  constructor(
+    arena: Arena,
+    readonly switchboard: Switchboard,
+    readonly inboxes: readonly RingId[],
+  ) {
+    this.#arena = arena;
+    this.#tails = inboxes.flatMap(() => [undefined, undefined]);
+  }
+
+  /** Returns a claim, or a negative number if there is no room now. An `urgent` notice may overfill the inbox. */
+  claim(
+    seat: number,
+    recipient: number,
+    notice: Notice,
+    subject: number,
+    payload: Payload,
+    flags: number,
+    urgent: boolean,
+  ): number {
+    const { words } = this.#arena;
+    const index = seat * 2 + Number(urgent);
+    this.#tails[index] ??= new Tail(this.#arena, this.inboxes[seat], Pin.Post, urgent);
+    const claim = this.#tails[index].claim(payload);
+    if (claim > 0) {
+      words[claim + NoticeWord.Kind] = notice;
+      words[claim + NoticeWord.Subject] = subject;
+      words[claim + NoticeWord.Recipient] = recipient;
+      words[claim + Envelope.Flags] = flags | flagsFor(payload);
+    }
+    return claim;
+  }
+
+  /** Sends an urgent notice. False if shared memory is spent. */
+  send(seat: number, notice: Notice, subject: number, payload = NOTHING): boolean {
+    const claim = this.claim(seat, ANY_THREAD, notice, subject, payload, 0, true);
+    if (claim < 0) return false;
+    publish(this.#arena, claim);
+    this.switchboard.raise(filled(seat));
+    return true;
+  }
+}
+
+/** Reads this thread's own inbox. */
+export class InboxReader {
+  readonly #arena: Arena;
+  readonly #head: SoleHead;
+
+  constructor(
+    arena: Arena,
+    inbox: RingId,
+    readonly origin: number,
+    readonly records: Records,
+  ) {
+    this.#arena = arena;
+    this.#head = new SoleHead(arena, inbox, Pin.Collect);
+  }
+
+  /** How many notices have been taken. */
+  get count(): number {
+    return this.#head.count;
+  }
+
+  /** Takes the next notice. Returns its record, or a `Miss`. */
+  next(): number {
+    return this.#head.next();
+  }
+
+  kindOf(record: number): Notice {
+    return kindOf(this.#arena, record);
+  }
+
+  subjectOf(record: number): number {
+    return this.#arena.words[record + NoticeWord.Subject];
+  }
+
+  /** False if it is an answer for an earlier thread in this thread slot. */
+  isForUs(record: number): boolean {
+    const recipient = this.#arena.words[record + NoticeWord.Recipient];
+    return recipient === this.origin || recipient === ANY_THREAD;
+  }
+
+  /** The caller must go on to call `next`. */
+  settle(record: number): void {
+    if (this.records.has(record, Flag.Laden)) this.records.settle(record, Tally.Done);
+    else this.#head.settle(record, Tally.Done);
+  }
+}

@@ -1,0 +1,122 @@
+import { RingstageError, show } from "@ringstage/base";
+import type { Id } from "../api/control.js";
+import type { ActorState, Stats } from "../api/ref.js";
+import { Health, Phase } from "../policy/lifecycle.js";
+import { allRings, type MailboxAddress } from "./address.js";
+import { Notice } from "./inbox.js";
+import type { Meter } from "./meter.js";
+import type { Shared } from "./site.js";
+import { readStats } from "./stats.js";
+import { ActorWord, MAIN } from "./status.js";
+import { RingCount, Tally } from "./tally.js";
+
+export type MailboxDeps = Shared<"addresses" | "status" | "rings" | "ringCounts" | "post" | "clock">;
+
+/** One thread's view of an actor's mailbox: its address, its state and its counts. */
+export abstract class Mailbox {
+  /** Undefined if the actor had stopped before this thread first heard of it. */
+  address: MailboxAddress | undefined;
+  readonly name: string;
+  /** Some of this thread's tells have gone through the supervisor, so a flush has to ask there too. */
+  detoured = false;
+  readonly #deps: MailboxDeps;
+  #version: number;
+  #meter: Meter | undefined;
+  #lastStats: Stats | undefined;
+
+  constructor(
+    deps: MailboxDeps,
+    readonly id: Id,
+    name: string | undefined,
+  ) {
+    this.#deps = deps;
+    this.#version = deps.addresses.versionBeforeRead(id.slot);
+    this.address = deps.addresses.lookUp(id);
+    this.name = name ?? this.address?.name ?? "a stopped actor";
+  }
+
+  /** Runs when `refresh` has found that a `scale` gave the mailbox new rings. */
+  protected abstract ringsReplaced(): void;
+
+  get found(): boolean {
+    return this.address !== undefined;
+  }
+
+  /** Whether the address may have changed since the last `refresh`. */
+  get stale(): boolean {
+    return this.#deps.addresses.version(this.id.slot) !== this.#version;
+  }
+
+  refresh(): void {
+    if (!this.stale) return;
+    const { addresses } = this.#deps;
+    const before = this.address?.layout.partitions[0][0].ring.generation;
+    this.#version = addresses.versionBeforeRead(this.id.slot);
+    this.address = addresses.lookUp(this.id) ?? this.address;
+    this.#meter = undefined;
+    if (this.address?.layout.partitions[0][0].ring.generation !== before) this.ringsReplaced();
+  }
+
+  /** Of all its rings. */
+  get meter(): Meter {
+    this.refresh();
+    this.#meter ??= this.#deps.rings.meter(this.address ? allRings(this.address) : [], this.address?.past);
+    return this.#meter;
+  }
+
+  get phase(): Phase {
+    return this.#deps.status.phase(this.id);
+  }
+
+  get halted(): boolean {
+    return this.#deps.status.health(this.id) !== Health.Healthy;
+  }
+
+  get state(): ActorState {
+    const { phase } = this;
+    if (phase !== Phase.Open) return phase === Phase.Stopped ? "stopped" : "stopping";
+    if (this.halted) return "halted";
+    return this.#deps.rings.total((this.address as MailboxAddress).annex.id, Tally.Down) > 0
+      ? "restarting"
+      : "running";
+  }
+
+  get underPressure(): boolean {
+    return this.phase !== Phase.Stopped && this.#deps.status.get(this.id.slot, ActorWord.Pressure) !== 0;
+  }
+
+  /** Tells the supervisor, which emits the event and watches for the pressure to end. */
+  reportPressure(): void {
+    const { status, post } = this.#deps;
+    status.set(this.id.slot, ActorWord.Pressure, 1);
+    if (!post.send(MAIN, Notice.Pressure, this.id.slot)) status.set(this.id.slot, ActorWord.Pressure, 0);
+  }
+
+  countRefusal(): void {
+    const { rings, ringCounts } = this.#deps;
+    const annex = this.address?.annex;
+    if (annex !== undefined && rings.isCurrent(annex)) ringCounts.add(annex.id, RingCount.Refused, 1);
+  }
+
+  stats(): Stats {
+    const { rings, status, clock } = this.#deps;
+    const { meter, address } = this;
+    if (meter.superseded)
+      return {
+        ...(this.#lastStats ?? { ...readStats(rings, rings.meter([]), undefined, 0), restarts: 0 }),
+        workers: 0,
+      };
+    this.#lastStats = {
+      ...readStats(rings, meter, address, clock.now()),
+      restarts: status.get(this.id.slot, ActorWord.Restarts),
+      workers: this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.seats.length,
+    };
+    return { ...this.#lastStats };
+  }
+
+  /** The error for a send that it refuses. */
+  closed(): RingstageError {
+    const why = this.phase === Phase.Open ? "The system is draining" : `${show(this.name)} is ${this.state}`;
+    return new RingstageError("ERR_CLOSED", `${why}, and did not accept the message`);
+  }
+}

@@ -1,0 +1,118 @@
+import type { Arena } from "@ringstage/queue/memory";
+import type { Switchboard } from "@ringstage/queue/park";
+import {
+  destroyRing,
+  type Orphan,
+  openRing,
+  type Quota,
+  type RingId,
+  repair,
+  Tail,
+} from "@ringstage/queue/ring";
+import { type Layout, type MailboxAddress, type Past, ringsOfLane } from "./address.js";
+import { Consumer } from "./consumer.js";
+import { fixedLanes } from "./lane-names.js";
+import { Meter } from "./meter.js";
+import type { RingCounts } from "./ring-counts.js";
+import type { Status } from "./status.js";
+import { filled, moved, type Tally } from "./tally.js";
+import type { Timings } from "./timings.js";
+
+/** Works on rings as wholes: opens and closes them, keeps their counters, and repairs them after a death. */
+export class Rings {
+  constructor(
+    readonly arena: Arena,
+    readonly status: Status,
+    readonly switchboard: Switchboard,
+    readonly ringCounts: RingCounts,
+    readonly timings: Timings,
+  ) {}
+
+  /** How many rings there can be. Those with the lowest numbers are the inboxes. */
+  get limit(): number {
+    return this.arena.shape.rings;
+  }
+
+  isInbox(ring: number): boolean {
+    return ring < this.arena.shape.seats;
+  }
+
+  /** False once the ring's number, and with it its counters, belongs to a later ring. */
+  isCurrent(ring: RingId): boolean {
+    return this.arena.isCurrent(ring);
+  }
+
+  /** Opens a ring for a partition of the actor in `slot`. Undefined if shared memory is spent. */
+  open(number: number, quota: Quota, slot: number, partition: number): RingId | undefined {
+    const ring = openRing(this.arena, number, quota);
+    if (ring === undefined) return undefined;
+    this.status.assign(ring, slot, partition);
+    this.ringCounts.clear(number);
+    return ring;
+  }
+
+  /** Refuses every later send, and wakes the sends that wait so that they find out. */
+  close(rings: readonly RingId[]): void {
+    for (const ring of rings) new Tail(this.arena, ring).close();
+    this.wake(rings);
+  }
+
+  /** The rings must be closed and empty. */
+  destroy(rings: readonly RingId[]): void {
+    this.wake(rings);
+    for (const ring of rings) {
+      destroyRing(this.arena, ring);
+      this.timings.clear(ring.id);
+    }
+  }
+
+  /** Wakes all that waits at either end. */
+  wake(rings: readonly RingId[]): void {
+    for (const { id } of rings) for (const signal of [filled, moved]) this.switchboard.raise(signal(id));
+  }
+
+  /** Finishes what a dead thread left half done, and returns the records that it held. This thread holds them now. */
+  repair(seat: number): Orphan[] {
+    return repair(this.arena, seat);
+  }
+
+  unpinAll(): void {
+    this.arena.unpinAll();
+  }
+
+  consumer(ring: RingId): Consumer {
+    return new Consumer(this.arena, this.switchboard, ring);
+  }
+
+  /** Adds to this thread's share of a counter. */
+  add(ring: number, tally: Tally, amount: number): void {
+    this.arena.add(ring, tally, amount);
+  }
+
+  /** Sets one thread's share of a counter. */
+  set(seat: number, ring: number, tally: Tally, value: number): void {
+    this.arena.set(seat, ring, tally, value);
+  }
+
+  /** One thread's share of a counter. */
+  get(seat: number, ring: number, tally: Tally): number {
+    return this.arena.get(seat, ring, tally);
+  }
+
+  total(ring: number, tally: Tally): number {
+    return this.arena.total(ring, tally);
+  }
+
+  meter(rings: readonly RingId[], past?: Past): Meter {
+    return new Meter(this.arena, this.ringCounts, rings, past);
+  }
+
+  /** A meter for each lane of a layout that has a name. */
+  laneMeters({ lanes }: MailboxAddress, layout: Layout): [name: string, meter: Meter][] {
+    const names = fixedLanes(lanes);
+    return layout.partitions[0].flatMap(({ ring }, lane) => {
+      const name = names[lane] ?? this.status.nameOf(ring.id);
+      return name === undefined ? [] : [[name, this.meter(ringsOfLane(layout, lane))]];
+    });
+  }
+}

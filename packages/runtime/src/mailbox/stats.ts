@@ -1,0 +1,59 @@
+import type { Stats } from "../api/ref.js";
+import { layoutsOf, type MailboxAddress } from "./address.js";
+import { SHARED_LANE } from "./lane-names.js";
+import { ENDINGS, type Meter } from "./meter.js";
+import type { Rings } from "./rings.js";
+import { RingCount, Tally } from "./tally.js";
+
+/** An actor's stats, from the meter of all its rings. */
+export function readStats(
+  rings: Rings,
+  meter: Meter,
+  address: MailboxAddress | undefined,
+  now: number,
+): Omit<Stats, "restarts" | "workers"> {
+  // Read in the reverse of a message's path, so that no difference comes out negative.
+  const [voids, done, failed, dead, dropped, deferred] = ENDINGS.map((tally) => meter.total(tally));
+  const [shed, returned, stranded] = [RingCount.Shed, RingCount.Returned, RingCount.Stranded].map((count) =>
+    meter.count(count),
+  );
+  const { taken, claimed } = meter;
+  return {
+    accepted: claimed - voids + shed - returned,
+    done,
+    failed,
+    dead: dead + stranded,
+    dropped: dropped + shed,
+    queued: claimed - taken + Math.max(0, deferred - returned - stranded),
+    inFlight: taken - voids - done - failed - dead - dropped - deferred,
+    refused: meter.count(RingCount.Refused),
+    spilled: deferred - (address === undefined ? 0 : rings.total(address.annex.id, Tally.Moved)),
+    oldestMs: meter.oldestMs(now),
+    lanes: address === undefined ? {} : readLanes(rings, address, done),
+    batches: {
+      count: meter.count(RingCount.ByCount),
+      bytes: meter.count(RingCount.ByBytes),
+      time: meter.count(RingCount.ByTime),
+      pressure: meter.count(RingCount.ByPressure),
+      drain: meter.count(RingCount.ByDrain),
+    },
+  };
+}
+
+function readLanes(rings: Rings, address: MailboxAddress, done: number): Stats["lanes"] {
+  const lanes = new Map(
+    [...(address.past?.doneByLane ?? [])].map(([name, count]) => [name, { queued: 0, done: count }]),
+  );
+  for (const [name, lane] of layoutsOf(address).flatMap((layout) => rings.laneMeters(address, layout))) {
+    const sum = lanes.get(name) ?? { queued: 0, done: 0 };
+    lanes.set(name, {
+      queued: sum.queued + lane.inCustody - lane.taken + lane.claimed,
+      done: sum.done + lane.doneForName,
+    });
+  }
+  // The shared lane also counts for the values that have lost their lanes, so that the lanes add up to the whole.
+  const unlisted = [...lanes.values()].reduce((rest, lane) => rest - lane.done, done);
+  const shared = lanes.get(SHARED_LANE);
+  if (shared !== undefined) shared.done += Math.max(0, unlisted);
+  return Object.fromEntries(lanes);
+}

@@ -1,0 +1,211 @@
+import { asError, RingstageError, show } from "@ringstage/base";
+import type { Extension } from "@ringstage/queue/codec";
+import { Pair, type Payload } from "@ringstage/queue/memory";
+import { PermanentError } from "../api/actor.js";
+import { likeness } from "../api/errors.js";
+import type { ActorSettings } from "../api/settings.js";
+import type { DeadReason } from "../api/system.js";
+import { type DetachDeps, detach } from "../buffers/detach.js";
+import { discardBuffers } from "../buffers/rented.js";
+import { summary } from "../log/logger.js";
+import { ThrottledLog } from "../log/throttle.js";
+import { type Held, type Members, membersOf } from "../mailbox/batch.js";
+import type { Endings } from "../mailbox/endings.js";
+import { Flag, seatOfOrigin } from "../mailbox/envelope.js";
+import { Notice } from "../mailbox/inbox.js";
+import { type Addressee, type LetterHead, letterHead } from "../mailbox/letter.js";
+import type { Records } from "../mailbox/records.js";
+import type { Shared } from "../mailbox/site.js";
+import { MAIN, SeatCount } from "../mailbox/status.js";
+import { Tally } from "../mailbox/tally.js";
+import type { Sender } from "../send/sender.js";
+
+export interface Failure {
+  readonly reason: DeadReason;
+  /** What an asker is rejected with. */
+  readonly thrown: unknown;
+  /** A stop has no error of its own, so its letter gets this one. */
+  readonly earlier?: Error | undefined;
+}
+
+/** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
+export type Verdict = "ended" | "retry" | { readonly halt: Error };
+
+type Deps = DetachDeps & Shared<"seat" | "settings" | "status" | "notes" | "endings" | "log">;
+
+/** Decides what becomes of each message that has been taken: a reply, a retry, a rejection, a dead letter or a halt. */
+export class Outcomes {
+  readonly #deps: Deps;
+  readonly #records: Records;
+  readonly #endings: Endings;
+  readonly #log: ThrottledLog;
+
+  constructor(deps: Deps) {
+    this.#deps = deps;
+    this.#records = deps.records;
+    this.#endings = deps.endings;
+    this.#log = new ThrottledLog(deps.log, 1000);
+  }
+
+  /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
+  done(held: Held, to: Addressee, reply: unknown, replier: Sender): void {
+    if (held.batch !== undefined) this.#doneWithFollowers(held.batch, to, replier);
+    if (!this.#records.hasAsker(held.record)) {
+      this.discard(held, reply, replier);
+      this.#endings.settle(held, Tally.Done);
+      return;
+    }
+    let payload: Payload;
+    try {
+      payload = this.#deps.values.encode(reply, replier.moving);
+    } catch (error) {
+      this.discard(held, reply, replier);
+      this.#records.countFailure(held.record);
+      this.#reject(held, to, { reason: "threw", thrown: error }, replier);
+      return;
+    }
+    this.#endings.end(held, Tally.Done, Notice.Reply, payload);
+  }
+
+  /** Gives back the buffers in a result that nobody will receive. A handler loses those that it returns either way. */
+  discard({ record }: Held, result: unknown, replier: Sender): void {
+    if (typeof result === "object" && replier.ownsBuffers)
+      discardBuffers(result, this.#records.isAsk(record));
+  }
+
+  /** Ends an ask whose caller has given up. That was its outcome, so it makes no letter. */
+  skip(held: Held, to?: Addressee, failure?: Failure): void {
+    if (failure !== undefined && !isStop(failure)) this.logUnheard(to?.name, failure.thrown);
+    this.#endings.settle(held, Tally.Failed);
+  }
+
+  /** Logs the failure of an ask whose caller has given up. A handler that obeys its signal has not failed. */
+  logUnheard(actor: string | undefined, thrown: unknown): void {
+    const error = asError(thrown);
+    if (error.name === "AbortError") return;
+    this.#log.about(actor)?.warn({ actor, error: summary(error) }, "an ask failed after its caller gave up");
+  }
+
+  /** Counts a failed attempt, and applies the retry policy. */
+  fail(held: Held, to: Addressee, failure: Failure, retry: ActorSettings["retry"], refs: Extension): Verdict {
+    const records = this.#records;
+    const ran = failure.reason !== "undecodable";
+    const attempts = records.countFailure(held.record, ran);
+    const members = membersOf(held).map(({ record }) => record);
+    const mayRetry = ran && attempts < retry.attempts && !(failure.thrown instanceof PermanentError);
+    if (mayRetry && members.some((member) => !records.isAbandoned(member))) return "retry";
+    const halts = retry.exhausted === "halt" && members.some((member) => !records.isAsk(member));
+    const verdict = halts ? { halt: asError(failure.thrown) } : this.giveUp(held, to, failure, refs);
+    if (verdict !== "ended") records.flag(held.record, Flag.Halted);
+    return verdict;
+  }
+
+  /** Rejects the asker. A tell, or an ask whose thread has died, becomes a dead letter. A full store halts the actor, except in a stop. */
+  giveUp(held: Held, to: Addressee, failure: Failure, refs: Extension): Exclude<Verdict, "retry"> {
+    const members = membersOf(held);
+    for (const [i, member] of members.entries()) {
+      // Letters keep the batch's order. The next member becomes the leader first, in case this thread dies in between.
+      const undo = members[i + 1] && this.#records.passLead(member.record, members[i + 1].record);
+      // A batch stays whole, so once one member has gone the store takes the rest.
+      const verdict = this.#giveUpOne(member, to, failure, refs, i === 0 && !isStop(failure));
+      if (verdict === "ended") continue;
+      undo?.();
+      return verdict;
+    }
+    return "ended";
+  }
+
+  /** The leader ends last. If this thread dies first, the leader's flag tells recovery to finish the batch as done. */
+  #doneWithFollowers(batch: Members, to: Addressee, replier: Sender): void {
+    const records = this.#records;
+    records.flag(batch.records[0], Flag.Succeeded);
+    let from = 1;
+    for (let i = 1; i < batch.length; i++) {
+      if (!records.isAsk(batch.records[i]) && !records.has(batch.records[i], Flag.Laden)) continue;
+      records.settleMany(batch, from, i);
+      this.done(batch.at(i), to, undefined, replier);
+      from = i + 1;
+    }
+    records.settleMany(batch, from, batch.length);
+  }
+
+  #giveUpOne(
+    held: Held,
+    to: Addressee,
+    failure: Failure,
+    refs: Extension,
+    mayRefuse: boolean,
+  ): Exclude<Verdict, "retry"> {
+    const { status, seat } = this.#deps;
+    if (this.#records.hasAsker(held.record)) this.#reject(held, to, failure, refs);
+    else if (this.#records.isAbandoned(held.record)) this.skip(held, to, failure);
+    else {
+      const letter = this.#letterOf(held, to, failure, refs, false);
+      // Count it first and check second: of two threads that race for the last place, at most one gets it.
+      status.addLetters(seat, 1, letter.length * 4);
+      if (mayRefuse && this.#storeIsOverfull()) {
+        status.addLetters(seat, -1, -letter.length * 4);
+        const message = `The dead-letter store is full, so ${show(to.name)} keeps its failed message; replay or discard letters, then call resume()`;
+        return { halt: new RingstageError("ERR_HALTED", message, { cause: asError(failure.thrown) }) };
+      }
+      this.#endings.end(held, Tally.Dead, Notice.Letter, letter);
+    }
+    return "ended";
+  }
+
+  #storeIsOverfull(): boolean {
+    const { status, settings } = this.#deps;
+    const { max, maxBytes, overflow } = settings.deadLetters;
+    const letters = status.total(SeatCount.Letters);
+    const lacksBytes = status.diskFull || status.total(SeatCount.LetterBytes) > maxBytes;
+    return overflow === "halt" && (letters > max || (letters > 1 && lacksBytes));
+  }
+
+  /** Any asker's thread but the main one may die before it reads this, so the notice holds the letter that would then be due. */
+  #reject(held: Held, to: Addressee, failure: Failure, refs: Extension): void {
+    const mayDie = seatOfOrigin(this.#records.senderOf(held.record)) !== MAIN;
+    const payload = mayDie
+      ? this.#letterOf(held, to, failure, refs, true)
+      : this.#encodeSafely(failure.thrown, (thrown) => thrown, refs);
+    this.#endings.end(
+      held,
+      Tally.Failed,
+      mayDie ? Notice.FailureWithLetter : Notice.Failure,
+      payload,
+      failure.reason !== "threw",
+    );
+  }
+
+  #letterOf(held: Held, to: Addressee, failure: Failure, refs: Extension, forAsker: boolean): Pair {
+    const records = this.#records;
+    const { record } = held;
+    const head = (thrown: unknown): LetterHead =>
+      letterHead({
+        id: records.idOf(held, to.id),
+        to,
+        origin: records.isAsk(record) ? 0 : records.senderOf(record),
+        token: records.tokenOf(record),
+        reason: failure.reason,
+        error: isStop(failure) ? failure.earlier : asError(thrown),
+        attempts: records.attempts(record),
+        mayHaveRun: records.mayHaveRun(record),
+        due: records.extrasOf(record)?.due,
+        ...(forAsker && { thrown }),
+      });
+    const thrown = forAsker ? failure.thrown : isStop(failure) ? undefined : asError(failure.thrown);
+    return new Pair(detach(this.#deps, record), this.#encodeSafely(thrown, head, refs));
+  }
+
+  /** What was thrown may be impossible to copy. Then a description of it goes in its place. */
+  #encodeSafely(thrown: unknown, wrap: (thrown: unknown) => unknown, refs: Extension): Payload {
+    try {
+      return this.#deps.notes.encode(wrap(thrown), refs);
+    } catch {
+      return this.#deps.notes.encode(wrap(likeness(thrown)));
+    }
+  }
+}
+
+function isStop({ reason }: Failure): boolean {
+  return reason === "stopped" || reason === "shutdown";
+}

@@ -1,0 +1,100 @@
+import { clearTimeout, delay, setTimeout } from "@ringstage/base";
+import type { RingId } from "@ringstage/queue/ring";
+import { filled, moved, UNBLOCKED } from "../mailbox/tally.js";
+import { type Loop, Poll, type Task } from "./loop.js";
+
+/** A deadline moves with progress and raises no signal, so a wait wakes this often to read it. */
+const MAX_SLEEP_MS = 250;
+/** A busy ring signals all the time, so a wait that has gone on for a while checks no more often than this. */
+const MAX_PAUSE_MS = 8;
+
+/** The milliseconds that a wait has left. It is called again after each change, as a deadline can move. */
+export type TimeLeft = () => number;
+
+export interface Watch {
+  /** The rings whose traffic could end the wait. It is called after each check that fails. */
+  readonly rings?: () => Iterable<RingId>;
+  readonly timeLeft?: TimeLeft;
+}
+
+/** A condition variable for one thread. Stops, drains, scales and flushes wait on it. */
+export class Changes implements Task {
+  active = false;
+  #count = 0;
+  readonly #armed = new Set<number>();
+  readonly #sleepers = new Set<() => void>();
+
+  constructor(readonly loop: Loop) {}
+
+  /** Call it after changing anything on this thread that a wait may be checking. */
+  notify(): void {
+    this.#count++;
+    if (this.#sleepers.size > 0) for (const wake of this.#sleepers) wake();
+  }
+
+  /** Checks `done` now, and again after each change, until it is true. False if time runs out first. */
+  async until(done: () => boolean | Promise<boolean>, { rings, timeLeft }: Watch = {}): Promise<boolean> {
+    for (let round = 0; ; round++) {
+      const count = this.#count;
+      if (await done()) return true;
+      const leftMs = timeLeft?.() ?? Infinity;
+      if (leftMs <= 0) return false;
+      // A change that came before its signal was armed woke nobody, so arming one means checking again.
+      const mayHaveChanged = this.#arm(rings?.() ?? []) || count !== this.#count;
+      const pauseMs = Math.min(round >> 1, MAX_PAUSE_MS);
+      await Promise.all([
+        mayHaveChanged || this.#sleep(Math.min(leftMs, MAX_SLEEP_MS)),
+        pauseMs > 0 && delay(pauseMs),
+      ]);
+    }
+  }
+
+  /** Waits for a promise. False if time runs out first. It rejects if the promise does so in time. */
+  inTime(promise: Promise<unknown>, timeLeft: TimeLeft): Promise<boolean> {
+    let settled = false;
+    const outcome = promise
+      .then(() => true)
+      .finally(() => {
+        settled = true;
+        this.notify();
+      });
+    return Promise.race([
+      outcome,
+      this.until(() => settled, { timeLeft }).then((inTime) => inTime && outcome),
+    ]);
+  }
+
+  raised(signal: number): void {
+    this.#armed.delete(signal);
+    this.notify();
+  }
+
+  poll(): Poll {
+    return Poll.Parked;
+  }
+
+  arm(): void {}
+
+  /** True if any of the signals was not armed already. */
+  #arm(rings: Iterable<RingId>): boolean {
+    const before = this.#armed.size;
+    for (const signal of [UNBLOCKED, ...[...rings].flatMap(({ id }) => [filled(id), moved(id)])]) {
+      if (!this.#armed.has(signal)) this.loop.arm(this, signal);
+      this.#armed.add(signal);
+    }
+    return this.#armed.size > before;
+  }
+
+  /** Its timer also keeps the process alive, which a waitAsync does not. */
+  #sleep(ms: number): Promise<void> {
+    return new Promise((resolve) => {
+      const wake = (): void => {
+        clearTimeout(timer);
+        this.#sleepers.delete(wake);
+        resolve();
+      };
+      const timer = setTimeout(wake, Math.ceil(ms));
+      this.#sleepers.add(wake);
+    });
+  }
+}
