@@ -28,8 +28,9 @@ const PRIVATE = {
 
 const fileOf = (module, extension = "js") => join(packages, `${module.replace("/", "/dist/")}.${extension}`);
 
-/** The module that "@ringstage/queue" or "@ringstage/queue/ring" names. */
-const moduleNamed = (specifier) => `${specifier.replace("@ringstage/", "")}/index`;
+/** Names a package, a part of one such as "@ringstage/queue/ring", or a folder of the runtime such as "#mailbox". */
+const OURS = /^(@ringstage\/|#)/;
+const moduleNamed = (specifier) => `${specifier.replace(OURS, specifier[0] === "#" ? "runtime/" : "")}/index`;
 
 function write(name, text) {
   mkdirSync(dirname(join(lib, name)), { recursive: true });
@@ -57,14 +58,14 @@ function chunkOf(id, { getModuleInfo }) {
 async function writeCommonJs() {
   const plugin = {
     name: "ringstage",
-    resolveId: (id) => (id.startsWith("@ringstage/") ? fileOf(moduleNamed(id)) : null),
+    resolveId: (id) => (OURS.test(id) ? fileOf(moduleNamed(id)) : null),
     // If esbuild bundles us into an ESM file, a `require` of a built-in throws before we can say what to do.
     renderChunk: (code) => code.replace(/require(?=\('node:)/g, "process.getBuiltinModule"),
   };
   const entries = Object.entries({ ...PUBLIC, ...PRIVATE });
   const modules = await rollup({
     input: Object.fromEntries(entries.map(([name, module]) => [name, fileOf(module)])),
-    external: (id) => !/^(\.|@ringstage\/)/.test(id) && !isAbsolute(id),
+    external: (id) => !OURS.test(id) && id[0] !== "." && !isAbsolute(id),
     plugins: [plugin],
     treeshake: false,
     // This is also what refuses a cycle of imports.
@@ -92,7 +93,7 @@ function writeDeclarations() {
   for (const module of modules) {
     const folder = posix.dirname(module);
     const text = readFileSync(fileOf(module, "d.ts"), "utf8").replace(
-      /(?<=from "|import\(")(?:\.|@ringstage\/)[^"]*(?=";|"\)\.)/g,
+      /(?<=from "|import\(")(?:[.#]|@ringstage\/)[^"]*(?=";|"\)\.)/g,
       (specifier) => {
         const target =
           specifier[0] === "." ? posix.join(folder, specifier.slice(0, -3)) : moduleNamed(specifier);

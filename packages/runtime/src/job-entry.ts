@@ -1,8 +1,8 @@
 // What a pool thread runs. It loads TypeScript, which piscina cannot, and copies an error with its code.
 
-import type { Parcel } from "./api/control.js";
-import { packThrown } from "./send/parcel.js";
-import { type JobCall, runJob } from "./thread/job.js";
+import type { Parcel } from "#api";
+import { packThrown } from "#send";
+import { type JobCall, runJob } from "#thread";
 
 // Node has put piscina's own file before the main thread's arguments.
 process.argv.splice(1, 1);

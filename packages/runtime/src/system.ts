@@ -3,27 +3,30 @@ import { EventEmitter } from "node:events";
 import { isMainThread } from "node:worker_threads";
 import { clearInterval, invalidOption, MAX_MS, setInterval, show } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
-import type { BufferPool } from "./api/buffers.js";
-import { BUILD_APART } from "./api/bundling.js";
-import { draining } from "./api/errors.js";
-import { MEMORY_LEVELS, type MemoryLevel } from "./api/memory.js";
-import type { SystemOptions } from "./api/options.js";
-import type { Ref, Topic } from "./api/ref.js";
-import { deadlineMs } from "./api/rules.js";
-import type { Source } from "./api/source.js";
-import type { SystemStats } from "./api/stats.js";
-import type { Stream, StreamOptions } from "./api/stream.js";
-import type { DeadLetters, DrainReport, System, SystemEvents } from "./api/system.js";
-import { systemSettings } from "./api/system-settings.js";
-import { subscriberId } from "./send/ref.js";
-import { iterableSource } from "./streams/iterable.js";
-import { CachedStream } from "./streams/stream.js";
-import { type Platform, realPlatform } from "./supervise/platform.js";
-import { Supervisor } from "./supervise/supervisor.js";
-import { cancelIdleDrain, drainWhenIdle } from "./supervise/unref.js";
-import { isLoadingActor } from "./thread/load.js";
-import { offload } from "./thread/offload.js";
-import { spawn } from "./thread/spawn.js";
+import {
+  BUILD_APART,
+  type BufferPool,
+  type DeadLetters,
+  type DrainReport,
+  deadlineMs,
+  draining,
+  MEMORY_LEVELS,
+  type MemoryLevel,
+  type Ref,
+  type Source,
+  type Stream,
+  type StreamOptions,
+  type System,
+  type SystemEvents,
+  type SystemOptions,
+  type SystemStats,
+  systemSettings,
+  type Topic,
+} from "#api";
+import { subscriberId } from "#send";
+import { CachedStream, iterableSource } from "#streams";
+import { cancelIdleDrain, drainWhenIdle, type Platform, realPlatform, Supervisor } from "#supervise";
+import { isLoadingActor, offload, spawn } from "#thread";
 
 /** Each new system is published here, for tools that must find them all. */
 const created = channel("ringstage:system");
@@ -47,7 +50,7 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
     this.spawn = spawn.bind(undefined, context, context.application, undefined) as System["spawn"];
     this.offload = offload.bind(undefined, context, undefined) as System["offload"];
 
-    this.deadLetters = supervisor.letters.deadLetters;
+    this.deadLetters = supervisor.parts.letters.deadLetters;
     this.buffers = context.application.buffers;
   }
 
@@ -56,20 +59,18 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   }
 
   topic<M>(subscribers: Ref<M>[] = []): Topic<M> {
-    const { callers, application, routes } = this.#supervisor.context;
+    const { callers, application, routes, topics } = this.#supervisor.parts;
     if (!callers.admits(undefined)) throw draining();
     if (!Array.isArray(subscribers))
       throw invalidOption(`topic takes an array of refs, not ${show(subscribers)}`);
-    return application.topic(
-      this.#supervisor.topics.create(subscribers.map((ref) => subscriberId(routes, ref))),
-    );
+    return application.topic(topics.create(subscribers.map((ref) => subscriberId(routes, ref))));
   }
 
   stream<M, Receipt>(source: Source<M, Receipt> | AsyncIterable<M>, options: StreamOptions = {}): Stream<M> {
-    const { streams, context } = this.#supervisor;
-    if (context.status.draining) throw draining();
+    const { streams, status, values, application } = this.#supervisor.parts;
+    if (status.draining) throw draining();
     if (!(Symbol.asyncIterator in Object(source))) return streams.create(source as Source<M>, options);
-    const encode = (value: unknown): Payload => context.values.encode(value, context.application);
+    const encode = (value: unknown): Payload => values.encode(value, application);
     const iterable = iterableSource(source as AsyncIterable<M>, encode, (items) =>
       CachedStream.disown(stream, items),
     );
@@ -92,7 +93,7 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   }
 
   async drain(options?: { timeoutMs?: number }): Promise<DrainReport> {
-    this.#supervisor.deadline.limit(deadlineMs(options));
+    this.#supervisor.parts.deadline.limit(deadlineMs(options));
     cancelIdleDrain(this.#supervisor.idle);
     this.#keepAlive.ref();
     this.#drained ??= this.#supervisor.drain().finally(() => clearInterval(this.#keepAlive));

@@ -3,15 +3,9 @@
 import { Module } from "node:module";
 import { workerData } from "node:worker_threads";
 import { setImmediate } from "@ringstage/base";
-import type { SupervisorCalls, ThreadCalls } from "./api/control.js";
-import type { Tracer } from "./api/tracing.js";
-import type { ThreadData } from "./supervise/thread.js";
-import { connect, serve } from "./thread/connection.js";
-import { exitThread } from "./thread/exit.js";
-import { Host } from "./thread/host.js";
-import { importFile } from "./thread/import-file.js";
-import { forwardOutput } from "./thread/output.js";
-import { Outbox } from "./thread/thread-context.js";
+import type { SupervisorCalls, ThreadCalls, Tracer } from "#api";
+import type { ThreadData } from "#supervise";
+import { connect, exitThread, forwardOutput, Host, importFile, Outbox, serve } from "#thread";
 
 async function begin(data: ThreadData): Promise<void> {
   const { handle, seat, main, output, toSupervisor, fromSupervisor } = data;

@@ -18,11 +18,6 @@ export function isPending(arena: Arena, spot: Spot): boolean {
   return revisit(arena, spot) && stateOf(Atomics.load(arena.words, spot.record)) !== State.Settled;
 }
 
-/** The serial that makes a spot of a record which this thread holds. */
-export function serialOf(arena: Arena, record: number): number {
-  return arena.words[arena.chunkOf(record) + ChunkWord.Serial];
-}
-
 /** The ring of a record that this thread holds, or has just found pending. */
 export function ringOf(arena: Arena, record: number): number {
   return arena.words[arena.chunkOf(record) + ChunkWord.Ring];

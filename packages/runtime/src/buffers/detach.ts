@@ -1,7 +1,6 @@
 import { type Extension, ValueFormat } from "@ringstage/queue/codec";
 import type { Payload } from "@ringstage/queue/memory";
-import { Flag } from "../mailbox/envelope.js";
-import type { Shared } from "../mailbox/site.js";
+import { Flag, type Shared } from "#mailbox";
 import { isBufferToken } from "./rented.js";
 
 /** What an Extension had packed, passed through unread. */

@@ -1,7 +1,6 @@
 import { checkWait, fields, flag, integer, RingstageError, slice, waitRules } from "@ringstage/base";
-import type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "../api/buffers.js";
-import { PAGE_BYTES, pageOf } from "../mailbox/pool.js";
-import type { Shared } from "../mailbox/site.js";
+import type { BufferPool, BufferStats, RentedBuffer, RentOptions } from "#api";
+import { PAGE_BYTES, pageOf, type Shared } from "#mailbox";
 import { type BufferToken, Rental } from "./rented.js";
 import type { Renters } from "./renters.js";
 import { type BufferStatsDeps, bufferStats } from "./stats.js";

@@ -2,8 +2,8 @@ import { inspect, types } from "node:util";
 import { integer, RingstageError } from "@ringstage/base";
 import { type Hold, NEEDS_EXTENSION } from "@ringstage/queue/codec";
 import type { Cargo } from "@ringstage/queue/memory";
-import type { RentedBuffer } from "../api/buffers.js";
-import { MAX_HOLDERS, type Pool, pageOf } from "../mailbox/pool.js";
+import type { RentedBuffer } from "#api";
+import { MAX_HOLDERS, type Pool, pageOf } from "#mailbox";
 
 /** A buffer in a message. One that has left the pool, for a dead letter or the disk, has its bytes in place of its page. */
 export interface BufferToken {

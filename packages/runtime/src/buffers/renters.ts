@@ -8,9 +8,8 @@ import {
   type Wait,
   WaitQueue,
 } from "@ringstage/base";
-import type { Shared } from "../mailbox/site.js";
-import { FREED } from "../mailbox/tally.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
+import { FREED, type Shared } from "#mailbox";
+import { type Loop, Poll, type Task } from "#schedule";
 import { type BufferStatsDeps, bufferStats } from "./stats.js";
 
 /** A thread that is claiming pages can hide free ones for a moment, and no signal follows that. */

@@ -1,7 +1,5 @@
-import type { BufferStats } from "../api/buffers.js";
-import { PAGE_BYTES } from "../mailbox/pool.js";
-import type { Shared } from "../mailbox/site.js";
-import { RingFact } from "../mailbox/status.js";
+import type { BufferStats } from "#api";
+import { PAGE_BYTES, RingFact, type Shared } from "#mailbox";
 
 export type BufferStatsDeps = Shared<"pool" | "status" | "addresses">;
 

@@ -1,7 +1,6 @@
-import type { Id, WaitNode, WaitReport } from "../api/control.js";
-import { ThrottledLog } from "../log/throttle.js";
-import { Notice } from "../mailbox/inbox.js";
-import type { Shared } from "../mailbox/site.js";
+import type { Id, WaitNode, WaitReport } from "#api";
+import { ThrottledLog } from "#log";
+import { Notice, type Shared } from "#mailbox";
 import { StuckGraph } from "./graph.js";
 import { nodeId } from "./nodes.js";
 

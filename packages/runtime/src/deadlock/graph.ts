@@ -1,4 +1,4 @@
-import type { WaitNode } from "../api/control.js";
+import type { WaitNode } from "#api";
 
 /** The nodes of a wait-for graph that can never go on. Whatever has no node is taken to be making progress. */
 export class StuckGraph {

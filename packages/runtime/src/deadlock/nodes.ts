@@ -1,16 +1,18 @@
 // Describes what a call is waiting for, and what holds up a worker, as nodes of the wait-for graph.
 
 import type { Waiter } from "@ringstage/base";
-import { type Spot, State } from "@ringstage/queue/ring";
-import type { Id, WaitNode } from "../api/control.js";
-import { laneRingsOf, type MailboxAddress } from "../mailbox/address.js";
-import type { Holder } from "../mailbox/pool.js";
-import type { Shared } from "../mailbox/site.js";
-import { RingFact } from "../mailbox/status.js";
-import type { Handler, Worker } from "../receive/worker.js";
-import { Ask } from "../send/asks.js";
-import type { Lane } from "../send/lane.js";
-import { Waiting } from "../send/waiting.js";
+import type { Id, WaitNode } from "#api";
+import {
+  type Holder,
+  laneRingsOf,
+  type MailboxAddress,
+  RingFact,
+  type Shared,
+  type Spot,
+  State,
+} from "#mailbox";
+import type { Handler, Worker } from "#receive";
+import { Ask, type Lane, Waiting } from "#send";
 
 export type Call = Ask | Waiting | Waiter;
 

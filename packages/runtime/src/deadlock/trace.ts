@@ -2,7 +2,7 @@
 // to the async functions that await it, as it does for the "at async" lines of a stack.
 
 import { DONE } from "@ringstage/base";
-import type { Handler } from "../receive/worker.js";
+import type { Handler } from "#receive";
 
 const MAX_FRAMES = 256;
 const NEVER = {

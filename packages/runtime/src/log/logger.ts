@@ -1,6 +1,6 @@
 import { close, openSync } from "node:fs";
 import type { DestinationStream, Logger } from "pino";
-import type { LogOptions } from "../api/options.js";
+import type { LogOptions } from "#api";
 
 type Pino = typeof import("pino").pino;
 

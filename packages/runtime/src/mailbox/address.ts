@@ -2,8 +2,7 @@
 
 import type { Schema } from "@ringstage/queue/codec";
 import type { RingId } from "@ringstage/queue/ring";
-import type { Overflow } from "../api/options.js";
-import type { ActorSettings } from "../api/settings.js";
+import type { ActorSettings, Overflow } from "#api";
 
 /** A lane's ring and, if the mailbox spills, the ring through which the supervisor takes its overflow. */
 export interface LaneRings {

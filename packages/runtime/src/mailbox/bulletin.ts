@@ -1,6 +1,6 @@
 import type { Format } from "@ringstage/queue/codec";
 import { type Arena, Copy, reserve, Size, Stretch, wordsIn } from "@ringstage/queue/memory";
-import type { Id } from "../api/control.js";
+import type { Id } from "#api";
 import type { MailboxAddress, TopicAddress } from "./address.js";
 
 const enum Slot {

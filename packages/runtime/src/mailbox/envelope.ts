@@ -9,7 +9,7 @@
  */
 
 import { type Arena, aligned, type Payload, type View } from "@ringstage/queue/memory";
-import type { Carrier } from "../api/tracing.js";
+import type { Carrier } from "#api";
 
 /** Offsets from the start of a record. */
 export const enum Envelope {

@@ -1,4 +1,4 @@
-import type { ActorSettings } from "../api/settings.js";
+import type { ActorSettings } from "#api";
 
 /** The lane of messages that have no value to go by, and of further values while every spare lane has mail. */
 export const SHARED_LANE = "*";

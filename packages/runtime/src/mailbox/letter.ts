@@ -1,6 +1,5 @@
 import type { Schema } from "@ringstage/queue/codec";
-import type { Id } from "../api/control.js";
-import type { DeadReason } from "../api/system.js";
+import type { DeadReason, Id } from "#api";
 
 /** The actor that a message was for. */
 export interface Addressee {

@@ -1,7 +1,6 @@
 import { RingstageError, show } from "@ringstage/base";
-import type { Id } from "../api/control.js";
-import type { ActorState, Stats } from "../api/ref.js";
-import { Health, Phase } from "../policy/lifecycle.js";
+import type { ActorState, Id, Stats } from "#api";
+import { Health, Phase } from "#policy";
 import { allRings, type MailboxAddress } from "./address.js";
 import { Notice } from "./inbox.js";
 import type { Meter } from "./meter.js";
@@ -10,7 +9,9 @@ import { readStats } from "./stats.js";
 import { ActorWord, MAIN } from "./status.js";
 import { RingCount, Tally } from "./tally.js";
 
-export type MailboxDeps = Shared<"addresses" | "status" | "rings" | "ringCounts" | "post" | "clock">;
+export type MailboxDeps = Shared<
+  "addresses" | "status" | "rings" | "counters" | "ringCounts" | "post" | "clock"
+>;
 
 /** One thread's view of an actor's mailbox: its address, its state and its counts. */
 export abstract class Mailbox {
@@ -76,7 +77,7 @@ export abstract class Mailbox {
     const { phase } = this;
     if (phase !== Phase.Open) return phase === Phase.Stopped ? "stopped" : "stopping";
     if (this.halted) return "halted";
-    return this.#deps.rings.total((this.address as MailboxAddress).annex.id, Tally.Down) > 0
+    return this.#deps.counters.total((this.address as MailboxAddress).annex.id, Tally.Down) > 0
       ? "restarting"
       : "running";
   }

@@ -14,9 +14,7 @@ import {
   Tail,
   type Trail,
 } from "@ringstage/queue/ring";
-import { outOfMemory } from "../api/errors.js";
-import { ORANGE } from "../api/memory.js";
-import type { Overflow } from "../api/options.js";
+import { ORANGE, type Overflow, outOfMemory } from "#api";
 import type { LaneRings, MailboxAddress } from "./address.js";
 import { Asker, ENVELOPE_WORDS, Envelope, Flag, flagsFor, type Postmark } from "./envelope.js";
 import type { Mailbox } from "./mailbox.js";

@@ -15,17 +15,14 @@ import { fixedLanes } from "./lane-names.js";
 import { Meter } from "./meter.js";
 import type { RingCounts } from "./ring-counts.js";
 import type { Status } from "./status.js";
-import { filled, moved, type Tally } from "./tally.js";
+import { filled, moved } from "./tally.js";
 import type { Timings } from "./timings.js";
 
-/** Works on rings as wholes: opens and closes them, keeps their counters, and repairs them after a death. */
+/** Works on rings as wholes: opens, closes and measures them, and repairs them after a death. */
 export class Rings {
   constructor(
     readonly arena: Arena,
-    readonly status: Status,
-    readonly switchboard: Switchboard,
-    readonly ringCounts: RingCounts,
-    readonly timings: Timings,
+    readonly deps: { status: Status; switchboard: Switchboard; ringCounts: RingCounts; timings: Timings },
   ) {}
 
   /** How many rings there can be. Those with the lowest numbers are the inboxes. */
@@ -46,8 +43,8 @@ export class Rings {
   open(number: number, quota: Quota, slot: number, partition: number): RingId | undefined {
     const ring = openRing(this.arena, number, quota);
     if (ring === undefined) return undefined;
-    this.status.assign(ring, slot, partition);
-    this.ringCounts.clear(number);
+    this.deps.status.assign(ring, slot, partition);
+    this.deps.ringCounts.clear(number);
     return ring;
   }
 
@@ -62,13 +59,13 @@ export class Rings {
     this.wake(rings);
     for (const ring of rings) {
       destroyRing(this.arena, ring);
-      this.timings.clear(ring.id);
+      this.deps.timings.clear(ring.id);
     }
   }
 
   /** Wakes all that waits at either end. */
   wake(rings: readonly RingId[]): void {
-    for (const { id } of rings) for (const signal of [filled, moved]) this.switchboard.raise(signal(id));
+    for (const { id } of rings) for (const signal of [filled, moved]) this.deps.switchboard.raise(signal(id));
   }
 
   /** Finishes what a dead thread left half done, and returns the records that it held. This thread holds them now. */
@@ -81,37 +78,18 @@ export class Rings {
   }
 
   consumer(ring: RingId): Consumer {
-    return new Consumer(this.arena, this.switchboard, ring);
-  }
-
-  /** Adds to this thread's share of a counter. */
-  add(ring: number, tally: Tally, amount: number): void {
-    this.arena.add(ring, tally, amount);
-  }
-
-  /** Sets one thread's share of a counter. */
-  set(seat: number, ring: number, tally: Tally, value: number): void {
-    this.arena.set(seat, ring, tally, value);
-  }
-
-  /** One thread's share of a counter. */
-  get(seat: number, ring: number, tally: Tally): number {
-    return this.arena.get(seat, ring, tally);
-  }
-
-  total(ring: number, tally: Tally): number {
-    return this.arena.total(ring, tally);
+    return new Consumer(this.arena, this.deps.switchboard, ring);
   }
 
   meter(rings: readonly RingId[], past?: Past): Meter {
-    return new Meter(this.arena, this.ringCounts, rings, past);
+    return new Meter(this.arena, this.deps.ringCounts, rings, past);
   }
 
   /** A meter for each lane of a layout that has a name. */
   laneMeters({ lanes }: MailboxAddress, layout: Layout): [name: string, meter: Meter][] {
     const names = fixedLanes(lanes);
     return layout.partitions[0].flatMap(({ ring }, lane) => {
-      const name = names[lane] ?? this.status.nameOf(ring.id);
+      const name = names[lane] ?? this.deps.status.nameOf(ring.id);
       return name === undefined ? [] : [[name, this.meter(ringsOfLane(layout, lane))]];
     });
   }

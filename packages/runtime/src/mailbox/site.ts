@@ -11,9 +11,8 @@ import { Arena } from "@ringstage/queue/memory";
 import { Switchboard } from "@ringstage/queue/park";
 import type { RingId } from "@ringstage/queue/ring";
 import type { Logger } from "pino";
-import type { SystemSettings } from "../api/system-settings.js";
-import type { Tracer } from "../api/tracing.js";
-import { lazyLogger } from "../log/logger.js";
+import type { SystemSettings, Tracer } from "#api";
+import { lazyLogger } from "#log";
 import { Bulletin } from "./bulletin.js";
 import { Endings } from "./endings.js";
 import { InboxReader, Post } from "./inbox.js";
@@ -23,6 +22,7 @@ import { RingCounts } from "./ring-counts.js";
 import { Rings } from "./rings.js";
 import { Status } from "./status.js";
 import { maxNoteBytes, type SystemHandle } from "./system-handle.js";
+import type { Counters } from "./tally.js";
 import { Timings } from "./timings.js";
 
 export interface SiteOptions {
@@ -39,71 +39,54 @@ export type Shared<Part extends keyof Site> = Pick<Site, Part>;
 
 /** One thread's view of the system's shared memory. */
 export class Site {
-  readonly systemId: string;
-  readonly settings: SystemSettings;
+  readonly systemId: string = this.handle.id;
+  readonly settings: SystemSettings = this.handle.settings;
+  readonly clock: Clock = this.options.clock ?? realClock;
+  readonly tracer: Tracer | undefined = this.options.tracer;
+  readonly inline: boolean = this.options.inline ?? false;
+  readonly log: () => Logger = lazyLogger(this.settings.log);
+  private readonly arena: Arena =
+    this.options.previous?.rings.arena ?? new Arena(this.handle.arena, this.seat);
+  readonly switchboard: Switchboard = new Switchboard(this.handle.switchboard, this.seat);
+  readonly status: Status = new Status(this.handle.status);
   /** This thread's sender id. */
-  readonly origin: number;
-  readonly clock: Clock;
-  readonly tracer: Tracer | undefined;
-  readonly inline: boolean;
-  readonly log: () => Logger;
-  readonly shapes: ShapeTable;
+  readonly origin: number = this.status.origin(this.seat);
+  readonly shapes: ShapeTable = new ShapeTable(this.handle.shapes);
   /** Encodes users' messages and replies. */
-  readonly values: Format;
+  readonly values: Format = this.#format(
+    this.settings.maxMessageBytes,
+    "send it in parts, or raise maxMessageBytes",
+  );
   /** Encodes the runtime's own data, which often travels beside a message and does not count towards its limit. */
-  readonly notes: Format;
-  readonly switchboard: Switchboard;
-  readonly status: Status;
-  readonly addresses: Bulletin;
-  readonly timings: Timings;
-  readonly ringCounts: RingCounts;
-  readonly rings: Rings;
-  readonly records: Records;
-  readonly inboxes: readonly RingId[];
-  readonly post: Post;
-  readonly inboxReader: InboxReader;
-  readonly endings: Endings;
-  readonly pool: Pool;
+  readonly notes: Format = this.#format(
+    maxNoteBytes(this.settings),
+    "make it smaller, as this limit is fixed",
+  );
+  readonly addresses: Bulletin = new Bulletin(this.handle.bulletin, this.arena, this.notes);
+  readonly timings: Timings = new Timings(this.handle.timings);
+  readonly ringCounts: RingCounts = new RingCounts(this.handle.ringCounts);
+  readonly counters: Counters = this.arena;
+  readonly rings: Rings = new Rings(this.arena, this);
+  readonly records: Records = new Records(this.arena, this);
+  readonly inboxes: readonly RingId[] = this.handle.inboxes;
+  readonly post: Post = new Post(this.arena, this.switchboard, this.inboxes);
+  readonly inboxReader: InboxReader = new InboxReader(
+    this.arena,
+    this.inboxes[this.seat],
+    this.origin,
+    this.records,
+  );
+  readonly endings: Endings = new Endings(this.arena, this);
+  readonly pool: Pool = new Pool(this.handle.pool, this.arena, this.status, this.switchboard);
 
   constructor(
-    handle: SystemHandle,
+    private readonly handle: SystemHandle,
     readonly seat: number,
-    { clock = realClock, tracer, inline = false, previous }: SiteOptions,
-  ) {
-    const { settings, inboxes } = handle;
-    const arena = previous?.rings.arena ?? new Arena(handle.arena, seat);
-    const switchboard = new Switchboard(handle.switchboard, seat);
-    const status = new Status(handle.status);
-    const shapes = new ShapeTable(handle.shapes);
-    const notes = new ValueFormat(
-      { bytes: maxNoteBytes(settings), remedy: "make it smaller, as this limit is fixed" },
-      shapes,
-    );
-    this.systemId = handle.id;
-    this.settings = settings;
-    this.origin = status.origin(seat);
-    this.clock = clock;
-    this.tracer = tracer;
-    this.inline = inline;
-    this.log = lazyLogger(settings.log);
-    this.shapes = shapes;
-    this.values = new ValueFormat(
-      { bytes: settings.maxMessageBytes, remedy: "send it in parts, or raise maxMessageBytes" },
-      shapes,
-    );
-    this.notes = notes;
-    this.switchboard = switchboard;
-    this.status = status;
-    this.addresses = new Bulletin(handle.bulletin, arena, notes);
-    this.timings = new Timings(handle.timings);
-    this.ringCounts = new RingCounts(handle.ringCounts);
-    this.rings = new Rings(arena, status, switchboard, this.ringCounts, this.timings);
-    this.records = new Records(arena, status, switchboard, notes, handle.id);
-    this.inboxes = inboxes;
-    this.post = new Post(arena, switchboard, inboxes);
-    this.inboxReader = new InboxReader(arena, inboxes[seat], this.origin, this.records);
-    this.endings = new Endings(arena, this.records, this.post, status, switchboard, notes);
-    this.pool = new Pool(handle.pool, arena, status, switchboard);
+    private readonly options: SiteOptions,
+  ) {}
+
+  #format(bytes: number, remedy: string): Format {
+    return new ValueFormat({ bytes, remedy }, this.shapes);
   }
 
   /** The format of the messages of an actor with that codec. */

@@ -1,4 +1,4 @@
-import type { Stats } from "../api/ref.js";
+import type { Stats } from "#api";
 import { layoutsOf, type MailboxAddress } from "./address.js";
 import { SHARED_LANE } from "./lane-names.js";
 import { ENDINGS, type Meter } from "./meter.js";
@@ -27,7 +27,7 @@ export function readStats(
     queued: claimed - taken + Math.max(0, deferred - returned - stranded),
     inFlight: taken - voids - done - failed - dead - dropped - deferred,
     refused: meter.count(RingCount.Refused),
-    spilled: deferred - (address === undefined ? 0 : rings.total(address.annex.id, Tally.Moved)),
+    spilled: deferred - (address === undefined ? 0 : rings.arena.total(address.annex.id, Tally.Moved)),
     oldestMs: meter.oldestMs(now),
     lanes: address === undefined ? {} : readLanes(rings, address, done),
     batches: {

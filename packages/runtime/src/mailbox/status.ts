@@ -2,8 +2,8 @@
 import { reserve, wordsIn } from "@ringstage/queue/memory";
 import { Doorbell } from "@ringstage/queue/park";
 import type { RingId } from "@ringstage/queue/ring";
-import type { Id } from "../api/control.js";
-import { type Health, type Life, Phase } from "../policy/lifecycle.js";
+import type { Id } from "#api";
+import { type Health, type Life, Phase } from "#policy";
 import { seatOfOrigin } from "./envelope.js";
 
 /** The supervisor's thread slot. */

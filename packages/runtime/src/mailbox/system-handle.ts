@@ -5,7 +5,7 @@ import { createShapeTable } from "@ringstage/queue/codec";
 import { Arena, type ArenaHandle, createArena, reserving, Size } from "@ringstage/queue/memory";
 import { createSwitchboard, type SwitchboardHandle } from "@ringstage/queue/park";
 import { openRing, type RingId } from "@ringstage/queue/ring";
-import { POOL_SHARE, type SystemSettings } from "../api/system-settings.js";
+import { POOL_SHARE, type SystemSettings } from "#api";
 import { createBulletin } from "./bulletin.js";
 import { ENVELOPE_WORDS } from "./envelope.js";
 import { createPool, type PoolHandle, poolBytes } from "./pool.js";

@@ -1,3 +1,5 @@
+import type { Arena } from "@ringstage/queue/memory";
+
 /**
  * What each seat counts for each ring. A thread writes only its own, except for `Down`, and readers add them up.
  * Each takes 65 MiB of a default system's address space, so a count that is seldom written is a `RingCount`.
@@ -17,6 +19,9 @@ export const enum Tally {
   Down,
   Length,
 }
+
+/** Reads and writes `Counter`s. `add` changes this thread's share, and `total` adds up all threads' shares. */
+export type Counters = Pick<Arena, "add" | "get" | "set" | "total">;
 
 /** What all threads count together for each ring, with atomic writes. */
 export const enum RingCount {

@@ -1,7 +1,5 @@
 import { anything, fields } from "@ringstage/base";
-import { fileUrl } from "../api/actor.js";
-import { ownFile } from "../api/bundling.js";
-import type { Tracing } from "../api/tracing.js";
+import { fileUrl, ownFile, type Tracing } from "#api";
 import tracer from "./tracer.js";
 
 export { observeMetrics } from "./metrics.js";

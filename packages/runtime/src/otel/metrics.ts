@@ -1,8 +1,12 @@
 import { type BatchObservableResult, type MeterProvider, metrics, type Observable } from "@opentelemetry/api";
-import { MEMORY_LEVELS } from "../api/memory.js";
-import type { ActorStats, Percentiles, SystemStats } from "../api/stats.js";
-import type { StreamStats } from "../api/stream.js";
-import type { System } from "../api/system.js";
+import {
+  type ActorStats,
+  MEMORY_LEVELS,
+  type Percentiles,
+  type StreamStats,
+  type System,
+  type SystemStats,
+} from "#api";
 
 type Row = [value: number, attributes?: Record<string, string | number>];
 

@@ -1,6 +1,6 @@
 import { context, propagation, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } from "@opentelemetry/api";
 import { asError } from "@ringstage/base";
-import type { Carrier, Tracer } from "../api/tracing.js";
+import type { Carrier, Tracer } from "#api";
 
 const spans = trace.getTracer("ringstage");
 

@@ -1,6 +1,6 @@
 // Each judges a stream's pressure from its subscribers' lags, and lets go as soon as they are down to half its threshold.
 
-import type { Monitor } from "../api/stream-settings.js";
+import type { Monitor } from "#api";
 
 export interface LagMonitor {
   isPressed(lags: readonly number[], now: number): boolean;

@@ -1,9 +1,7 @@
 import type { Timer } from "@ringstage/base";
-import type { Delivery } from "../api/behavior.js";
-import type { Carrier, Traced } from "../api/tracing.js";
-import type { Addressee } from "../mailbox/letter.js";
-import type { Records } from "../mailbox/records.js";
-import { abortIsolated } from "../schedule/isolate.js";
+import type { Carrier, Delivery, Traced } from "#api";
+import type { Addressee, Records } from "#mailbox";
+import { abortIsolated } from "#schedule";
 import type { Job } from "./job.js";
 import type { MessageReader } from "./reader.js";
 

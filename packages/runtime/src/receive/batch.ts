@@ -1,8 +1,8 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
 import { codecFor } from "@ringstage/queue/codec";
 import type { View } from "@ringstage/queue/memory";
-import type { Batch, Trigger } from "../api/behavior.js";
-import type { Members } from "../mailbox/batch.js";
+import type { Batch, Trigger } from "#api";
+import type { Members } from "#mailbox";
 import type { Attempt } from "./attempt.js";
 import { orderRecords, orderValues } from "./order.js";
 

@@ -1,11 +1,6 @@
 import type { Timer } from "@ringstage/base";
-import { State } from "@ringstage/queue/ring";
-import type { Trigger } from "../api/behavior.js";
-import type { ActorSettings, BatchSettings } from "../api/settings.js";
-import { type Held, Members, membersOf } from "../mailbox/batch.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Shared } from "../mailbox/site.js";
-import { RingCount } from "../mailbox/tally.js";
+import type { ActorSettings, BatchSettings, Trigger } from "#api";
+import { Flag, type Held, Members, membersOf, RingCount, type Shared, State } from "#mailbox";
 import type { Intake } from "./intake.js";
 import { Job } from "./job.js";
 import type { Outcomes } from "./outcomes.js";

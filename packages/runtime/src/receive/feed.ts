@@ -1,15 +1,17 @@
-import { State } from "@ringstage/queue/ring";
-import type { Trigger } from "../api/behavior.js";
-import type { WorkerSpec } from "../api/control.js";
-import { ORANGE } from "../api/memory.js";
-import type { ActorSettings } from "../api/settings.js";
-import type { MailboxAddress } from "../mailbox/address.js";
-import { type Held, membersOf, regroup } from "../mailbox/batch.js";
-import { fixedLanes, laneWeights } from "../mailbox/lane-names.js";
-import type { Shared } from "../mailbox/site.js";
-import { ActorWord } from "../mailbox/status.js";
-import { Phase } from "../policy/lifecycle.js";
-import type { Task } from "../schedule/loop.js";
+import { type ActorSettings, ORANGE, type Trigger, type WorkerSpec } from "#api";
+import {
+  ActorWord,
+  fixedLanes,
+  type Held,
+  laneWeights,
+  type MailboxAddress,
+  membersOf,
+  regroup,
+  type Shared,
+  State,
+} from "#mailbox";
+import { Phase } from "#policy";
+import type { Task } from "#schedule";
 import { Batcher, type BatcherDeps } from "./batcher.js";
 import { Hand } from "./hand.js";
 import { Intake, type IntakeDeps } from "./intake.js";

@@ -1,8 +1,6 @@
 import { List, type Timer } from "@ringstage/base";
-import type { Quota } from "@ringstage/queue/ring";
-import { STANDSTILL_MS } from "../api/rules.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Shared } from "../mailbox/site.js";
+import { STANDSTILL_MS } from "#api";
+import { Flag, type Quota, type Shared } from "#mailbox";
 import type { Intake } from "./intake.js";
 import type { Job } from "./job.js";
 

@@ -1,14 +1,20 @@
 import { allowsNaps } from "@ringstage/queue/park";
-import { Miss, type Quota, type RingId, type State } from "@ringstage/queue/ring";
-import type { Members } from "../mailbox/batch.js";
-import type { Consumer } from "../mailbox/consumer.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Records } from "../mailbox/records.js";
-import type { Rings } from "../mailbox/rings.js";
-import type { Shared } from "../mailbox/site.js";
-import { filled, ringOfSignal } from "../mailbox/tally.js";
-import { FairQueue, type Share } from "../policy/fair-queue.js";
-import type { Loop, Task } from "../schedule/loop.js";
+import {
+  type Consumer,
+  Flag,
+  filled,
+  type Members,
+  Miss,
+  type Quota,
+  type Records,
+  type RingId,
+  type Rings,
+  ringOfSignal,
+  type Shared,
+  type State,
+} from "#mailbox";
+import { FairQueue, type Share } from "#policy";
+import type { Loop, Task } from "#schedule";
 import { Job } from "./job.js";
 import type { Watermark } from "./watermark.js";
 

@@ -1,6 +1,6 @@
-import type { Trigger } from "../api/behavior.js";
-import type { Rental } from "../buffers/rented.js";
-import type { Held, Members } from "../mailbox/batch.js";
+import type { Trigger } from "#api";
+import type { Rental } from "#buffers";
+import type { Held, Members } from "#mailbox";
 import type { Failure } from "./outcomes.js";
 
 /**

@@ -2,10 +2,8 @@
 
 import { RingstageError, show } from "@ringstage/base";
 import type { StructField } from "@ringstage/queue/codec";
-import type { Members } from "../mailbox/batch.js";
-import type { Records } from "../mailbox/records.js";
-import { radixSort } from "../policy/radix-sort.js";
-import { setFieldKey, setNumberKey } from "../policy/sort-key.js";
+import type { Members, Records } from "#mailbox";
+import { radixSort, setFieldKey, setNumberKey } from "#policy";
 
 /** Reads the keys in the order that the records lie in memory, and decodes nothing. */
 export function orderRecords(

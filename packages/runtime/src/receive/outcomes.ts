@@ -1,24 +1,27 @@
 import { asError, RingstageError, show } from "@ringstage/base";
 import type { Extension } from "@ringstage/queue/codec";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import { PermanentError } from "../api/actor.js";
-import { likeness } from "../api/errors.js";
-import type { ActorSettings } from "../api/settings.js";
-import type { DeadReason } from "../api/system.js";
-import { type DetachDeps, detach } from "../buffers/detach.js";
-import { discardBuffers } from "../buffers/rented.js";
-import { summary } from "../log/logger.js";
-import { ThrottledLog } from "../log/throttle.js";
-import { type Held, type Members, membersOf } from "../mailbox/batch.js";
-import type { Endings } from "../mailbox/endings.js";
-import { Flag, seatOfOrigin } from "../mailbox/envelope.js";
-import { Notice } from "../mailbox/inbox.js";
-import { type Addressee, type LetterHead, letterHead } from "../mailbox/letter.js";
-import type { Records } from "../mailbox/records.js";
-import type { Shared } from "../mailbox/site.js";
-import { MAIN, SeatCount } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
-import type { Sender } from "../send/sender.js";
+import { type ActorSettings, type DeadReason, likeness, PermanentError } from "#api";
+import { type DetachDeps, detach, discardBuffers } from "#buffers";
+import { summary, ThrottledLog } from "#log";
+import {
+  type Addressee,
+  type Endings,
+  Flag,
+  type Held,
+  type LetterHead,
+  letterHead,
+  MAIN,
+  type Members,
+  membersOf,
+  Notice,
+  type Records,
+  SeatCount,
+  type Shared,
+  seatOfOrigin,
+  Tally,
+} from "#mailbox";
+import type { Sender } from "#send";
 
 export interface Failure {
   readonly reason: DeadReason;

@@ -1,7 +1,7 @@
 import type { Timer } from "@ringstage/base";
-import type { Id } from "../api/control.js";
-import type { Shared } from "../mailbox/site.js";
-import type { Routes } from "../send/routes.js";
+import type { Id } from "#api";
+import type { Shared } from "#mailbox";
+import type { Routes } from "#send";
 
 /** A suspect may be waiting for a neighbour in some way that we cannot see, so neither waits for the other longer than this. */
 const MAX_WAIT_MS = 10_000;

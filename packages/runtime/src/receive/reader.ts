@@ -1,9 +1,7 @@
 import { type Extension, type Format, type Schema, type Struct, structOf } from "@ringstage/queue/codec";
-import type { Rental } from "../buffers/rented.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Records } from "../mailbox/records.js";
-import type { Shared } from "../mailbox/site.js";
-import type { Sender } from "../send/sender.js";
+import type { Rental } from "#buffers";
+import { Flag, type Records, type Shared } from "#mailbox";
+import type { Sender } from "#send";
 import type { Job } from "./job.js";
 
 /** Reads a worker's messages where they lie in its rings. */

@@ -1,5 +1,4 @@
-import type { Shared } from "../mailbox/site.js";
-import { Timing } from "../mailbox/timings.js";
+import { type Shared, Timing } from "#mailbox";
 import type { Attempt } from "./attempt.js";
 
 /** A prime, so that no pattern among the messages keeps in step with it. */

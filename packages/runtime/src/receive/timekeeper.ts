@@ -1,8 +1,6 @@
 import type { Heap, Ranked } from "@ringstage/base";
-import { handlerTimedOut } from "../api/errors.js";
-import type { Addressee } from "../mailbox/letter.js";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
+import { handlerTimedOut } from "#api";
+import { type Addressee, SeatCount, type Shared } from "#mailbox";
 import type { Attempt } from "./attempt.js";
 
 export interface TimekeeperDeps extends Shared<"seat" | "clock" | "status"> {

@@ -1,6 +1,4 @@
-import type { Held } from "../mailbox/batch.js";
-import type { RingCounts } from "../mailbox/ring-counts.js";
-import { RingCount } from "../mailbox/tally.js";
+import { type Held, RingCount, type RingCounts } from "#mailbox";
 
 /**
  * Tells senders how far a worker has got in the shared lane, so that a value whose mail has ended can leave it.

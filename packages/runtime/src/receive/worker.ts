@@ -1,24 +1,28 @@
 import { DONE, type Link, List, RingstageError, show, slice } from "@ringstage/base";
-import { type Orphan, State } from "@ringstage/queue/ring";
-import type { Batch, Delivery } from "../api/behavior.js";
-import type { Id, SupervisorCalls, WorkerSpec } from "../api/control.js";
-import { type ActorSettings, DEFAULT_BATCH } from "../api/settings.js";
-import type { Tracer } from "../api/tracing.js";
-import { Holdings } from "../buffers/holdings.js";
-import type { MailboxAddress } from "../mailbox/address.js";
-import { orphansOf } from "../mailbox/batch.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Records } from "../mailbox/records.js";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import { backoffMs } from "../policy/backoff.js";
-import { Health, Phase } from "../policy/lifecycle.js";
-import type { Changes } from "../schedule/changes.js";
-import { isolate } from "../schedule/isolate.js";
-import { Poll, type Task } from "../schedule/loop.js";
-import type { Callers, Owner } from "../send/caller.js";
-import { packThrown } from "../send/parcel.js";
-import type { Sender } from "../send/sender.js";
+import {
+  type ActorSettings,
+  type Batch,
+  DEFAULT_BATCH,
+  type Delivery,
+  type Id,
+  type SupervisorCalls,
+  type Tracer,
+  type WorkerSpec,
+} from "#api";
+import { Holdings } from "#buffers";
+import {
+  Flag,
+  type MailboxAddress,
+  type Orphan,
+  orphansOf,
+  type Records,
+  SeatCount,
+  type Shared,
+  State,
+} from "#mailbox";
+import { backoffMs, Health, Phase } from "#policy";
+import { type Changes, isolate, Poll, type Task } from "#schedule";
+import { type Callers, type Owner, packThrown, type Sender } from "#send";
 import { Attempt, AttemptDelivery, type AttemptOwner, tracedOf } from "./attempt.js";
 import { BatchView } from "./batch.js";
 import { Feed, type FeedDeps } from "./feed.js";

@@ -1,6 +1,5 @@
 import { clearTimeout, delay, setTimeout } from "@ringstage/base";
-import type { RingId } from "@ringstage/queue/ring";
-import { filled, moved, UNBLOCKED } from "../mailbox/tally.js";
+import { filled, moved, type RingId, UNBLOCKED } from "#mailbox";
 import { type Loop, Poll, type Task } from "./loop.js";
 
 /** A deadline moves with progress and raises no signal, so a wait wakes this often to read it. */

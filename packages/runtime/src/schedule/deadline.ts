@@ -1,6 +1,6 @@
-import { STANDSTILL_MS } from "../api/rules.js";
-import type { Shared } from "../mailbox/site.js";
-import { Progress, type Workload } from "../policy/progress.js";
+import { STANDSTILL_MS } from "#api";
+import type { Shared } from "#mailbox";
+import { Progress, type Workload } from "#policy";
 import type { Changes } from "./changes.js";
 
 const SAMPLE_MS = 250;

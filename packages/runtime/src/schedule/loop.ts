@@ -1,8 +1,6 @@
 import { DONE, nextTick, slice } from "@ringstage/base";
 import { type Doorbell, NAP_MS, Spin, type Switchboard, standBack } from "@ringstage/queue/park";
-import type { Shared } from "../mailbox/site.js";
-import { MAIN } from "../mailbox/status.js";
-import { EVERYTHING } from "../mailbox/tally.js";
+import { EVERYTHING, MAIN, type Shared } from "#mailbox";
 import { isolate } from "./isolate.js";
 
 export const enum Poll {

@@ -1,9 +1,8 @@
 import { type RingstageError, show } from "@ringstage/base";
-import { Miss } from "@ringstage/queue/ring";
-import type { Id } from "../api/control.js";
-import { SHED } from "../mailbox/producer.js";
+import type { Id } from "#api";
+import { Miss, SHED } from "#mailbox";
 import type { Caller } from "./caller.js";
-import { type Part, partIn } from "./parts.js";
+import { type Part, partIn } from "./pending-send.js";
 import type { Route } from "./route.js";
 import type { Target } from "./target.js";
 

@@ -1,11 +1,6 @@
 import { RingstageError } from "@ringstage/base";
-import { type RingId, State } from "@ringstage/queue/ring";
-import { halted } from "../api/errors.js";
-import { STANDSTILL_MS } from "../api/rules.js";
-import type { MailboxAddress } from "../mailbox/address.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Meter } from "../mailbox/meter.js";
-import type { Shared } from "../mailbox/site.js";
+import { halted, STANDSTILL_MS } from "#api";
+import { Flag, type MailboxAddress, type Meter, type RingId, type Shared, State } from "#mailbox";
 import type { Ask } from "./asks.js";
 import type { Lane } from "./lane.js";
 

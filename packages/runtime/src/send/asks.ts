@@ -1,13 +1,9 @@
 import { deferred, Patience, RingstageError, show, type Wait, withMayHaveRun } from "@ringstage/base";
-import { Miss, type Spot, State } from "@ringstage/queue/ring";
-import { dropped } from "../api/errors.js";
-import { Asker, type Postmark } from "../mailbox/envelope.js";
-import { Notice } from "../mailbox/inbox.js";
-import { SHED } from "../mailbox/producer.js";
-import type { Shared } from "../mailbox/site.js";
+import { dropped } from "#api";
+import { Asker, Miss, Notice, type Postmark, SHED, type Shared, type Spot, State } from "#mailbox";
 import type { Blocked, Caller, Callers, Owner } from "./caller.js";
 import type { Lane } from "./lane.js";
-import type { Part } from "./parts.js";
+import type { Part } from "./pending-send.js";
 import type { Waiting, WaitingCall } from "./waiting.js";
 
 const MAX_ASKS = 1 << 20;

@@ -2,11 +2,10 @@
 
 import { now, RingstageError, show, timedOut } from "@ringstage/base";
 import { Spin, standBack } from "@ringstage/queue/park";
-import { consumersOf, type MailboxAddress } from "../mailbox/address.js";
-import type { Shared } from "../mailbox/site.js";
-import { Poll, type Task } from "../schedule/loop.js";
+import { consumersOf, type MailboxAddress, type Shared } from "#mailbox";
+import { Poll, type Task } from "#schedule";
 import type { Owner } from "./caller.js";
-import type { Part } from "./parts.js";
+import type { Part } from "./pending-send.js";
 import { SWEEP_MS, type Sweeper } from "./sweeper.js";
 import { Waiting, type WaitingCall, type WaitingDeps } from "./waiting.js";
 import type { WaitingSends } from "./waiting-sends.js";

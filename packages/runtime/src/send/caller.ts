@@ -1,6 +1,6 @@
 import type { Extension } from "@ringstage/queue/codec";
-import type { Id } from "../api/control.js";
-import type { Status } from "../mailbox/status.js";
+import type { Id } from "#api";
+import type { Status } from "#mailbox";
 
 /** A worker, as the sends that it makes see it. */
 export interface Owner {

@@ -1,20 +1,17 @@
 import { duration, RingstageError, show } from "@ringstage/base";
-import { Miss } from "@ringstage/queue/ring";
-import type { Shared } from "../mailbox/site.js";
-import { MAIN } from "../mailbox/status.js";
-import { RingCount, Tally } from "../mailbox/tally.js";
+import { MAIN, Miss, RingCount, type Shared, Tally } from "#mailbox";
 import { ActorTarget } from "./actor-target.js";
 import type { Caller } from "./caller.js";
-import { type Part, partIn } from "./parts.js";
+import { type Part, partIn } from "./pending-send.js";
 import type { Route } from "./route.js";
 
 const MAX_DELAYED = 1_000_000;
 const MAX_DELAYED_BYTES = 256 * 1024 * 1024;
 
-export type DelayDeps = Shared<"clock" | "rings" | "ringCounts">;
+export type DelayDeps = Shared<"clock" | "counters" | "ringCounts">;
 
-export function assertRoomForDelay({ rings, ringCounts }: DelayDeps, { annex, name }: Route): void {
-  const count = rings.get(MAIN, annex.ring.id, Tally.Waiting);
+export function assertRoomForDelay({ counters, ringCounts }: DelayDeps, { annex, name }: Route): void {
+  const count = counters.get(MAIN, annex.ring.id, Tally.Waiting);
   const bytes = ringCounts.get(annex.ring.id, RingCount.HeldBytes);
   if (count < MAX_DELAYED && bytes < MAX_DELAYED_BYTES) return;
   const problem = `${show(name)} has ${count} delayed messages (${bytes} bytes) already; keep longer schedules in a database`;

@@ -1,8 +1,7 @@
 import { RingstageError, show } from "@ringstage/base";
-import type { SupervisorCalls } from "../api/control.js";
-import type { Shared } from "../mailbox/site.js";
-import { Tally } from "../mailbox/tally.js";
-import type { Loop } from "../schedule/loop.js";
+import type { SupervisorCalls } from "#api";
+import { type Shared, Tally } from "#mailbox";
+import type { Loop } from "#schedule";
 import type { Owner } from "./caller.js";
 import type { Lane } from "./lane.js";
 import type { Route } from "./route.js";

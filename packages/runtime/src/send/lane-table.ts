@@ -1,10 +1,6 @@
-import type { RingId } from "@ringstage/queue/ring";
-import type { ActorSettings } from "../api/settings.js";
-import { type Layout, ringsOfLane } from "../mailbox/address.js";
-import { fixedLanes } from "../mailbox/lane-names.js";
-import type { Meter } from "../mailbox/meter.js";
-import { RingCount, Tally } from "../mailbox/tally.js";
-import { hashOf } from "../policy/partition.js";
+import type { ActorSettings } from "#api";
+import { fixedLanes, type Layout, type Meter, RingCount, type RingId, ringsOfLane, Tally } from "#mailbox";
+import { hashOf } from "#policy";
 import { Sharers, type SharersDeps, type UsedLane } from "./sharers.js";
 import { SpareLanes } from "./spare-lanes.js";
 

@@ -1,12 +1,9 @@
 import { WaitQueue } from "@ringstage/base";
 import type { RawRecord } from "@ringstage/queue/codec";
 import type { Payload } from "@ringstage/queue/memory";
-import { Miss } from "@ringstage/queue/ring";
-import type { Overflow } from "../api/options.js";
-import type { LaneRings } from "../mailbox/address.js";
-import { Producer, type ProducerDeps } from "../mailbox/producer.js";
-import type { Shared } from "../mailbox/site.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
+import type { Overflow } from "#api";
+import { type LaneRings, Miss, Producer, type ProducerDeps, type Shared } from "#mailbox";
+import { type Loop, Poll, type Task } from "#schedule";
 import { Rest } from "./rest.js";
 import type { Route } from "./route.js";
 

@@ -2,8 +2,7 @@ import { types } from "node:util";
 import { MessagePort } from "node:worker_threads";
 import { type Extension, ValueFormat } from "@ringstage/queue/codec";
 import { aligned, Copy, View } from "@ringstage/queue/memory";
-import type { Parcel } from "../api/control.js";
-import { likeness } from "../api/errors.js";
+import { likeness, type Parcel } from "#api";
 
 const format = new ValueFormat({ bytes: 2 ** 30, remedy: "put the bulk of it in a SharedArrayBuffer" });
 

@@ -1,19 +1,23 @@
 import { inspect } from "node:util";
 import { checkWait, integer, invalidOption, RingstageError, show, type Wait } from "@ringstage/base";
-import { Miss } from "@ringstage/queue/ring";
-import type { Id, SupervisorCalls } from "../api/control.js";
-import { halted } from "../api/errors.js";
-import { callsThrough } from "../api/methods.js";
-import type { ActorState, Ref, Stats } from "../api/ref.js";
-import { deadlineMs } from "../api/rules.js";
-import { MAX_THREADS } from "../api/system-settings.js";
-import { summary } from "../log/logger.js";
-import type { Shared } from "../mailbox/site.js";
+import {
+  type ActorState,
+  callsThrough,
+  deadlineMs,
+  halted,
+  type Id,
+  MAX_THREADS,
+  type Ref,
+  type Stats,
+  type SupervisorCalls,
+} from "#api";
+import { summary } from "#log";
+import { Miss, type Shared } from "#mailbox";
 import { ActorTarget } from "./actor-target.js";
 import { Ask, type AskDeps } from "./asks.js";
 import type { Caller } from "./caller.js";
 import { type DelayDeps, DelayedTarget } from "./delayed-target.js";
-import { partIn } from "./parts.js";
+import { partIn } from "./pending-send.js";
 import type { Route } from "./route.js";
 import type { Routes } from "./routes.js";
 import { Sink, type SinkDeps } from "./sink.js";

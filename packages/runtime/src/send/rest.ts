@@ -1,5 +1,5 @@
 import type { Clock } from "@ringstage/base";
-import type { Producer } from "../mailbox/producer.js";
+import type { Producer } from "#mailbox";
 
 const PAUSE_MS = 1;
 /** A lane is long if no worker could empty it in one pause: it has this many messages, or fewer that are this heavy. */

@@ -1,16 +1,18 @@
 import { RingstageError, show } from "@ringstage/base";
 import { type Extension, type Format, RawRecord, type Struct, structOf } from "@ringstage/queue/codec";
 import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
-import type { RingId } from "@ringstage/queue/ring";
-import type { Id } from "../api/control.js";
-import type { MailboxAddress } from "../mailbox/address.js";
-import type { Extras } from "../mailbox/envelope.js";
-import { SHARED_LANE } from "../mailbox/lane-names.js";
-import { Mailbox, type MailboxDeps } from "../mailbox/mailbox.js";
-import type { Shared } from "../mailbox/site.js";
-import { ActorWord } from "../mailbox/status.js";
-import { Phase } from "../policy/lifecycle.js";
-import { hashOf, isKey, partitionOf } from "../policy/partition.js";
+import type { Id } from "#api";
+import {
+  ActorWord,
+  type Extras,
+  Mailbox,
+  type MailboxAddress,
+  type MailboxDeps,
+  type RingId,
+  SHARED_LANE,
+  type Shared,
+} from "#mailbox";
+import { hashOf, isKey, Phase, partitionOf } from "#policy";
 import type { Callers, Owner } from "./caller.js";
 import { Lane, type LaneDeps } from "./lane.js";
 import { LaneTable, type LaneTableDeps } from "./lane-table.js";

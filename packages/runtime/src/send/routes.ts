@@ -1,4 +1,4 @@
-import type { Id } from "../api/control.js";
+import type { Id } from "#api";
 import { Route, type RouteDeps } from "./route.js";
 
 interface Remembered {

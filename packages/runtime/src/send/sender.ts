@@ -1,7 +1,6 @@
 import { type Extension, uncloneable } from "@ringstage/queue/codec";
-import type { Id } from "../api/control.js";
-import { Holdings, type HoldingsDeps } from "../buffers/holdings.js";
-import { isBufferToken, type Rental, Rented } from "../buffers/rented.js";
+import type { Id } from "#api";
+import { Holdings, type HoldingsDeps, isBufferToken, type Rental, Rented } from "#buffers";
 import type { Caller, Owner } from "./caller.js";
 import { ActorRef, type RefDeps } from "./ref.js";
 import { Sink } from "./sink.js";

@@ -1,10 +1,14 @@
 import type { WaitQueue } from "@ringstage/base";
-import type { RingId } from "@ringstage/queue/ring";
-import type { LaneRings } from "../mailbox/address.js";
-import type { Meter } from "../mailbox/meter.js";
-import type { Shared } from "../mailbox/site.js";
-import { SEVERAL, Sharer } from "../mailbox/status.js";
-import { RingCount, Tally } from "../mailbox/tally.js";
+import {
+  type LaneRings,
+  type Meter,
+  RingCount,
+  type RingId,
+  SEVERAL,
+  type Shared,
+  Sharer,
+  Tally,
+} from "#mailbox";
 
 /** Keeps 20 bits of a hash, which bounds the sets. */
 const SHIFT = 12;

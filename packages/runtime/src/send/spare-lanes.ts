@@ -1,5 +1,4 @@
-import type { RingId } from "@ringstage/queue/ring";
-import { RingFact, type Status } from "../mailbox/status.js";
+import { RingFact, type RingId, type Status } from "#mailbox";
 
 /**
  * Which hash has each spare lane. Senders give the lanes out among themselves, with one CAS each, and count each change.

@@ -1,7 +1,7 @@
 import { realClock, type Timer } from "@ringstage/base";
-import type { Renters } from "../buffers/renters.js";
-import type { Shared } from "../mailbox/site.js";
-import { inSlices } from "../schedule/in-slices.js";
+import type { Renters } from "#buffers";
+import type { Shared } from "#mailbox";
+import { inSlices } from "#schedule";
 import { AskTimeouts, type AskTimeoutsDeps } from "./ask-timeouts.js";
 import type { Asks } from "./asks.js";
 import type { Callers } from "./caller.js";

@@ -1,7 +1,7 @@
 import type { RingstageError } from "@ringstage/base";
-import type { Id } from "../api/control.js";
+import type { Id } from "#api";
 import type { Caller } from "./caller.js";
-import type { Part } from "./parts.js";
+import type { Part } from "./pending-send.js";
 import type { Route } from "./route.js";
 import type { WaitingCall } from "./waiting.js";
 

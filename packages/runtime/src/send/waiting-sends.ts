@@ -1,10 +1,9 @@
 import { BACKLOG_SHARE, checkBacklog, deferred, type Wait } from "@ringstage/base";
 import { Copy, type Payload } from "@ringstage/queue/memory";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
+import { SeatCount, type Shared } from "#mailbox";
 import type { Owner } from "./caller.js";
 import type { Lane } from "./lane.js";
-import { costOfWaiting, type Part, partIn } from "./parts.js";
+import { costOfWaiting, type Part, partIn } from "./pending-send.js";
 import type { Place, Route } from "./route.js";
 import { Waiting, type WaitingCall, type WaitingDeps } from "./waiting.js";
 

@@ -1,13 +1,10 @@
 import { type Link, NOT_YET, Patience, show, type Wait, Waiter, type WaitQueue } from "@ringstage/base";
 import type { Copy } from "@ringstage/queue/memory";
-import type { Spot, Staged } from "@ringstage/queue/ring";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import { Tally, UNBLOCKED } from "../mailbox/tally.js";
-import type { Loop } from "../schedule/loop.js";
+import { SeatCount, type Shared, type Spot, type Staged, Tally, UNBLOCKED } from "#mailbox";
+import type { Loop } from "#schedule";
 import type { Blocked, Callers, Owner } from "./caller.js";
 import type { Lane } from "./lane.js";
-import { costOfWaiting, type Part } from "./parts.js";
+import { costOfWaiting, type Part } from "./pending-send.js";
 import type { Route } from "./route.js";
 
 /** What a call does when its turn comes. A million may wait, so all the tells to one target share one of these. */
@@ -24,7 +21,8 @@ export interface WaitingCall {
   refused?(reason: unknown): void;
 }
 
-export interface WaitingDeps extends Shared<"seat" | "clock" | "status" | "switchboard" | "rings"> {
+export interface WaitingDeps
+  extends Shared<"seat" | "clock" | "status" | "switchboard" | "rings" | "counters"> {
   readonly loop: Loop;
   readonly callers: Callers;
   readonly waiting: { readonly all: Set<Waiting>; readonly lanes: Set<Lane> };
@@ -148,9 +146,9 @@ export class Waiting extends Waiter implements Blocked {
 
   /** A drain and a stop wait for these counts. They fall only after the message is in the ring. */
   #count(lane: Lane, change: number): void {
-    const { rings, status, seat } = this.#deps;
+    const { rings, counters, status, seat } = this.#deps;
     if (this.call.watches) return;
     status.add(seat, SeatCount.Waiting, change);
-    if (rings.isCurrent(lane.ring)) rings.add(lane.ring.id, Tally.Waiting, change);
+    if (rings.isCurrent(lane.ring)) counters.add(lane.ring.id, Tally.Waiting, change);
   }
 }

@@ -3,7 +3,7 @@ import { DONE, invalidOption, pace, RingstageError, slice, type Wait } from "@ri
 import { codecFor, RawRecord } from "@ringstage/queue/codec";
 import type { Caller } from "./caller.js";
 import type { Lane } from "./lane.js";
-import type { Part } from "./parts.js";
+import type { Part } from "./pending-send.js";
 import type { Target } from "./target.js";
 import type { WaitingSends } from "./waiting-sends.js";
 

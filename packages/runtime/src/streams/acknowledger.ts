@@ -1,5 +1,5 @@
 import { type Clock, List, slice, type Timer } from "@ringstage/base";
-import type { Workload } from "../policy/progress.js";
+import type { Workload } from "#policy";
 import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";
 

@@ -1,10 +1,9 @@
 import { setMaxListeners } from "node:events";
 import { asError, type Deferred, deferred, pace, RingstageError, show, sleep, slice } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
-import { PermanentError } from "../api/actor.js";
-import type { SourceItem } from "../api/source.js";
-import { type Backoff, backoffMs } from "../policy/backoff.js";
-import { abortIsolated } from "../schedule/isolate.js";
+import { PermanentError, type SourceItem } from "#api";
+import { type Backoff, backoffMs } from "#policy";
+import { abortIsolated } from "#schedule";
 import type { Channel } from "./channel.js";
 
 const MAX_PULL = 2048;

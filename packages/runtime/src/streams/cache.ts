@@ -1,6 +1,6 @@
 import type { Clock, Timer } from "@ringstage/base";
 import { aligned, type Payload, Stretch, View } from "@ringstage/queue/memory";
-import type { StreamSettings } from "../api/stream-settings.js";
+import type { StreamSettings } from "#api";
 
 const BUCKETS = 10;
 

@@ -1,22 +1,15 @@
 import { asError, type Clock } from "@ringstage/base";
 import { Copy, type Payload } from "@ringstage/queue/memory";
-import { likeness } from "../api/errors.js";
-import type { Source } from "../api/source.js";
-import type { StreamStats } from "../api/stream.js";
-import type { StreamSettings } from "../api/stream-settings.js";
-import type { DeadReason } from "../api/system.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import { summary } from "../log/logger.js";
-import { ThrottledLog } from "../log/throttle.js";
-import type { Shared } from "../mailbox/site.js";
-import { backoffMs } from "../policy/backoff.js";
-import type { Caller } from "../send/caller.js";
+import { type DeadReason, likeness, type Source, type StreamSettings, type StreamStats } from "#api";
+import { summary, ThrottledLog } from "#log";
+import { backoffMs } from "#policy";
+import type { LetterOffice } from "#storage";
+import type { ThreadParts } from "#thread";
 import { Cache } from "./cache.js";
 
 const LOG_EVERY_MS = 10_000;
 
-export interface ChannelDeps extends Shared<"systemId" | "clock" | "values" | "log"> {
-  readonly application: Caller;
+export interface ChannelDeps extends ThreadParts<"systemId" | "clock" | "values" | "application" | "log"> {
   readonly letters: LetterOffice;
 }
 

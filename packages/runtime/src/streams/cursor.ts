@@ -1,21 +1,14 @@
 import { type RingstageError, slice } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
-import type { MailboxAddress } from "../mailbox/address.js";
-import { Asker, type Postmark, WithToken } from "../mailbox/envelope.js";
-import type { Shared } from "../mailbox/site.js";
-import { moved } from "../mailbox/tally.js";
-import { Phase } from "../policy/lifecycle.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
-import type { Caller } from "../send/caller.js";
-import type { Lane } from "../send/lane.js";
-import type { Route } from "../send/route.js";
+import { Asker, type MailboxAddress, moved, type Postmark, WithToken } from "#mailbox";
+import { Phase } from "#policy";
+import { Poll, type Task } from "#schedule";
+import type { Lane, Route } from "#send";
+import type { ThreadParts } from "#thread";
 import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";
 
-export interface CursorDeps extends Shared<"records" | "values"> {
-  readonly loop: Loop;
-  readonly application: Caller;
-}
+export type CursorDeps = ThreadParts<"records" | "values" | "loop" | "application">;
 
 /** Sends a stream's cached messages to one subscriber, and watches for them to be settled. */
 export class Cursor implements Task {

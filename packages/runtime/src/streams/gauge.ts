@@ -1,5 +1,5 @@
 import type { Timer } from "@ringstage/base";
-import { AverageMonitor, type LagMonitor, SlowestMonitor } from "../policy/lag-monitors.js";
+import { AverageMonitor, type LagMonitor, SlowestMonitor } from "#policy";
 import type { Channel } from "./channel.js";
 
 const SAMPLE_MS = 50;

@@ -1,8 +1,7 @@
 import { Readable } from "node:stream";
 import { asError, ReadAhead, slice } from "@ringstage/base";
 import { Copy, type Payload } from "@ringstage/queue/memory";
-import { PermanentError } from "../api/actor.js";
-import type { Source, SourceContext, SourceItem } from "../api/source.js";
+import { PermanentError, type Source, type SourceContext, type SourceItem } from "#api";
 
 /**
  * An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops.

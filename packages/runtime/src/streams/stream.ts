@@ -1,14 +1,20 @@
 import { deferred, invalidOption, MAX_MS, RingstageError, show } from "@ringstage/base";
-import { deadlineMs } from "../api/rules.js";
-import type { Source, SourceContext, SourceItem, SourceLimits } from "../api/source.js";
-import type { Stream, StreamStats, StreamSubscription } from "../api/stream.js";
-import { type StreamSettings, subscribeRule } from "../api/stream-settings.js";
-import type { Shared } from "../mailbox/site.js";
-import { Phase } from "../policy/lifecycle.js";
-import type { Workload } from "../policy/progress.js";
-import { Deadline, type DeadlineDeps } from "../schedule/deadline.js";
-import { subscriberId } from "../send/ref.js";
-import type { Routes } from "../send/routes.js";
+import {
+  deadlineMs,
+  type Source,
+  type SourceContext,
+  type SourceItem,
+  type SourceLimits,
+  type Stream,
+  type StreamSettings,
+  type StreamStats,
+  type StreamSubscription,
+  subscribeRule,
+} from "#api";
+import { Phase, type Workload } from "#policy";
+import { Deadline } from "#schedule";
+import { subscriberId } from "#send";
+import type { ThreadParts } from "#thread";
 import { Acknowledger } from "./acknowledger.js";
 import { Agent } from "./agent.js";
 import { Channel, type ChannelDeps } from "./channel.js";
@@ -18,9 +24,7 @@ import { PressureGauge } from "./gauge.js";
 /** Past a stop's deadline, the source still gets this long to take back what is unfinished, and to close. */
 const GRACE_MS = 2000;
 
-export interface StreamDeps extends ChannelDeps, CursorDeps, DeadlineDeps, Shared<"status"> {
-  readonly routes: Routes;
-}
+export type StreamDeps = ChannelDeps & CursorDeps & ThreadParts<"status" | "routes" | "changes">;
 
 export interface StreamEvents {
   pressure(underPressure: boolean): void;

@@ -1,11 +1,9 @@
 import { invalidOption, show } from "@ringstage/base";
-import type { Source } from "../api/source.js";
-import type { StreamOptions } from "../api/stream.js";
-import { streamSettings } from "../api/stream-settings.js";
-import type { Letter } from "../dead-letters/store.js";
-import type { Shared } from "../mailbox/site.js";
-import type { Workload } from "../policy/progress.js";
-import type { Deadline } from "../schedule/deadline.js";
+import { type Source, type StreamOptions, streamSettings } from "#api";
+import type { Shared } from "#mailbox";
+import type { Workload } from "#policy";
+import type { Deadline } from "#schedule";
+import type { Letter } from "#storage";
 import { CachedStream, type StreamDeps } from "./stream.js";
 
 /** A system's running streams. */

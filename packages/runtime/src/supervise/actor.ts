@@ -1,31 +1,22 @@
 import { type Deferred, deferred } from "@ringstage/base";
-import type { Orphan, RingId } from "@ringstage/queue/ring";
-import type { Setup } from "../api/actor.js";
-import type { Id, Parcel } from "../api/control.js";
-import type { Stats } from "../api/ref.js";
-import type { ActorSettings } from "../api/settings.js";
-import type { Custodian } from "../custody/custodian.js";
-import type { Delays } from "../custody/delays.js";
-import type { Spill } from "../custody/spill.js";
-import { allRings, type MailboxAddress } from "../mailbox/address.js";
-import type { Addressee } from "../mailbox/letter.js";
-import type { Shared } from "../mailbox/site.js";
-import { Tally } from "../mailbox/tally.js";
+import type { ActorSettings, Id, Parcel, Setup, Stats } from "#api";
+import { type Addressee, allRings, type MailboxAddress, type Orphan, type RingId, Tally } from "#mailbox";
 import {
   type ActorEvent,
   actorAfter,
   type Health,
   type Life,
   type Phase,
+  RestartLimit,
   type WorkerEvent,
   type WorkerState,
+  type Workload,
   workerAfter,
-} from "../policy/lifecycle.js";
-import type { Workload } from "../policy/progress.js";
-import { RestartLimit } from "../policy/restart-limit.js";
-import type { Changes } from "../schedule/changes.js";
-import type { Deadline } from "../schedule/deadline.js";
-import type { Route } from "../send/route.js";
+} from "#policy";
+import type { Deadline } from "#schedule";
+import type { Route } from "#send";
+import type { Custodian, Delays, Spill } from "#storage";
+import type { ThreadParts } from "#thread";
 import type { Thread } from "./thread.js";
 
 /** One worker of an actor, as the supervisor sees it. It outlives the threads that run it. */
@@ -58,10 +49,6 @@ export class Instance {
   }
 }
 
-export interface ActorDeps extends Shared<"status"> {
-  readonly changes: Changes;
-}
-
 /** An actor, as the supervisor sees it. */
 export class Supervised implements Addressee, Life {
   readonly id: Id;
@@ -89,7 +76,7 @@ export class Supervised implements Addressee, Life {
   readonly gone: Deferred<Stats> = deferred();
 
   constructor(
-    readonly deps: ActorDeps,
+    readonly deps: ThreadParts<"status" | "changes">,
     readonly route: Route,
     readonly settings: ActorSettings,
     readonly args: Parcel,

@@ -1,19 +1,13 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { eventLoopUtilization } from "@ringstage/base";
-import { MEMORY_LEVELS } from "../api/memory.js";
-import type { ActorStats, Latencies, Percentiles, SystemStats } from "../api/stats.js";
-import { type BufferStatsDeps, bufferStats } from "../buffers/stats.js";
-import { summarize } from "../dead-letters/letter.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import type { Shared } from "../mailbox/site.js";
-import { msOfBucket, TIMING_BUCKETS, Timing } from "../mailbox/timings.js";
-import type { Streams } from "../streams/streams.js";
+import { type ActorStats, type Latencies, MEMORY_LEVELS, type Percentiles, type SystemStats } from "#api";
+import { type BufferStatsDeps, bufferStats } from "#buffers";
+import { msOfBucket, TIMING_BUCKETS, Timing } from "#mailbox";
+import { summarize } from "#storage";
 import type { Supervised } from "./actor.js";
 import type { MemoryGuard } from "./memory-guard.js";
-import type { Offloads } from "./offloads.js";
-import type { Registry } from "./registry.js";
+import type { Parts } from "./parts.js";
 import type { Thread } from "./thread.js";
-import type { Threads } from "./threads.js";
 
 const WINDOW_MS = 10_000;
 const LATEST_LETTERS = 20;
@@ -27,21 +21,17 @@ interface Baseline {
 
 const baselineAt = (at: number): Baseline => ({ at, timings: new Map(), usage: new WeakMap() });
 
-interface Deps extends BufferStatsDeps, Shared<"settings" | "clock" | "rings" | "timings"> {
-  readonly registry: Registry;
-  readonly streams: Streams;
-  readonly threads: Threads;
-  readonly offloads: Offloads;
-  readonly letters: LetterOffice;
-  readonly memoryGuard: MemoryGuard;
-}
+type Deps = BufferStatsDeps &
+  Parts<
+    "settings" | "clock" | "rings" | "timings" | "registry" | "streams" | "threads" | "offloads" | "letters"
+  >;
 
 /** Reads the whole system's stats. It does nothing between readings. */
 export class Census {
   #older = baselineAt(0);
   #newer = baselineAt(0);
 
-  constructor(readonly deps: Deps) {}
+  constructor(readonly deps: Deps & { memoryGuard: MemoryGuard }) {}
 
   read(): SystemStats {
     const { settings, clock, status, registry, streams, threads, offloads, letters, memoryGuard } = this.deps;

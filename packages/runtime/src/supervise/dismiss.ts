@@ -1,24 +1,16 @@
 import { asError } from "@ringstage/base";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import type { Changes, TimeLeft } from "../schedule/changes.js";
-import type { Deadline } from "../schedule/deadline.js";
+import { SeatCount } from "#mailbox";
+import type { Deadline, TimeLeft } from "#schedule";
 import type { Instance } from "./actor.js";
 import type { Evictor } from "./evict.js";
-import type { StopReport } from "./stop-report.js";
+import type { Parts } from "./parts.js";
 import type { Thread } from "./thread.js";
-import type { Threads } from "./threads.js";
 
 /** Past the deadline each stop hook still gets a little time, so that one slow actor does not cost the rest their hooks. */
 const HOOK_GRACE_MS = 500;
 const ALL_HOOKS_GRACE_MS = 2000;
 
-interface Deps extends Shared<"clock" | "status"> {
-  readonly changes: Changes;
-  readonly threads: Threads;
-  readonly evictor: Evictor;
-  readonly report: StopReport;
-}
+type Deps = Parts<"clock" | "status" | "changes" | "threads" | "report"> & { evictor: Evictor };
 
 /** The last steps of a stop: it runs a worker's hook, and ends its thread. */
 export class WorkerStopper {

@@ -1,39 +1,21 @@
-import type { DrainReport } from "../api/system.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import type { Shared } from "../mailbox/site.js";
-import { MAIN } from "../mailbox/status.js";
-import type { Changes } from "../schedule/changes.js";
-import type { Deadline } from "../schedule/deadline.js";
-import type { Asks } from "../send/asks.js";
-import type { WaitingSends } from "../send/waiting-sends.js";
-import type { Streams } from "../streams/streams.js";
-import { flushSpans } from "../thread/spans.js";
+import type { DrainReport } from "#api";
+import { MAIN } from "#mailbox";
+import { flushSpans } from "#thread";
 import type { Supervised } from "./actor.js";
 import type { WorkerStopper } from "./dismiss.js";
 import type { Evictor } from "./evict.js";
-import type { Offloads } from "./offloads.js";
 import { isOutputPending, outputWritten } from "./output.js";
+import type { Parts } from "./parts.js";
 import type { Quiet } from "./quiet.js";
-import type { Registry } from "./registry.js";
 import type { Stopper } from "./stop.js";
-import type { StopReport } from "./stop-report.js";
-import type { Threads } from "./threads.js";
 
-interface Deps extends Shared<"status" | "inboxes" | "tracer" | "log"> {
-  readonly changes: Changes;
-  readonly asks: Asks;
-  readonly waiting: WaitingSends;
-  readonly deadline: Deadline;
-  readonly registry: Registry;
-  readonly threads: Threads;
-  readonly streams: Streams;
-  readonly letters: LetterOffice;
-  readonly offloads: Offloads;
+interface Deps
+  extends Parts<"status" | "inboxes" | "tracer" | "log" | "changes" | "asks" | "waiting" | "deadline">,
+    Parts<"registry" | "threads" | "streams" | "letters" | "offloads" | "report"> {
   readonly quiet: Quiet;
   readonly evictor: Evictor;
   readonly workerStopper: WorkerStopper;
   readonly stopper: Stopper;
-  readonly report: StopReport;
 }
 
 /** Finishes all accepted work by the deadline, and then stops every stream, actor and thread. */

@@ -1,7 +1,7 @@
 import type { EventEmitter } from "node:events";
 import { queueMicrotask } from "@ringstage/base";
-import type { SystemEvents } from "../api/system.js";
-import { isolate } from "../schedule/isolate.js";
+import type { SystemEvents } from "#api";
+import { isolate } from "#schedule";
 
 export type Emit = <E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]) => void;
 

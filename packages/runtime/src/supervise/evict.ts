@@ -1,31 +1,20 @@
 import { now, RingstageError, show, slice } from "@ringstage/base";
-import { type RingId, State } from "@ringstage/queue/ring";
-import { halted } from "../api/errors.js";
-import type { StrandReason } from "../custody/custodian.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import { layoutsOf } from "../mailbox/address.js";
-import { type Held, regroup } from "../mailbox/batch.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Shared } from "../mailbox/site.js";
-import { Health } from "../policy/lifecycle.js";
-import type { Failure, Outcomes } from "../receive/outcomes.js";
-import type { Changes } from "../schedule/changes.js";
-import type { Sender } from "../send/sender.js";
+import { halted } from "#api";
+import { Flag, type Held, layoutsOf, type RingId, regroup, State } from "#mailbox";
+import { Health } from "#policy";
+import type { Failure } from "#receive";
+import type { StrandReason } from "#storage";
 import type { Instance, Supervised } from "./actor.js";
+import type { Parts } from "./parts.js";
 import { areQuiet } from "./quiet.js";
-import type { StopReport } from "./stop-report.js";
 
 /** How long a thread has to answer before it counts as stuck. A shared one gets longer, as killing it costs others their state. */
 const ANSWER_MS = 500;
 const SHARED_ANSWER_MS = 5000;
 
-interface Deps extends Shared<"status" | "rings" | "records"> {
-  readonly changes: Changes;
-  readonly outcomes: Outcomes;
-  readonly application: Sender;
-  readonly letters: LetterOffice;
-  readonly report: StopReport;
-}
+type Deps = Parts<
+  "status" | "rings" | "records" | "changes" | "outcomes" | "application" | "letters" | "report"
+>;
 
 /** Takes an actor's work away and dead-letters it, because the actor has halted in a stop or has run out of time. */
 export class Evictor {

@@ -1,11 +1,10 @@
 import { isDeepStrictEqual } from "node:util";
 import { asError, RingstageError, setImmediate } from "@ringstage/base";
 import type { Piscina } from "piscina";
-import { ownFile } from "../api/bundling.js";
-import type { OffloadRequest } from "../api/control.js";
-import { summary } from "../log/logger.js";
-import type { Shared } from "../mailbox/site.js";
-import { unpack } from "../send/parcel.js";
+import { type OffloadRequest, ownFile } from "#api";
+import { summary } from "#log";
+import type { Shared } from "#mailbox";
+import { unpack } from "#send";
 import { relayStreams } from "./output.js";
 
 const IDLE_MS = 10_000;

@@ -1,14 +1,7 @@
 import { clearTimeout, setTimeout } from "@ringstage/base";
-import { MEMORY_LEVELS, ORANGE } from "../api/memory.js";
-import type { Shared } from "../mailbox/site.js";
-import { levelAfter, nextSampleMs } from "../policy/memory-level.js";
-import type { Emit } from "./events.js";
-import type { Threads } from "./threads.js";
-
-interface Deps extends Shared<"settings" | "status" | "log"> {
-  readonly threads: Threads;
-  readonly emit: Emit;
-}
+import { MEMORY_LEVELS, ORANGE } from "#api";
+import { levelAfter, nextSampleMs } from "#policy";
+import type { Parts } from "./parts.js";
 
 /** Samples the process's resident size, which counts every thread and all shared memory, and announces its level. */
 export class MemoryGuard {
@@ -16,7 +9,7 @@ export class MemoryGuard {
   #timer: NodeJS.Timeout | undefined;
   #used = 0;
 
-  constructor(readonly deps: Deps) {
+  constructor(readonly deps: Parts<"settings" | "status" | "log" | "threads" | "emit">) {
     const { limitBytes, thresholds } = deps.settings.memory;
     this.#thresholds = thresholds.map((share) => share * limitBytes);
   }

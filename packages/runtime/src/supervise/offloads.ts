@@ -1,9 +1,7 @@
 import { deferred, type Link, List, RingstageError } from "@ringstage/base";
-import type { OffloadRequest } from "../api/control.js";
-import type { SystemStats } from "../api/stats.js";
-import type { SystemSettings } from "../api/system-settings.js";
-import type { Workload } from "../policy/progress.js";
-import type { Changes } from "../schedule/changes.js";
+import type { OffloadRequest, SystemSettings, SystemStats } from "#api";
+import type { Workload } from "#policy";
+import type { Changes } from "#schedule";
 import type { JobPool } from "./job-pool.js";
 
 interface Job {

@@ -3,7 +3,7 @@
 import { Writable } from "node:stream";
 import { type MessagePort, receiveMessageOnPort, type Worker } from "node:worker_threads";
 import { now } from "@ringstage/base";
-import { type Output, STREAMS, type StreamName } from "../thread/output.js";
+import { type Output, STREAMS, type StreamName } from "#thread";
 
 /** At the process's exit a thread is still running, and may print faster than we can write. */
 const EXIT_MS = 2000;

@@ -1,5 +1,5 @@
-import type { Tracer } from "../api/tracing.js";
-import type { Shared, SiteOptions } from "../mailbox/site.js";
+import type { Tracer } from "#api";
+import type { Shared, SiteOptions } from "#mailbox";
 import { type JobPool, piscinaPool } from "./job-pool.js";
 import type { Thread, ThreadPlan } from "./thread.js";
 import { WorkerThread } from "./worker-thread.js";

@@ -1,21 +1,12 @@
 import type { Timer } from "@ringstage/base";
-import { laneRingsOf, type MailboxAddress } from "../mailbox/address.js";
-import type { Meter } from "../mailbox/meter.js";
-import type { Shared } from "../mailbox/site.js";
-import { ActorWord } from "../mailbox/status.js";
-import { moved } from "../mailbox/tally.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
+import { ActorWord, laneRingsOf, type MailboxAddress, type Meter, moved } from "#mailbox";
+import { Poll, type Task } from "#schedule";
 import type { Supervised } from "./actor.js";
-import type { Emit } from "./events.js";
-import type { Registry } from "./registry.js";
+import type { Parts } from "./parts.js";
 
 const CHECK_EVERY_MS = 5;
 
-interface Deps extends Shared<"clock" | "status" | "rings"> {
-  readonly loop: Loop;
-  readonly registry: Registry;
-  readonly emit: Emit;
-}
+type Deps = Parts<"clock" | "status" | "rings" | "loop" | "registry" | "emit">;
 
 /** Watches one actor until its pressure ends. An actor that is stuck costs nothing, as its rings raise no signal. */
 class PressureWatch implements Task {

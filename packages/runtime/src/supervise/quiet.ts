@@ -1,11 +1,6 @@
-import type { RingId } from "@ringstage/queue/ring";
-import type { Meter } from "../mailbox/meter.js";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
+import { type Meter, type RingId, SeatCount, Tally } from "#mailbox";
 import type { Supervised } from "./actor.js";
-import type { Offloads } from "./offloads.js";
-import type { Registry } from "./registry.js";
+import type { Parts } from "./parts.js";
 
 /**
  * Whether there was a moment when these actors had no message, waiting sender or setup among them. Counts
@@ -22,11 +17,9 @@ export function areQuiet(actors: readonly Supervised[], ...more: Meter[]): boole
   return actors.every(({ instances }) => instances.every(({ state }) => state !== "starting"));
 }
 
-interface Deps extends Shared<"status" | "rings" | "inboxes"> {
-  readonly registry: Registry;
-  readonly offloads: Offloads;
-  readonly starter: { readonly starting: number };
-}
+type Deps = Parts<"status" | "rings" | "inboxes" | "registry" | "offloads"> & {
+  starter: { starting: number };
+};
 
 /** Tells whether the whole system is at rest, without stopping any thread. */
 export class Quiet {

@@ -1,29 +1,28 @@
 import { RingstageError, show } from "@ringstage/base";
-import { type Orphan, State } from "@ringstage/queue/ring";
-import type { LetterOffice } from "../dead-letters/office.js";
-import { type Held, orphansOf, regroup } from "../mailbox/batch.js";
-import { Flag } from "../mailbox/envelope.js";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import { EVERYTHING, Tally } from "../mailbox/tally.js";
-import { Phase } from "../policy/lifecycle.js";
-import type { Failure, Outcomes } from "../receive/outcomes.js";
-import type { Sender } from "../send/sender.js";
+import {
+  EVERYTHING,
+  Flag,
+  type Held,
+  type Orphan,
+  orphansOf,
+  regroup,
+  SeatCount,
+  State,
+  Tally,
+} from "#mailbox";
+import { Phase } from "#policy";
+import type { Failure } from "#receive";
 import type { Supervised } from "./actor.js";
-import type { Offloads } from "./offloads.js";
+import type { Parts } from "./parts.js";
 import type { Pressure } from "./pressure.js";
-import type { Registry } from "./registry.js";
 import type { Restarter } from "./restart.js";
 import type { Stopper } from "./stop.js";
 import type { Death, Thread } from "./thread.js";
 import type { VacantInboxes } from "./vacant-inboxes.js";
 
-interface Deps extends Shared<"status" | "switchboard" | "rings" | "records" | "endings" | "pool"> {
-  readonly outcomes: Outcomes;
-  readonly application: Sender;
-  readonly registry: Registry;
-  readonly letters: LetterOffice;
-  readonly offloads: Offloads;
+interface Deps
+  extends Parts<"status" | "switchboard" | "rings" | "counters" | "records" | "endings" | "pool">,
+    Parts<"outcomes" | "application" | "registry" | "letters" | "offloads"> {
   readonly pressure: Pressure;
   readonly vacantInboxes: VacantInboxes;
   readonly stopper: Stopper;
@@ -76,12 +75,12 @@ export class Recovery {
 
   /** Its waiting sends were never accepted, and its handlers are no longer running. */
   #forgetCounts(seat: number): void {
-    const { status, rings, registry, letters } = this.deps;
+    const { status, counters, registry, letters } = this.deps;
     for (const count of [SeatCount.Waiting, SeatCount.WaitingBytes, SeatCount.KillAt])
       status.setCount(seat, count, 0);
     letters.store.reconcile(seat);
     for (const actor of registry.actors.values())
-      for (const { id } of actor.rings) rings.set(seat, id, Tally.Waiting, 0);
+      for (const { id } of actor.rings) counters.set(seat, id, Tally.Waiting, 0);
   }
 
   /** A suspect starts beside another only when the other is waiting for it. So only the last to start is charged an attempt. */

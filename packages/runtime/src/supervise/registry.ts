@@ -1,15 +1,19 @@
 import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { invalidOption, show } from "@ringstage/base";
-import type { Quota, RingId } from "@ringstage/queue/ring";
-import type { Id } from "../api/control.js";
-import { outOfMemory } from "../api/errors.js";
-import type { ActorSettings } from "../api/settings.js";
-import type { Layout, MailboxAddress, TopicAddress } from "../mailbox/address.js";
-import { laneWeights } from "../mailbox/lane-names.js";
-import type { Shared } from "../mailbox/site.js";
-import { ActorWord, RingFact } from "../mailbox/status.js";
-import { Health, Phase } from "../policy/lifecycle.js";
+import { type ActorSettings, type Id, outOfMemory } from "#api";
+import {
+  ActorWord,
+  type Layout,
+  laneWeights,
+  type MailboxAddress,
+  type Quota,
+  RingFact,
+  type RingId,
+  type Shared,
+  type TopicAddress,
+} from "#mailbox";
+import { Health, Phase } from "#policy";
 import type { Supervised } from "./actor.js";
 import { Numbers } from "./numbers.js";
 

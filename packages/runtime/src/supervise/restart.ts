@@ -1,23 +1,16 @@
 import { asError, RingstageError, show } from "@ringstage/base";
-import { summary } from "../log/logger.js";
-import type { Shared } from "../mailbox/site.js";
-import { ActorWord } from "../mailbox/status.js";
-import { Tally } from "../mailbox/tally.js";
-import { backoffMs } from "../policy/backoff.js";
-import { Health, Phase } from "../policy/lifecycle.js";
-import { RESTART_BACKOFF } from "../policy/restart-limit.js";
+import { summary } from "#log";
+import { ActorWord, Tally } from "#mailbox";
+import { backoffMs, Health, Phase, RESTART_BACKOFF } from "#policy";
 import type { Instance, Supervised } from "./actor.js";
-import type { Emit } from "./events.js";
+import type { Parts } from "./parts.js";
 import type { Starter } from "./start.js";
 import type { Stopper } from "./stop.js";
-import type { Threads } from "./threads.js";
 
-interface Deps extends Shared<"clock" | "status" | "rings" | "log"> {
-  readonly threads: Threads;
-  readonly starter: Starter;
-  readonly stopper: Stopper;
-  readonly emit: Emit;
-}
+type Deps = Parts<"clock" | "status" | "rings" | "counters" | "log" | "threads" | "emit"> & {
+  starter: Starter;
+  stopper: Stopper;
+};
 
 /** Restarts workers that have died, and halts and resumes actors. */
 export class Restarter {
@@ -96,8 +89,8 @@ export class Restarter {
 
   /** Lets `ref.state` on other threads say "restarting". */
   #showRestarting({ actor, thread }: Instance, isRestarting: boolean): void {
-    const { rings } = this.deps;
+    const { rings, counters } = this.deps;
     const { annex } = actor.address;
-    if (rings.isCurrent(annex)) rings.set(thread.seat, annex.id, Tally.Down, Number(isRestarting));
+    if (rings.isCurrent(annex)) counters.set(thread.seat, annex.id, Tally.Down, Number(isRestarting));
   }
 }

@@ -1,25 +1,18 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
-import { STANDSTILL_MS } from "../api/rules.js";
-import { type Layout, type MailboxAddress, type Past, ringsOf } from "../mailbox/address.js";
-import type { Shared } from "../mailbox/site.js";
-import { RingCount, Tally } from "../mailbox/tally.js";
-import { Phase } from "../policy/lifecycle.js";
-import { Deadline, type DeadlineDeps } from "../schedule/deadline.js";
+import { STANDSTILL_MS } from "#api";
+import { type Layout, type MailboxAddress, type Past, RingCount, ringsOf, Tally } from "#mailbox";
+import { Phase } from "#policy";
+import { Deadline } from "#schedule";
 import type { Instance, Supervised } from "./actor.js";
+import type { Parts } from "./parts.js";
 import { areQuiet } from "./quiet.js";
-import type { Registry } from "./registry.js";
 import type { Starter } from "./start.js";
 import type { Stopper } from "./stop.js";
-import type { Threads } from "./threads.js";
 
-interface Deps extends DeadlineDeps, Shared<"rings"> {
-  /** The drain's. */
-  readonly deadline: Deadline;
-  readonly registry: Registry;
-  readonly threads: Threads;
-  readonly starter: Starter;
-  readonly stopper: Stopper;
-}
+type Deps = Parts<"clock" | "rings" | "changes" | "deadline" | "registry" | "threads"> & {
+  starter: Starter;
+  stopper: Stopper;
+};
 
 /** Changes an actor's number of workers. */
 export class Scaler {

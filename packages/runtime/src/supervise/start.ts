@@ -1,33 +1,17 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
-import { State } from "@ringstage/queue/ring";
-import type { Setup } from "../api/actor.js";
-import type { SpawnRequest } from "../api/control.js";
-import { draining } from "../api/errors.js";
-import type { CustodianDeps } from "../custody/custodian.js";
-import { Delays } from "../custody/delays.js";
-import { Spill } from "../custody/spill.js";
-import type { DataDir } from "../disk/data-dir.js";
-import type { Layout } from "../mailbox/address.js";
-import { ActorWord } from "../mailbox/status.js";
-import { Phase } from "../policy/lifecycle.js";
-import { isolate } from "../schedule/isolate.js";
-import type { Routes } from "../send/routes.js";
-import { type ActorDeps, Instance, Supervised } from "./actor.js";
+import { draining, type Setup, type SpawnRequest } from "#api";
+import { ActorWord, type Layout, State } from "#mailbox";
+import { Phase } from "#policy";
+import { isolate } from "#schedule";
+import { type CustodianDeps, type DataDir, Delays, Spill } from "#storage";
+import { Instance, Supervised } from "./actor.js";
 import { warnOfHeapFlags } from "./heap-flags.js";
-import type { Registry } from "./registry.js";
+import type { Parts } from "./parts.js";
 import type { Stopper } from "./stop.js";
 import type { Thread } from "./thread.js";
-import type { Threads } from "./threads.js";
-import type { Watchdog } from "./watchdog.js";
 
-interface Deps extends ActorDeps, CustodianDeps {
-  readonly routes: Routes;
-  readonly registry: Registry;
-  readonly threads: Threads;
-  readonly watchdog: Watchdog;
-  readonly stopper: Stopper;
-  readonly dataDir: DataDir | undefined;
-}
+type Deps = CustodianDeps &
+  Parts<"routes" | "registry" | "threads" | "watchdog" | "dataDir"> & { stopper: Stopper };
 
 /** Spawns actors, and starts their workers. */
 export class Starter {

@@ -1,8 +1,8 @@
-import type { StopNeeds } from "../api/control.js";
-import type { Changes, TimeLeft } from "../schedule/changes.js";
+import type { StopNeeds } from "#api";
+import type { TimeLeft } from "#schedule";
 import type { Supervised } from "./actor.js";
+import type { Parts } from "./parts.js";
 import type { Thread } from "./thread.js";
-import type { Topics } from "./topics.js";
 
 /**
  * Divides actors that are to stop into rounds, each of which stops together. An actor outlasts the stop hooks that
@@ -13,7 +13,7 @@ export class StopOrder {
   readonly #needs = new Map<number, { hasHook: boolean; knows: Set<number> }>();
 
   constructor(
-    readonly deps: { readonly topics: Topics; readonly changes: Changes },
+    readonly deps: Parts<"topics" | "changes">,
     readonly timeLeft: TimeLeft,
   ) {}
 

@@ -1,6 +1,6 @@
-import type { Stats } from "../api/ref.js";
-import { summary } from "../log/logger.js";
-import type { Shared } from "../mailbox/site.js";
+import type { Stats } from "#api";
+import { summary } from "#log";
+import type { Shared } from "#mailbox";
 import type { Supervised } from "./actor.js";
 
 /** Records what stops leave unfinished. A stop logs its own part at once, and a drain logs the whole at its end. */

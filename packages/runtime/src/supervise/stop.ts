@@ -1,37 +1,24 @@
-import type { Stats } from "../api/ref.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import type { Shared } from "../mailbox/site.js";
-import { ActorWord } from "../mailbox/status.js";
-import { Phase } from "../policy/lifecycle.js";
-import { Deadline, type DeadlineDeps } from "../schedule/deadline.js";
+import type { Stats } from "#api";
+import { ActorWord } from "#mailbox";
+import { Phase } from "#policy";
+import { Deadline } from "#schedule";
 import type { Instance, Supervised } from "./actor.js";
 import type { WorkerStopper } from "./dismiss.js";
-import type { Emit } from "./events.js";
 import type { Evictor } from "./evict.js";
+import type { Parts } from "./parts.js";
 import type { Pressure } from "./pressure.js";
 import { areQuiet } from "./quiet.js";
-import type { Registry } from "./registry.js";
 import { StopOrder } from "./stop-order.js";
-import type { StopReport } from "./stop-report.js";
-import type { Topics } from "./topics.js";
-import type { Watchdog } from "./watchdog.js";
 
 /** How long the children of a crashed worker get to stop. They may be waiting for the worker, whose restart waits for them. */
 const ORPHAN_STOP_MS = 5000;
 
-interface Deps extends DeadlineDeps, Shared<"status" | "rings"> {
-  /** The drain's. */
-  readonly deadline: Deadline;
-  readonly registry: Registry;
-  readonly topics: Topics;
-  readonly letters: LetterOffice;
-  readonly watchdog: Watchdog;
-  readonly pressure: Pressure;
-  readonly evictor: Evictor;
-  readonly workerStopper: WorkerStopper;
-  readonly report: StopReport;
-  readonly emit: Emit;
-}
+type Deps = Parts<"clock" | "status" | "rings" | "changes" | "deadline" | "registry" | "topics" | "letters"> &
+  Parts<"watchdog" | "report" | "emit"> & {
+    pressure: Pressure;
+    evictor: Evictor;
+    workerStopper: WorkerStopper;
+  };
 
 /** Takes actors from phase Open to phase Stopped, children first. */
 export class Stopper {

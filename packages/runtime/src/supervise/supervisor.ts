@@ -1,32 +1,26 @@
 import type { EventEmitter } from "node:events";
 import { asError, invalidOption, RingstageError } from "@ringstage/base";
-import type { Setup } from "../api/actor.js";
 import type {
+  DrainReport,
   Id,
   OffloadRequest,
   Parcel,
+  Setup,
   SpawnRequest,
+  Stats,
   SupervisorCalls,
+  SystemSettings,
   WaitReport,
-} from "../api/control.js";
-import type { Stats } from "../api/ref.js";
-import type { DrainReport } from "../api/system.js";
-import type { SystemSettings } from "../api/system-settings.js";
-import { Holdings } from "../buffers/holdings.js";
-import { Archive } from "../dead-letters/archive.js";
-import { LetterOffice } from "../dead-letters/office.js";
-import { Deadlocks } from "../deadlock/deadlocks.js";
-import { DataDir } from "../disk/data-dir.js";
-import { checkLog } from "../log/logger.js";
-import { Notice } from "../mailbox/inbox.js";
-import { MAIN } from "../mailbox/status.js";
-import { createSystemHandle } from "../mailbox/system-handle.js";
-import { Tally } from "../mailbox/tally.js";
-import { Deadline } from "../schedule/deadline.js";
-import { unpack } from "../send/parcel.js";
-import { Streams } from "../streams/streams.js";
-import { Host } from "../thread/host.js";
-import { type NoticeHandler, Outbox } from "../thread/thread-context.js";
+} from "#api";
+import { Holdings } from "#buffers";
+import { Deadlocks } from "#deadlock";
+import { checkLog } from "#log";
+import { createSystemHandle, MAIN, Notice, type SystemHandle, Tally } from "#mailbox";
+import { Deadline } from "#schedule";
+import { unpack } from "#send";
+import { Archive, DataDir, LetterOffice } from "#storage";
+import { Streams } from "#streams";
+import { Host, type NoticeHandler, Outbox } from "#thread";
 import { Census } from "./census.js";
 import { WorkerStopper } from "./dismiss.js";
 import { Drain } from "./drain.js";
@@ -36,6 +30,7 @@ import { ExitNotice, type Unfinished } from "./exit.js";
 import { warnOfHeapFlags } from "./heap-flags.js";
 import { MemoryGuard } from "./memory-guard.js";
 import { Offloads } from "./offloads.js";
+import type { MainParts } from "./parts.js";
 import type { Platform } from "./platform.js";
 import { Pressure } from "./pressure.js";
 import { Quiet } from "./quiet.js";
@@ -60,44 +55,57 @@ import { Watchdog } from "./watchdog.js";
 export class Supervisor implements SupervisorCalls {
   /** The main thread sends and receives like any other. */
   readonly context: Outbox;
-  /** When the drain must end. */
-  readonly deadline: Deadline;
-  readonly registry: Registry;
-  readonly threads: Threads;
-  readonly topics: Topics;
-  readonly letters: LetterOffice;
-  readonly streams: Streams;
-  readonly offloads: Offloads;
+  readonly parts: MainParts;
   readonly starter: Starter;
   readonly census: Census;
-  /** What tells whether the system is out of work. */
+  /** The parts that tell whether the system is out of work. */
   readonly idle: IdleDeps;
-  readonly #deadlocks: Deadlocks;
   readonly #pressure: Pressure;
   readonly #stopper: Stopper;
   readonly #restarter: Restarter;
   readonly #scaler: Scaler;
+  readonly #recovery: Recovery;
   readonly #drain: Drain;
   readonly #memoryGuard: MemoryGuard;
   readonly #exitNotice: ExitNotice;
 
   constructor(settings: SystemSettings, events: EventEmitter, platform: Platform) {
     const handle = createSystemHandle(settings);
-    const context = new Outbox(handle, MAIN, platform.site, this, this.#receive);
-    const { changes, log } = context;
+    this.context = new Outbox(handle, MAIN, platform.site, this, this.#receive);
+    const parts = this.#makeParts(handle, events, platform);
+    const pressure = new Pressure(parts);
+    const evictor = new Evictor(parts);
+    const workerStopper = new WorkerStopper({ ...parts, evictor });
+    const stopper = new Stopper({ ...parts, pressure, evictor, workerStopper });
+    const starter = new Starter({ ...parts, stopper });
+    const restarter = new Restarter({ ...parts, starter, stopper });
+    const vacantInboxes = new VacantInboxes(parts);
+    const quiet = new Quiet({ ...parts, starter });
+    this.parts = parts;
+    this.starter = starter;
+    this.#pressure = pressure;
+    this.#stopper = stopper;
+    this.#restarter = restarter;
+    this.#recovery = new Recovery({ ...parts, pressure, vacantInboxes, stopper, restarter });
+    this.#scaler = new Scaler({ ...parts, starter, stopper });
+    this.#drain = new Drain({ ...parts, quiet, evictor, workerStopper, stopper });
+    this.#memoryGuard = new MemoryGuard(parts);
+    this.#exitNotice = new ExitNotice(parts.log, () => this.#unfinished());
+    this.census = new Census({ ...parts, memoryGuard: this.#memoryGuard });
+    this.idle = { ...parts, quiet, deadlocks: new Deadlocks(parts) };
+    warnOfHeapFlags(settings.resourceLimits, parts.log);
+    if (platform.guardsMemory) this.#memoryGuard.start();
+  }
+
+  #makeParts(handle: SystemHandle, events: EventEmitter, { makeThread, makeJobPool }: Platform): MainParts {
+    const { context } = this;
+    const { changes, rings, settings } = context;
     const emit = emitterFor(events);
     const { dataDir, archive } = openOutputs(context);
-    warnOfHeapFlags(settings.resourceLimits, log);
-
     const registry = new Registry(context);
-    const onExit = (thread: Thread, death: Death): void => recovery.recover(thread, death);
-    const threads = new Threads(
-      new Host(context),
-      { handle, supervisor: this, changes, onExit },
-      platform.makeThread,
-    );
-    const topics = new Topics(registry, context.rings);
-    const offloads = new Offloads(platform.makeJobPool(context), settings.offload, changes);
+    const onExit = (thread: Thread, death: Death): void => this.#recovery.recover(thread, death);
+    const threads = new Threads(new Host(context), { handle, supervisor: this, changes, onExit }, makeThread);
+    const offloads = new Offloads(makeJobPool(context), settings.offload, changes);
     const letters = new LetterOffice(context, archive, (name) => registry.actors.get(name)?.route, {
       arrived: (letter, saved) => {
         streams.noteLetter(letter, saved);
@@ -108,56 +116,14 @@ export class Supervisor implements SupervisorCalls {
       },
       unsaved: (count) => this.#exitNotice.setLetters(count),
     });
-    const streams = new Streams({ ...context, letters }, (name, underPressure) =>
-      emit("pressure", name, underPressure),
-    );
-    const deadline = new Deadline(context, () => [...registry.actors.values(), ...streams.running, offloads]);
-    const report = new StopReport(context);
-    const base = {
-      ...context,
-      emit,
-      dataDir,
-      registry,
-      threads,
-      topics,
-      offloads,
-      letters,
-      streams,
-      deadline,
-      report,
+    const streams = new Streams({ ...context, letters }, (name, isOn) => emit("pressure", name, isOn));
+    return {
+      ...{ ...context, emit, dataDir, registry, threads, offloads, letters, streams },
+      topics: new Topics(registry, rings),
+      watchdog: new Watchdog(context, threads),
+      report: new StopReport(context),
+      deadline: new Deadline(context, () => [...registry.actors.values(), ...streams.running, offloads]),
     };
-
-    const watchdog = new Watchdog(context, threads);
-    const pressure = new Pressure(base);
-    const evictor = new Evictor(base);
-    const workerStopper = new WorkerStopper({ ...base, evictor });
-    const stopper = new Stopper({ ...base, watchdog, pressure, evictor, workerStopper });
-    const starter = new Starter({ ...base, watchdog, stopper });
-    const restarter = new Restarter({ ...base, starter, stopper });
-    const vacantInboxes = new VacantInboxes(base);
-    const recovery = new Recovery({ ...base, pressure, vacantInboxes, stopper, restarter });
-    const quiet = new Quiet({ ...base, starter });
-
-    this.context = context;
-    this.deadline = deadline;
-    this.registry = registry;
-    this.threads = threads;
-    this.topics = topics;
-    this.letters = letters;
-    this.streams = streams;
-    this.offloads = offloads;
-    this.starter = starter;
-    this.#pressure = pressure;
-    this.#stopper = stopper;
-    this.#restarter = restarter;
-    this.#scaler = new Scaler({ ...base, starter, stopper });
-    this.#drain = new Drain({ ...base, quiet, evictor, workerStopper, stopper });
-    this.#deadlocks = new Deadlocks(context);
-    this.#memoryGuard = new MemoryGuard(base);
-    this.#exitNotice = new ExitNotice(log, () => this.#unfinished());
-    this.census = new Census({ ...base, memoryGuard: this.#memoryGuard });
-    this.idle = { ...base, quiet, deadlocks: this.#deadlocks };
-    if (platform.guardsMemory) this.#memoryGuard.start();
   }
 
   async spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }> {
@@ -166,57 +132,57 @@ export class Supervisor implements SupervisorCalls {
   }
 
   async stop(id: Id, timeoutMs: number | undefined): Promise<Stats | undefined> {
-    const actor = this.registry.find(id);
+    const actor = this.parts.registry.find(id);
     return actor && this.#stopper.stop(actor, timeoutMs);
   }
 
   async scale(id: Id, workers: number): Promise<void> {
-    const actor = this.registry.find(id);
+    const actor = this.parts.registry.find(id);
     if (actor === undefined)
       throw new RingstageError("ERR_CLOSED", "The actor has stopped, and cannot scale");
     await this.#scaler.scale(actor, workers);
   }
 
   async halt(id: Id, cause: Parcel): Promise<void> {
-    const actor = this.registry.find(id);
+    const actor = this.parts.registry.find(id);
     if (actor !== undefined) this.#restarter.halt(actor, asError(unpack(cause)));
   }
 
   async resume(id: Id): Promise<void> {
-    const actor = this.registry.find(id);
+    const actor = this.parts.registry.find(id);
     if (actor !== undefined) await this.#restarter.resume(actor);
   }
 
   async subscribe(topic: Id, actor: Id): Promise<number> {
-    return this.topics.subscribe(topic, actor);
+    return this.parts.topics.subscribe(topic, actor);
   }
 
   async unsubscribe(topic: Id, subscription: number): Promise<void> {
-    this.topics.unsubscribe(topic, subscription);
+    this.parts.topics.unsubscribe(topic, subscription);
   }
 
   async closeTopic(topic: Id): Promise<void> {
-    this.topics.close(topic);
+    this.parts.topics.close(topic);
   }
 
   offload(request: OffloadRequest): Promise<unknown> {
-    return this.offloads.run(request);
+    return this.parts.offloads.run(request);
   }
 
   async killJob(origin: number, number: number): Promise<void> {
-    this.offloads.kill(origin, number);
+    this.parts.offloads.kill(origin, number);
   }
 
   async undelivered(id: Id, origin: number): Promise<number> {
-    const actor = this.registry.find(id);
+    const actor = this.parts.registry.find(id);
     // In turn, since a delayed message may go on to spill.
     await actor?.delays?.flushed(origin);
     await Promise.all(actor?.spills.map((spill) => spill.flushed(origin)) ?? []);
-    return this.letters.undelivered(id, origin, () => actor?.rings ?? []);
+    return this.parts.letters.undelivered(id, origin, () => actor?.rings ?? []);
   }
 
   async reportWaits(report: WaitReport): Promise<void> {
-    this.#deadlocks.receive(report);
+    this.idle.deadlocks.receive(report);
   }
 
   async drain(): Promise<DrainReport> {
@@ -229,27 +195,28 @@ export class Supervisor implements SupervisorCalls {
   }
 
   #unfinished(): Unfinished {
-    this.letters.catchUp();
+    const { letters, registry, streams, offloads } = this.parts;
+    letters.catchUp();
     const listed = (counts: [string, number][]): Record<string, number> =>
       Object.fromEntries(counts.filter(([, count]) => count > 0));
     return {
-      actors: listed([...this.registry.actors].map(([name, { workload }]) => [name, workload.unfinished])),
-      streams: listed([...this.streams].map((stream) => [stream.name, stream.stats().unacked])),
-      jobs: this.offloads.size,
+      actors: listed([...registry.actors].map(([name, { workload }]) => [name, workload.unfinished])),
+      streams: listed([...streams].map((stream) => [stream.name, stream.stats().unacked])),
+      jobs: offloads.size,
     };
   }
 
   readonly #receive: NoticeHandler = (notice, subject, record) => {
-    const { records, rings } = this.context;
-    if (notice === Notice.Pressure) this.#pressure.begin(this.registry.inSlot(subject));
-    else if (notice === Notice.Letter) this.letters.receive(records.payloadOf(record), subject);
+    const { records, counters, registry, letters } = this.parts;
+    if (notice === Notice.Pressure) this.#pressure.begin(registry.inSlot(subject));
+    else if (notice === Notice.Letter) letters.receive(records.payloadOf(record), subject);
     else if (notice === Notice.Unheard) {
-      const { to } = this.letters.receive(records.payloadOf(record), 0);
-      const annex = this.registry.find(to.id)?.address.annex;
+      const { to } = letters.receive(records.payloadOf(record), 0);
+      const annex = registry.find(to.id)?.address.annex;
       if (annex === undefined) return;
       // The worker counted the ask as failed, but the asker died without hearing so.
-      rings.add(annex.id, Tally.Failed, -1);
-      rings.add(annex.id, Tally.Dead, 1);
+      counters.add(annex.id, Tally.Failed, -1);
+      counters.add(annex.id, Tally.Dead, 1);
     }
   };
 }

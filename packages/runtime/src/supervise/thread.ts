@@ -1,9 +1,9 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import type { MessagePort, ResourceLimits } from "node:worker_threads";
 import { RingstageError } from "@ringstage/base";
-import type { HostCalls, SupervisorCalls } from "../api/control.js";
-import type { SystemHandle } from "../mailbox/system-handle.js";
-import type { Changes, TimeLeft } from "../schedule/changes.js";
+import type { HostCalls, SupervisorCalls } from "#api";
+import type { SystemHandle } from "#mailbox";
+import type { Changes, TimeLeft } from "#schedule";
 import type { Instance } from "./actor.js";
 
 export interface ThreadData {

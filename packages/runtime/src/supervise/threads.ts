@@ -1,7 +1,6 @@
 import { eventLoopUtilization, RingstageError } from "@ringstage/base";
-import type { HostCalls } from "../api/control.js";
-import type { ActorSettings } from "../api/settings.js";
-import { MAIN } from "../mailbox/status.js";
+import type { ActorSettings, HostCalls } from "#api";
+import { MAIN } from "#mailbox";
 import type { Thread, ThreadPlan } from "./thread.js";
 
 /** Decides which threads an actor's workers run on. */

@@ -1,7 +1,7 @@
 import { RingstageError } from "@ringstage/base";
-import type { Id } from "../api/control.js";
-import type { Rings } from "../mailbox/rings.js";
-import { Phase } from "../policy/lifecycle.js";
+import type { Id } from "#api";
+import type { Rings } from "#mailbox";
+import { Phase } from "#policy";
 import type { Supervised } from "./actor.js";
 import type { Registry } from "./registry.js";
 

@@ -1,27 +1,16 @@
 // Drains the systems that have been unref'd, once the process has nothing else to do.
 
 import { setTimeout } from "@ringstage/base";
-import type { Deadlocks } from "../deadlock/deadlocks.js";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
-import type { Loop } from "../schedule/loop.js";
-import type { Asks } from "../send/asks.js";
-import type { WaitingSends } from "../send/waiting-sends.js";
-import { CachedStream } from "../streams/stream.js";
-import type { Streams } from "../streams/streams.js";
-import type { Offloads } from "./offloads.js";
+import type { Deadlocks } from "#deadlock";
+import { SeatCount } from "#mailbox";
+import { CachedStream } from "#streams";
+import type { Parts } from "./parts.js";
 import { areQuiet, type Quiet } from "./quiet.js";
-import type { Registry } from "./registry.js";
 
 const LINGER_MS = 5;
 
-export interface IdleDeps extends Shared<"status"> {
-  readonly loop: Loop;
-  readonly asks: Asks;
-  readonly waiting: WaitingSends;
-  readonly registry: Registry;
-  readonly streams: Streams;
-  readonly offloads: Offloads;
+export interface IdleDeps
+  extends Parts<"status" | "loop" | "asks" | "waiting" | "registry" | "streams" | "offloads"> {
   readonly deadlocks: Deadlocks;
   readonly quiet: Quiet;
 }

@@ -1,19 +1,13 @@
-import type { Shared } from "../mailbox/site.js";
-import { filled } from "../mailbox/tally.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
-import type { Threads } from "./threads.js";
-
-interface Deps extends Shared<"endings"> {
-  readonly loop: Loop;
-  readonly threads: Threads;
-}
+import { filled } from "#mailbox";
+import { Poll, type Task } from "#schedule";
+import type { Parts } from "./parts.js";
 
 /** Empties the inbox of each thread slot whose thread has ended, until another starts there. Answers go on arriving in it. */
 export class VacantInboxes implements Task {
   active = false;
   readonly #seats = new Set<number>();
 
-  constructor(readonly deps: Deps) {}
+  constructor(readonly deps: Parts<"endings" | "loop" | "threads">) {}
 
   add(seat: number): void {
     this.#seats.add(seat);

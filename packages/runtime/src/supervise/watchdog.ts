@@ -1,7 +1,6 @@
 import type { Timer } from "@ringstage/base";
-import { handlerTimedOut } from "../api/errors.js";
-import type { Shared } from "../mailbox/site.js";
-import { SeatCount } from "../mailbox/status.js";
+import { handlerTimedOut } from "#api";
+import { SeatCount, type Shared } from "#mailbox";
 import type { Supervised } from "./actor.js";
 import type { Thread } from "./thread.js";
 

@@ -1,10 +1,9 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { asError, now } from "@ringstage/base";
-import { ownFile } from "../api/bundling.js";
-import type { HostCalls, ThreadCalls } from "../api/control.js";
-import type { TimeLeft } from "../schedule/changes.js";
-import { connect, serve } from "../thread/connection.js";
+import { type HostCalls, ownFile, type ThreadCalls } from "#api";
+import type { TimeLeft } from "#schedule";
+import { connect, serve } from "#thread";
 import type { Instance } from "./actor.js";
 import { relayPort, relayStreams } from "./output.js";
 import { type Death, diedOf, plannedExit, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";

@@ -1,7 +1,7 @@
 import { once } from "node:events";
-import { unpack } from "../send/parcel.js";
-import { type JobPool, uncloneableResult } from "../supervise/job-pool.js";
-import { runJob } from "../thread/job.js";
+import { unpack } from "#send";
+import { type JobPool, uncloneableResult } from "#supervise";
+import { runJob } from "#thread";
 
 function copyResult(result: unknown): unknown {
   try {

@@ -1,11 +1,8 @@
 import type { Clock } from "@ringstage/base";
-import type { HostCalls } from "../api/control.js";
-import type { SiteOptions } from "../mailbox/site.js";
-import type { Instance } from "../supervise/actor.js";
-import { type Death, diedOf, plannedExit, type Thread, type ThreadPlan } from "../supervise/thread.js";
-import { type CallTable, type Connection, connectThrough } from "../thread/connection.js";
-import { Host } from "../thread/host.js";
-import { Outbox } from "../thread/thread-context.js";
+import type { HostCalls } from "#api";
+import type { SiteOptions } from "#mailbox";
+import { type Death, diedOf, type Instance, plannedExit, type Thread, type ThreadPlan } from "#supervise";
+import { type CallTable, type Connection, connectThrough, Host, Outbox } from "#thread";
 
 const directly = <T extends object>(calls: T): Connection<T> =>
   connectThrough<T>(async (method, argument, more) => (calls as CallTable)[method](argument, more));

@@ -1,13 +1,9 @@
 import { delay, duration, invalidOption, nextTurn, now, RingstageError, show } from "@ringstage/base";
-import type { Actor } from "../api/actor.js";
-import type { SystemOptions } from "../api/options.js";
-import type { Ref } from "../api/ref.js";
-import type { DrainReport, System } from "../api/system.js";
-import { mayHoldUpOwner } from "../send/caller.js";
-import { subscriberId } from "../send/ref.js";
-import type { Supervisor } from "../supervise/supervisor.js";
+import type { Actor, DrainReport, Ref, System, SystemOptions } from "#api";
+import { mayHoldUpOwner, subscriberId } from "#send";
+import type { Supervisor } from "#supervise";
+import type { Outbox } from "#thread";
 import { ActorSystem } from "../system.js";
-import type { Outbox } from "../thread/thread-context.js";
 import { inlineJobs } from "./inline-jobs.js";
 import { InlineThread } from "./inline-thread.js";
 import { VirtualClock } from "./virtual-clock.js";
@@ -117,8 +113,8 @@ class InlineSystem extends ActorSystem implements TestSystem {
   }
 
   async crash(ref: Ref<never>): Promise<void> {
-    const { registry, context } = this.#supervisor;
-    const actor = registry.find(subscriberId(context.routes, ref));
+    const { registry, routes, changes } = this.#supervisor.parts;
+    const actor = registry.find(subscriberId(routes, ref));
     if (actor === undefined)
       throw new RingstageError("ERR_CLOSED", `${show(ref.name)} has stopped, and cannot crash`);
     if (actor.instances.some(({ thread }) => thread.kind === "main"))
@@ -126,9 +122,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
     await Promise.all(
       actor.instances.map(({ thread }) => thread.kill({ cause: new Error("The test crashed it") })),
     );
-    await context.changes.until(() =>
-      actor.instances.every(({ state }) => state === "up" || state === "down"),
-    );
+    await changes.until(() => actor.instances.every(({ state }) => state === "up" || state === "down"));
     await this.idle();
   }
 
@@ -146,7 +140,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
       const skipTo =
         !isIdle || clock.nextAwaited === Infinity
           ? 0
-          : Math.min(clock.nextAwaited, this.#supervisor.deadline.at);
+          : Math.min(clock.nextAwaited, this.#supervisor.parts.deadline.at);
       if (skipTo <= clock.recent) await delay(1);
       if (!over) this.#setTime(Math.max(skipTo, clock.recent + Math.ceil(now() - last)));
     }
@@ -160,10 +154,10 @@ class InlineSystem extends ActorSystem implements TestSystem {
   }
 
   get #outboxes(): Outbox[] {
-    const { threads, context } = this.#supervisor;
+    const { parts, context } = this.#supervisor;
     return [
       context,
-      ...[...threads].flatMap((thread) => (thread as InlineThread).running?.host.context ?? []),
+      ...[...parts.threads].flatMap((thread) => (thread as InlineThread).running?.host.context ?? []),
     ];
   }
 
@@ -176,7 +170,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
       );
       return outside.map(({ id, started, busy }) => `${origin}:${id.generation}:${started}:${busy}`);
     });
-    return [...busy, ...this.#supervisor.offloads.ids].join();
+    return [...busy, ...this.#supervisor.parts.offloads.ids].join();
   }
 }
 

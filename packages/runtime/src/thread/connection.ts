@@ -3,8 +3,8 @@
 import type { MessagePort } from "node:worker_threads";
 import { type Endpoint, expose, transfer, wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
-import type { Parcel } from "../api/control.js";
-import { packThrown, unpack } from "../send/parcel.js";
+import type { Parcel } from "#api";
+import { packThrown, unpack } from "#send";
 
 type Result = { value: unknown } | { thrown: Parcel };
 type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;

@@ -1,13 +1,10 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
-import type { Orphan } from "@ringstage/queue/ring";
-import type { Setup } from "../api/actor.js";
-import type { HostCalls, Id, StopNeeds, WorkerSpec } from "../api/control.js";
-import type { MemoryLevel } from "../api/memory.js";
-import { Holdings } from "../buffers/holdings.js";
-import { Tally } from "../mailbox/tally.js";
-import { type Handlers, Worker } from "../receive/worker.js";
-import { isolate } from "../schedule/isolate.js";
-import { unpack } from "../send/parcel.js";
+import type { HostCalls, Id, MemoryLevel, Setup, StopNeeds, WorkerSpec } from "#api";
+import { Holdings } from "#buffers";
+import { type Orphan, Tally } from "#mailbox";
+import { type Handlers, Worker } from "#receive";
+import { isolate } from "#schedule";
+import { unpack } from "#send";
 import { loadSetup } from "./load.js";
 import type { Outbox } from "./thread-context.js";
 import { WorkerContext } from "./worker-context.js";
@@ -48,7 +45,7 @@ export class Host implements HostCalls {
     const { id, name } = spec;
     const stopped = (): Error =>
       new RingstageError("ERR_CLOSED", `${show(name)} was stopped while it was starting`);
-    const { addresses, workers, rings, seat, changes } = this.context;
+    const { addresses, workers, counters, seat, changes } = this.context;
     const address = addresses.lookUp(id);
     if (address === undefined) throw stopped();
     const worker = new Worker(this.context, spec, address);
@@ -65,7 +62,7 @@ export class Host implements HostCalls {
         throw stopped();
       }
       hosted.behavior = behavior;
-      rings.set(seat, address.annex.id, Tally.Down, 0);
+      counters.set(seat, address.annex.id, Tally.Down, 0);
       worker.begin(behavior);
       changes.notify();
     } catch (error) {

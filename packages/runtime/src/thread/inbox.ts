@@ -1,13 +1,9 @@
 import { slice, withMayHaveRun } from "@ringstage/base";
 import type { Extension } from "@ringstage/queue/codec";
-import { Flag } from "../mailbox/envelope.js";
-import { Notice } from "../mailbox/inbox.js";
-import type { LetterHead } from "../mailbox/letter.js";
-import type { Shared } from "../mailbox/site.js";
-import { filled, moved } from "../mailbox/tally.js";
-import type { Outcomes } from "../receive/outcomes.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
-import type { Ask, Asks } from "../send/asks.js";
+import { Flag, filled, type LetterHead, moved, Notice, type Shared } from "#mailbox";
+import type { Outcomes } from "#receive";
+import { type Loop, Poll, type Task } from "#schedule";
+import type { Ask, Asks } from "#send";
 
 const RUN = 256;
 /** If the inbox runs dry after fewer answers than this, we are reading just behind the thread that writes them. */

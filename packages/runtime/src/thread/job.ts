@@ -1,6 +1,6 @@
 import { asError, invalidOption, show } from "@ringstage/base";
-import { JobState } from "../api/control.js";
-import { isolate } from "../schedule/isolate.js";
+import { JobState } from "#api";
+import { isolate } from "#schedule";
 import { importFile } from "./import-file.js";
 
 export interface JobCall {

@@ -1,8 +1,7 @@
 import { existsSync } from "node:fs";
 import { fileURLToPath } from "node:url";
 import { asError, invalidOption } from "@ringstage/base";
-import { type Definition, definedBy, type Setup } from "../api/actor.js";
-import { BUILD_APART } from "../api/bundling.js";
+import { BUILD_APART, type Definition, definedBy, type Setup } from "#api";
 import { importFile } from "./import-file.js";
 
 interface Loaded {

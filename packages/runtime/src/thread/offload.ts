@@ -1,10 +1,7 @@
 import { checkWait, fields, label, RingstageError, waitRules, within, withMayHaveRun } from "@ringstage/base";
-import { fileUrl } from "../api/actor.js";
-import { JobState, type SupervisorCalls } from "../api/control.js";
-import type { OffloadOptions } from "../api/system.js";
-import type { Shared } from "../mailbox/site.js";
-import type { Callers, Owner } from "../send/caller.js";
-import { pack } from "../send/parcel.js";
+import { fileUrl, JobState, type OffloadOptions, type SupervisorCalls } from "#api";
+import type { Shared } from "#mailbox";
+import { type Callers, type Owner, pack } from "#send";
 
 export interface OffloadDeps extends Shared<"origin" | "clock"> {
   readonly callers: Callers;

@@ -1,12 +1,7 @@
 import { RingstageError } from "@ringstage/base";
-import type { Definition } from "../api/actor.js";
-import type { SpawnRequest, SupervisorCalls } from "../api/control.js";
-import { actorSettings } from "../api/settings.js";
-import type { Shared } from "../mailbox/site.js";
-import type { Callers } from "../send/caller.js";
-import { pack } from "../send/parcel.js";
-import type { ActorRef } from "../send/ref.js";
-import type { Sender } from "../send/sender.js";
+import { actorSettings, type Definition, type SpawnRequest, type SupervisorCalls } from "#api";
+import type { Shared } from "#mailbox";
+import { type ActorRef, type Callers, pack, type Sender } from "#send";
 
 export interface SpawnDeps extends Shared<"settings"> {
   readonly callers: Callers;

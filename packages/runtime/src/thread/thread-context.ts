@@ -1,28 +1,18 @@
 import { Heap } from "@ringstage/base";
-import type { SupervisorCalls } from "../api/control.js";
-import { Renters } from "../buffers/renters.js";
-import type { DeadlockNotice } from "../deadlock/deadlocks.js";
-import { Stalls } from "../deadlock/stalls.js";
-import { Notice } from "../mailbox/inbox.js";
-import { Site, type SiteOptions } from "../mailbox/site.js";
-import type { SystemHandle } from "../mailbox/system-handle.js";
-import type { Attempt } from "../receive/attempt.js";
-import { Outcomes } from "../receive/outcomes.js";
-import { Quarantine } from "../receive/quarantine.js";
-import type { Timekeeper } from "../receive/timekeeper.js";
-import type { Worker } from "../receive/worker.js";
-import { Changes } from "../schedule/changes.js";
-import { Loop } from "../schedule/loop.js";
-import { Asks } from "../send/asks.js";
-import { Callers, type Owner } from "../send/caller.js";
-import { Routes } from "../send/routes.js";
-import { Sender } from "../send/sender.js";
-import { Sweeper } from "../send/sweeper.js";
-import { WaitingSends } from "../send/waiting-sends.js";
+import type { SupervisorCalls } from "#api";
+import { Renters } from "#buffers";
+import { type DeadlockNotice, Stalls } from "#deadlock";
+import { Notice, Site, type SiteOptions, type SystemHandle } from "#mailbox";
+import { type Attempt, Outcomes, Quarantine, type Timekeeper, type Worker } from "#receive";
+import { Changes, Loop } from "#schedule";
+import { Asks, Callers, type Owner, Routes, Sender, Sweeper, WaitingSends } from "#send";
 import { Inbox } from "./inbox.js";
 
 /** Gets the notices that are for the supervisor. The record is valid only during the call. */
 export type NoticeHandler = (notice: Notice, subject: number, record: number) => void;
+
+/** The parts of a ThreadContext that a class uses. */
+export type ThreadParts<Part extends keyof Outbox> = Pick<Outbox, Part>;
 
 /**
  * Makes one of each part that a thread needs in order to send and receive. Every class declares the parts that it uses,

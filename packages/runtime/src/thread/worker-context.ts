@@ -1,14 +1,17 @@
 import { setMaxListeners } from "node:events";
 import { callable, queueMicrotask } from "@ringstage/base";
 import type { Logger } from "pino";
-import type { Context } from "../api/behavior.js";
-import type { BufferPool } from "../api/buffers.js";
-import type { WorkerSpec } from "../api/control.js";
-import { MEMORY_LEVELS, type MemoryLevel } from "../api/memory.js";
-import type { Ref } from "../api/ref.js";
-import type { Shared } from "../mailbox/site.js";
-import { abortIsolated, isolate } from "../schedule/isolate.js";
-import type { Sender } from "../send/sender.js";
+import {
+  type BufferPool,
+  type Context,
+  MEMORY_LEVELS,
+  type MemoryLevel,
+  type Ref,
+  type WorkerSpec,
+} from "#api";
+import type { Shared } from "#mailbox";
+import { abortIsolated, isolate } from "#schedule";
+import type { Sender } from "#send";
 import { type OffloadDeps, offload } from "./offload.js";
 import { type SpawnDeps, spawn } from "./spawn.js";
 

@@ -1,9 +1,9 @@
 // Works out which of a segment's messages are still dead letters, however the file has been damaged.
 
 import { createShapeTable, ShapeTable, ValueFormat } from "@ringstage/queue/codec";
+import type { Addressee } from "#mailbox";
 import { type Gap, parse } from "../disk/parse.js";
 import { type Entry, ERASED, FILE_HEADER_BYTES, jsonOf, Kind, NO_RANGES } from "../disk/segment.js";
-import type { Addressee } from "../mailbox/letter.js";
 
 type Range = [from: number, to: number];
 

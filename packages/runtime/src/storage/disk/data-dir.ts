@@ -2,7 +2,7 @@ import { chmodSync, existsSync, mkdirSync, readdirSync, statSync } from "node:fs
 import { rm, truncate } from "node:fs/promises";
 import { join } from "node:path";
 import type { ShapeTable } from "@ringstage/queue/codec";
-import { isDiskFull } from "../log/logger.js";
+import { isDiskFull } from "#log";
 import { assertNoRival, lock } from "./lock.js";
 import { isMissing, Segment, withFile } from "./segment-file.js";
 

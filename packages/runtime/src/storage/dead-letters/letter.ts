@@ -1,13 +1,8 @@
-import type { LetterSummary } from "../api/stats.js";
-import type { DeadLetter } from "../api/system.js";
-import type { LetterHead } from "../mailbox/letter.js";
-import type { Shared } from "../mailbox/site.js";
-import type { Caller } from "../send/caller.js";
+import type { DeadLetter, LetterSummary } from "#api";
+import type { LetterHead } from "#mailbox";
+import type { ThreadParts } from "#thread";
 
-export interface LetterDeps extends Shared<"formatFor" | "log"> {
-  /** Unpacks the refs and buffers in a letter. */
-  readonly application: Caller;
-}
+export type LetterDeps = ThreadParts<"formatFor" | "application" | "log">;
 
 export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLetter {
   const { id, to, reason, error, attempts, mayHaveRun, at, due } = head;

@@ -1,16 +1,12 @@
 import { slice } from "@ringstage/base";
-import type { RingId } from "@ringstage/queue/ring";
-import type { DataDir } from "../disk/data-dir.js";
-import type { Entry } from "../disk/segment.js";
-import { idOfSpilled, readSpilled, spilledBody } from "../disk/spilled.js";
-import { type Leftovers, Spool } from "../disk/spool.js";
-import { summary } from "../log/logger.js";
-import { ThrottledLog } from "../log/throttle.js";
-import { NOTHING } from "../mailbox/inbox.js";
-import type { Addressee } from "../mailbox/letter.js";
-import { moved, RingCount } from "../mailbox/tally.js";
-import type { Lane } from "../send/lane.js";
+import { summary, ThrottledLog } from "#log";
+import { type Addressee, moved, NOTHING, RingCount, type RingId } from "#mailbox";
+import type { Lane } from "#send";
 import { Custodian, type CustodianDeps, type StrandReason, type Ward } from "./custodian.js";
+import type { DataDir } from "./disk/data-dir.js";
+import type { Entry } from "./disk/segment.js";
+import { idOfSpilled, readSpilled, spilledBody } from "./disk/spilled.js";
+import { type Leftovers, Spool } from "./disk/spool.js";
 
 const LOG_EVERY_MS = 10_000;
 

@@ -1,11 +1,8 @@
 import { type Link, List } from "@ringstage/base";
 import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
-import type { DeadLetter } from "../api/system.js";
+import type { DeadLetter } from "#api";
+import { type LetterHead, MAIN, SeatCount, type Shared, seatOfOrigin } from "#mailbox";
 import type { Span } from "../disk/segment.js";
-import { seatOfOrigin } from "../mailbox/envelope.js";
-import type { LetterHead } from "../mailbox/letter.js";
-import type { Shared } from "../mailbox/site.js";
-import { MAIN, SeatCount } from "../mailbox/status.js";
 import type { Archive } from "./archive.js";
 import { type Kept, type LetterDeps, toDeadLetter } from "./letter.js";
 import type { Shelf } from "./shelf.js";

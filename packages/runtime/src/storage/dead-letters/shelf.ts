@@ -3,11 +3,11 @@ import { truncate, writeFile } from "node:fs/promises";
 import { basename } from "node:path";
 import { invalidOption } from "@ringstage/base";
 import { Pair } from "@ringstage/queue/memory";
-import type { DeadLetter } from "../api/system.js";
+import type { DeadLetter } from "#api";
+import { type Addressee, type LetterHead, letterHead } from "#mailbox";
 import { type Entry, Kind, laterVersionOf, type Span, VERSION } from "../disk/segment.js";
 import { isMissing, type Segment } from "../disk/segment-file.js";
 import { idOfSpilled, readSpilled } from "../disk/spilled.js";
-import { type Addressee, type LetterHead, letterHead } from "../mailbox/letter.js";
 import { Contents } from "./contents.js";
 import { type LetterDeps, toDeadLetter } from "./letter.js";
 

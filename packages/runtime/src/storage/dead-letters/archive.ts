@@ -1,10 +1,9 @@
 import { basename, join } from "node:path";
 import { DONE, RingstageError, setTimeout } from "@ringstage/base";
+import { summary, ThrottledLog } from "#log";
 import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
 import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
-import { summary } from "../log/logger.js";
-import { ThrottledLog } from "../log/throttle.js";
 import { readCounts, writeCounts } from "./counts.js";
 import type { Kept, LetterDeps } from "./letter.js";
 import { Shelf } from "./shelf.js";

@@ -1,6 +1,5 @@
 import { setTimeout } from "@ringstage/base";
-import type { Spot } from "@ringstage/queue/ring";
-import type { Records } from "../mailbox/records.js";
+import type { Records, Spot } from "#mailbox";
 import type { Archive } from "./archive.js";
 
 const LOOK_EVERY_MS = 25;

@@ -1,9 +1,7 @@
 import { Heap, type Link, List, type Ranked, slice, type Timer } from "@ringstage/base";
 import { compact } from "@ringstage/queue/memory";
-import type { Extras } from "../mailbox/envelope.js";
-import { RingCount } from "../mailbox/tally.js";
-import type { Lane } from "../send/lane.js";
-import type { Place } from "../send/route.js";
+import { type Extras, RingCount } from "#mailbox";
+import type { Lane, Place } from "#send";
 import { Custodian, type StrandReason, type Ward } from "./custodian.js";
 
 /** Its rank is the time when it is due. */

@@ -1,6 +1,6 @@
 import { backlogCost, type Link, type Waiter } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
-import { NOTHING } from "../mailbox/inbox.js";
+import { NOTHING } from "#mailbox";
 import type { Lane } from "./lane.js";
 import type { Place } from "./route.js";
 

@@ -1,21 +1,21 @@
 import { invalidOption, show, slice } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import { Miss, type RingId } from "@ringstage/queue/ring";
-import type { Id } from "../api/control.js";
-import type { DeadLetter, DeadLetters } from "../api/system.js";
-import { summary } from "../log/logger.js";
-import { ThrottledLog } from "../log/throttle.js";
-import { Asker, type Extras } from "../mailbox/envelope.js";
-import { type LetterFields, type LetterHead, letterHead } from "../mailbox/letter.js";
-import type { Meter } from "../mailbox/meter.js";
-import type { Shared } from "../mailbox/site.js";
-import { MAIN } from "../mailbox/status.js";
-import type { Changes } from "../schedule/changes.js";
-import { Poll, type Task } from "../schedule/loop.js";
-import { assertRoomForDelay, type DelayDeps } from "../send/delayed-target.js";
-import { partIn } from "../send/parts.js";
-import type { Route } from "../send/route.js";
-import type { WaitingSends } from "../send/waiting-sends.js";
+import type { DeadLetter, DeadLetters, Id } from "#api";
+import { summary, ThrottledLog } from "#log";
+import {
+  Asker,
+  type Extras,
+  type LetterFields,
+  type LetterHead,
+  letterHead,
+  MAIN,
+  type Meter,
+  Miss,
+  type RingId,
+} from "#mailbox";
+import { Poll } from "#schedule";
+import { assertRoomForDelay, type DelayDeps, partIn, type Route } from "#send";
+import type { ThreadParts } from "#thread";
 import type { Archive } from "./archive.js";
 import type { Kept } from "./letter.js";
 import { Replays } from "./replays.js";
@@ -32,11 +32,9 @@ export interface LetterEvents {
   unsaved(count: number): void;
 }
 
-interface Deps extends StoreDeps, DelayDeps, Shared<"records" | "inboxReader"> {
-  readonly inbox: Task;
-  readonly changes: Changes;
-  readonly waiting: WaitingSends;
-}
+type Deps = StoreDeps &
+  DelayDeps &
+  ThreadParts<"rings" | "records" | "inboxReader" | "inbox" | "changes" | "waiting">;
 
 /** Receives dead letters on the main thread, and lists, replays and discards them. */
 export class LetterOffice {

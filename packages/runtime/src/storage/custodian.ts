@@ -1,25 +1,29 @@
 import { deferred, setTimeout, slice } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import type { RingId, Trail } from "@ringstage/queue/ring";
-import { type DetachDeps, detach } from "../buffers/detach.js";
-import type { LetterOffice } from "../dead-letters/office.js";
-import type { Consumer } from "../mailbox/consumer.js";
-import { Asker, type Extras } from "../mailbox/envelope.js";
-import type { Addressee } from "../mailbox/letter.js";
-import type { Shared } from "../mailbox/site.js";
-import { filled, RingCount, Tally } from "../mailbox/tally.js";
-import type { Changes } from "../schedule/changes.js";
-import { type Loop, Poll, type Task } from "../schedule/loop.js";
-import type { Lane } from "../send/lane.js";
-import type { Route } from "../send/route.js";
+import { type DetachDeps, detach } from "#buffers";
+import {
+  type Addressee,
+  Asker,
+  type Consumer,
+  type Extras,
+  filled,
+  RingCount,
+  type RingId,
+  type Shared,
+  Tally,
+  type Trail,
+} from "#mailbox";
+import { Poll, type Task } from "#schedule";
+import type { Lane, Route } from "#send";
+import type { ThreadParts } from "#thread";
+import type { LetterOffice } from "./dead-letters/office.js";
 
 export type StrandReason = "stopped" | "shutdown";
 
 export interface CustodianDeps
   extends DetachDeps,
-    Shared<"systemId" | "clock" | "status" | "switchboard" | "rings" | "ringCounts" | "notes" | "log"> {
-  readonly loop: Loop;
-  readonly changes: Changes;
+    ThreadParts<"systemId" | "clock" | "status" | "switchboard" | "notes" | "log" | "loop" | "changes">,
+    Shared<"rings" | "counters" | "ringCounts"> {
   readonly letters: LetterOffice;
 }
 
@@ -82,13 +86,13 @@ export abstract class Custodian implements Task {
 
   poll(): Poll {
     if (this.#closed) return Poll.Parked;
-    const { rings, records } = this.deps;
+    const { counters, records } = this.deps;
     let taken = 0;
     while (this.hasRoom && !(taken > 0 && slice.step())) {
       const record = this.consumer.takeNext();
       if (record <= 0) break;
       this.keep(record);
-      rings.add(this.ring.id, Tally.Waiting, 1);
+      counters.add(this.ring.id, Tally.Waiting, 1);
       records.settle(record, Tally.Moved);
       taken++;
     }
@@ -146,7 +150,7 @@ export abstract class Custodian implements Task {
 
   /** False if the lane has no room, or is closed. */
   protected forward(lane: Lane, { origin, payload, stamp, id }: Ward): boolean {
-    const { records, rings, ringCounts, letters } = this.deps;
+    const { records, counters, ringCounts, letters } = this.deps;
     let claim: number;
     try {
       claim = lane.claim(payload, { origin, ask: Asker.None }, lane.overflow === "spill" && id === undefined);
@@ -164,7 +168,7 @@ export abstract class Custodian implements Task {
     ringCounts.add(this.ring.id, RingCount.Returned, 1);
     lane.publish(claim);
     if (id !== undefined) letters.replays.noteMove(id, { record: claim, serial: lane.serial });
-    rings.add(this.ring.id, Tally.Waiting, -1);
+    counters.add(this.ring.id, Tally.Waiting, -1);
     return true;
   }
 
@@ -181,7 +185,7 @@ export abstract class Custodian implements Task {
 
   protected countStranded(count: number): void {
     this.deps.ringCounts.add(this.ring.id, RingCount.Stranded, count);
-    this.deps.rings.add(this.ring.id, Tally.Waiting, -count);
+    this.deps.counters.add(this.ring.id, Tally.Waiting, -count);
     this.deps.changes.notify();
   }
 

@@ -1,0 +1,2 @@
+export * from "./deadlocks.js";
+export * from "./stalls.js";

@@ -1,0 +1,3 @@
+export * from "./iterable.js";
+export * from "./stream.js";
+export * from "./streams.js";

@@ -1,0 +1,30 @@
+import type { Deadline } from "#schedule";
+import type { DataDir, LetterOffice } from "#storage";
+import type { Streams } from "#streams";
+import type { Outbox } from "#thread";
+import type { Emit } from "./events.js";
+import type { Offloads } from "./offloads.js";
+import type { Registry } from "./registry.js";
+import type { StopReport } from "./stop-report.js";
+import type { Threads } from "./threads.js";
+import type { Topics } from "./topics.js";
+import type { Watchdog } from "./watchdog.js";
+
+/** What the main thread has beside its ThreadContext, before the Supervisor makes the classes that act on actors. */
+export interface MainParts extends Omit<Outbox, "senderFor"> {
+  readonly emit: Emit;
+  readonly dataDir: DataDir | undefined;
+  readonly registry: Registry;
+  readonly threads: Threads;
+  readonly topics: Topics;
+  readonly offloads: Offloads;
+  readonly letters: LetterOffice;
+  readonly streams: Streams;
+  readonly watchdog: Watchdog;
+  readonly report: StopReport;
+  /** When the drain must end. */
+  readonly deadline: Deadline;
+}
+
+/** The parts that a class uses. */
+export type Parts<Part extends keyof MainParts> = Pick<MainParts, Part>;
