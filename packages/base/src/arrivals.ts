@@ -4,7 +4,7 @@ import { setImmediate } from "./timers.js";
 export class Arrivals {
   #wake: (() => void) | undefined;
 
-  /** Resolves on `ring`, or when `signal` aborts. */
+  /** Resolves on `notify`, or when `signal` aborts. */
   wait(signal: AbortSignal): Promise<void> {
     return new Promise((resolve) => {
       const wake = (): void => {
@@ -18,7 +18,7 @@ export class Arrivals {
     });
   }
 
-  ring(): void {
+  notify(): void {
     this.#wake?.();
     this.#wake = undefined;
   }

@@ -1,52 +1,52 @@
-export interface Link<T> {
+export interface ListNode<T> {
   readonly value: T;
-  previous: Link<T> | undefined;
-  next: Link<T> | undefined;
+  previous: ListNode<T> | undefined;
+  next: ListNode<T> | undefined;
 }
 
 /** A first-in, first-out list from which any member can leave in constant time. */
 export class List<T> implements Iterable<T> {
   size = 0;
-  #first: Link<T> | undefined;
-  #last: Link<T> | undefined;
+  #first: ListNode<T> | undefined;
+  #last: ListNode<T> | undefined;
 
   get first(): T | undefined {
     return this.#first?.value;
   }
 
-  push(value: T): Link<T> {
-    const link: Link<T> = { value, previous: this.#last, next: undefined };
-    if (this.#last === undefined) this.#first = link;
-    else this.#last.next = link;
-    this.#last = link;
+  push(value: T): ListNode<T> {
+    const node: ListNode<T> = { value, previous: this.#last, next: undefined };
+    if (this.#last === undefined) this.#first = node;
+    else this.#last.next = node;
+    this.#last = node;
     this.size++;
-    return link;
+    return node;
   }
 
   shift(): T | undefined {
-    const link = this.#first;
-    if (link !== undefined) this.remove(link);
-    return link?.value;
+    const node = this.#first;
+    if (node !== undefined) this.remove(node);
+    return node?.value;
   }
 
-  remove(link: Link<T>): void {
-    if (link.previous === undefined) this.#first = link.next;
-    else link.previous.next = link.next;
-    if (link.next === undefined) this.#last = link.previous;
-    else link.next.previous = link.previous;
-    link.previous = link.next = undefined;
+  remove(node: ListNode<T>): void {
+    if (node.previous === undefined) this.#first = node.next;
+    else node.previous.next = node.next;
+    if (node.next === undefined) this.#last = node.previous;
+    else node.next.previous = node.previous;
+    node.previous = node.next = undefined;
     this.size--;
   }
 
   /** Newest first. */
   last(count: number): T[] {
     const values: T[] = [];
-    for (let link = this.#last; link !== undefined && values.length < count; link = link.previous)
-      values.push(link.value);
+    for (let node = this.#last; node !== undefined && values.length < count; node = node.previous)
+      values.push(node.value);
     return values;
   }
 
   *[Symbol.iterator](): Iterator<T> {
-    for (let link = this.#first; link !== undefined; link = link.next) yield link.value;
+    for (let node = this.#first; node !== undefined; node = node.next) yield node.value;
   }
 }

@@ -23,7 +23,7 @@ export class ReadAhead<T> {
 
   put(item: T): void {
     this.items.push(item);
-    this.#arrivals.ring();
+    this.#arrivals.notify();
   }
 
   /** The next read is on its way while the last is being dealt with, so it is never more than two pulls ahead. */
@@ -35,6 +35,6 @@ export class ReadAhead<T> {
       this.#failure = { error };
     }
     this.#reading = false;
-    this.#arrivals.ring();
+    this.#arrivals.notify();
   }
 }

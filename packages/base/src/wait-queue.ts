@@ -1,16 +1,16 @@
 import { joinBacklog, leaveBacklog } from "./backlog.js";
 import { realClock } from "./clock.js";
-import { type Deferred, deferred } from "./deferred.js";
-import { type Link, List } from "./list.js";
-import { type Impatient, Patience, type Wait } from "./patience.js";
+import { type Cancellable, Deadline, type Wait } from "./deadline.js";
+import { List, type ListNode } from "./list.js";
+import { type Resolvers, withResolvers } from "./resolvers.js";
 
 /** What a waiter's `tryNow` returns when it has to go on waiting. */
 export const NOT_YET: unique symbol = Symbol("not yet");
 
 /** A call that waits for its turn. It leaves its queues exactly once: when it succeeds, throws or gives up. */
-export abstract class Waiter implements Impatient {
+export abstract class Waiter implements Cancellable {
   abstract readonly waitingFor: string;
-  patience: Patience | undefined = undefined;
+  deadline: Deadline | undefined = undefined;
   /** For code that watches for long waits: when it first saw this one, or 0. */
   seenAt = 0;
   isWaiting = true;
@@ -53,7 +53,7 @@ export abstract class Waiter implements Impatient {
     if (!this.isWaiting) return false;
     this.isWaiting = false;
     if (this.cost !== undefined) leaveBacklog(this.cost);
-    this.patience?.end();
+    this.deadline?.end();
     this.unlink();
     return true;
   }
@@ -70,16 +70,16 @@ export interface QueuedCall<T> {
 
 class QueuedWaiter<T> extends Waiter {
   readonly waitingFor: string;
-  readonly #link: Link<Waiter>;
+  readonly #node: ListNode<Waiter>;
 
   constructor(
     readonly queue: WaitQueue,
     readonly call: QueuedCall<T>,
-    { resolve, reject }: Deferred<T>,
+    { resolve, reject }: Resolvers<T>,
   ) {
     super(call.cost, resolve, reject);
     this.waitingFor = call.waitingFor;
-    this.#link = queue.push(this);
+    this.#node = queue.push(this);
   }
 
   protected tryNow(): T | typeof NOT_YET {
@@ -87,7 +87,7 @@ class QueuedWaiter<T> extends Waiter {
   }
 
   protected unlink(): void {
-    this.queue.remove(this.#link);
+    this.queue.remove(this.#node);
     this.call.left?.();
   }
 }
@@ -104,9 +104,9 @@ export class WaitQueue extends List<Waiter> {
   }
 
   join<T>(call: QueuedCall<T>, wait?: Wait, clock = realClock): Promise<T> {
-    const result = deferred<T>();
+    const result = withResolvers<T>();
     const waiter = new QueuedWaiter(this, call, result);
-    waiter.patience = wait && new Patience(waiter, wait, clock);
+    waiter.deadline = wait && new Deadline(waiter, wait, clock);
     return result.promise;
   }
 }

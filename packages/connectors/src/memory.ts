@@ -82,7 +82,7 @@ class Log<M> implements MemorySource<M> {
 
   end(): void {
     this.#ended = true;
-    this.#arrivals.ring();
+    this.#arrivals.notify();
   }
 
   rewind(position: number): void {
@@ -91,7 +91,7 @@ class Log<M> implements MemorySource<M> {
       "A position that the source still holds and has given",
     );
     this.#read = position;
-    this.#arrivals.ring();
+    this.#arrivals.notify();
   }
 
   open(context: SourceContext): void {
@@ -116,7 +116,7 @@ class Log<M> implements MemorySource<M> {
   ack(receipts: unknown[]): void {
     this.#out -= receipts.length;
     this.#pushes.serve();
-    this.#arrivals.ring();
+    this.#arrivals.notify();
   }
 
   release(receipts: Receipt<M>[], delayMs: (deliveries: number) => number): void {
@@ -127,7 +127,7 @@ class Log<M> implements MemorySource<M> {
       else {
         this.#context?.sleep(waitMs).then(() => {
           this.#again.push(receipt);
-          this.#arrivals.ring();
+          this.#arrivals.notify();
         });
       }
     }
@@ -141,7 +141,7 @@ class Log<M> implements MemorySource<M> {
   #append(message: M): boolean {
     if (this.position - this.#read + this.#out >= this.capacity) return false;
     this.#ring[this.position++ % this.capacity] = message;
-    this.#arrivals.ring();
+    this.#arrivals.notify();
     return true;
   }
 }

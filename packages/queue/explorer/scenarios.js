@@ -29,10 +29,10 @@ function expect(condition, violation) {
 
 const smallArena = (lib, rings) =>
   lib.createArena({
-    seats: 6,
+    threadSlots: 6,
     rings,
     envelope: 0,
-    tallies: 2,
+    counters: 2,
     chunkBytes: 1 << 20,
     blobBytes: 1 << 16,
     blobReserve: 0,
@@ -49,7 +49,7 @@ function expectTallied(lib, arena, rings) {
 }
 
 /** With every record settled, one chunk for each ring is all that may be left, and a dead seat is blank. */
-function expectTidy(lib, handle, rings, deadSeat) {
+function expectTidy(lib, handle, rings, deadThreadSlot) {
   const arena = new lib.Arena(handle, 5);
   const chunks = arena.chunks.shared();
   const pages = chunks.reduce(
@@ -58,10 +58,12 @@ function expectTidy(lib, handle, rings, deadSeat) {
   );
   expect(chunks.length === rings.length && arena.chunks.count() === pages, "a chunk has leaked");
   expect(arena.blobs.count() === 0, "a blob has leaked");
-  if (deadSeat === undefined) return;
-  const seat = arena.words.subarray(lib.seatAddress(deadSeat)).subarray(0, lib.SeatWord.Length);
+  if (deadThreadSlot === undefined) return;
+  const threadSlot = arena.words
+    .subarray(lib.threadAddress(deadThreadSlot))
+    .subarray(0, lib.ThreadWord.Length);
   expect(
-    seat.every((word) => word === 0),
+    threadSlot.every((word) => word === 0),
     "a dead thread's seat keeps pins or notes",
   );
 }
@@ -114,7 +116,7 @@ function queueScenario(kind, producers, consumers) {
       const id = lib.openRing(new lib.Arena(arena, 0), 0, { messages: CAPACITY, bytes: 16_384 });
       return {
         memory: { ...handle, ring: { arena, id } },
-        buffers: [handle.control, arena.words, arena.tallies],
+        buffers: [handle.control, arena.words, arena.counters],
       };
     },
 
@@ -176,7 +178,7 @@ const transactions = {
   roles: [
     (lib, { arena: handle, rings }, log) => {
       const arena = new lib.Arena(handle, 0);
-      const payload = (n) => new lib.Stretch(new Int32Array(2100).fill(n), 0, n === 1 ? 2100 : 200);
+      const payload = (n) => new lib.WordSlice(new Int32Array(2100).fill(n), 0, n === 1 ? 2100 : 200);
       const tails = rings.map((ring) => new lib.Tail(arena, ring));
       const head = new lib.Head(arena, rings[0]);
       lib.mark(arena, tails[0].claim(payload(9)), lib.State.Void);
@@ -195,15 +197,15 @@ const transactions = {
     const rings = [0, 1, 2].map((id) =>
       lib.openRing(new lib.Arena(arena, 0), id, { messages: CAPACITY, bytes: 1 << 20 }),
     );
-    return { memory: { arena, rings }, buffers: [arena.words, arena.tallies] };
+    return { memory: { arena, rings }, buffers: [arena.words, arena.counters] };
   },
 
-  repair(lib, { arena: handle, rings }, seat) {
+  repair(lib, { arena: handle, rings }, threadSlot) {
     const arena = new lib.Arena(handle, 4);
     const tail = new lib.Tail(arena, rings[2]);
     // As the supervisor would, fail what it was handling.
-    for (const { record } of lib.repair(arena, seat))
-      lib.settle(arena, record, 1, tail.claim(new lib.Stretch(Int32Array.of(4), 0, 1)));
+    for (const { record } of lib.repair(arena, threadSlot))
+      lib.settle(arena, record, 1, tail.claim(new lib.WordSlice(Int32Array.of(4), 0, 1)));
   },
 
   check(lib, { arena: handle, rings }, history, status) {
@@ -241,7 +243,7 @@ const inbox = {
       for (const n of [1, 2, 3]) {
         lib.publish(
           arena,
-          tail.claim(new lib.Stretch(new Int32Array(2100).fill(n), 0, n === 3 ? 2100 : 200)),
+          tail.claim(new lib.WordSlice(new Int32Array(2100).fill(n), 0, n === 3 ? 2100 : 200)),
         );
         tail.head.front();
       }
@@ -259,12 +261,12 @@ const inbox = {
   create(lib) {
     const arena = smallArena(lib, 1);
     const rings = [lib.openRing(new lib.Arena(arena, 0), 0, { messages: 3, bytes: 1 << 20 })];
-    return { memory: { arena, rings }, buffers: [arena.words, arena.tallies] };
+    return { memory: { arena, rings }, buffers: [arena.words, arena.counters] };
   },
 
-  repair(lib, { arena: handle }, seat) {
+  repair(lib, { arena: handle }, threadSlot) {
     const arena = new lib.Arena(handle, 4);
-    for (const { record } of lib.repair(arena, seat)) lib.settle(arena, record, 1);
+    for (const { record } of lib.repair(arena, threadSlot)) lib.settle(arena, record, 1);
   },
 
   check(lib, { arena: handle, rings }, history) {

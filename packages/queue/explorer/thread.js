@@ -58,10 +58,10 @@ Atomics.notify = (_words, index) =>
   });
 // A tally is a plain write, and a death just before one is the case that its redo note is for.
 Object.defineProperty(lib.Arena.prototype, "tallies", {
-  set(tallies) {
-    const set = (_, index, value) => step(() => Reflect.set(tallies, index, value));
+  set(counters) {
+    const set = (_, index, value) => step(() => Reflect.set(counters, index, value));
     Object.defineProperty(this, "tallies", {
-      value: new Proxy(tallies, { get: (_, index) => tallies[index], set }),
+      value: new Proxy(counters, { get: (_, index) => counters[index], set }),
     });
   },
 });

@@ -1,6 +1,6 @@
 import { getEventListeners } from "node:events";
 import { attachQueue, createQueue, EMPTY, f64, i32, struct } from "@ringstage/queue";
-import { Arena, Stretch } from "@ringstage/queue/memory";
+import { Arena, WordSlice } from "@ringstage/queue/memory";
 import { payloadStart, Staged, Tail } from "@ringstage/queue/ring";
 import fc from "fast-check";
 import { describe, expect, test } from "vitest";
@@ -194,7 +194,7 @@ test("a staged payload's pages go to its record or back, and never both", () => 
   const arena = new Arena(handle, 0);
   const tail = new Tail(arena, id);
   const words = new Int32Array(100_000).fill(7);
-  const [first, second] = [0, 1].map(() => Staged.of(arena, new Stretch(words, 0, words.length)));
+  const [first, second] = [0, 1].map(() => Staged.of(arena, new WordSlice(words, 0, words.length)));
   const record = tail.claim(first);
   expect([tail.claim(second) < 0, arena.blobs.count()]).toEqual([true, 196]);
   for (const staged of [first, second]) staged.release();

@@ -17,9 +17,9 @@ function spinLength() {
 
 test("the spin after waking a thread, and only that one, lasts long enough for it to run", () => {
   const doorbell = new Doorbell(new Int32Array(new SharedArrayBuffer(4)), 0);
-  doorbell.ring();
+  doorbell.notify();
   const withNobodyAsleep = spinLength();
   doorbell.announce();
-  doorbell.ring();
+  doorbell.notify();
   expect([withNobodyAsleep, spinLength(), spinLength()]).toEqual([50, 250, 50]);
 });

@@ -1,6 +1,6 @@
 // What a pool thread runs. It loads TypeScript, which piscina cannot, and copies an error with its code.
 
-import type { Parcel } from "#api";
+import type { SerializedValue } from "#api";
 import { packThrown } from "#send";
 import { type JobCall, runJob } from "#thread";
 
@@ -12,6 +12,6 @@ export default function runInPool(call: JobCall): Promise<unknown> {
     // Piscina waits for a job's output only if the job succeeds, and then blocks the thread.
     const behind = [process.stdout, process.stderr].filter((stream) => stream.writableLength > 0);
     await Promise.all(behind.map((stream) => new Promise((resolve) => stream.write("", resolve))));
-    throw { thrown: packThrown(thrown) } satisfies { thrown: Parcel };
+    throw { thrown: packThrown(thrown) } satisfies { thrown: SerializedValue };
   });
 }

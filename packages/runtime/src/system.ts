@@ -72,14 +72,14 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
     if (!(Symbol.asyncIterator in Object(source))) return streams.create(source as Source<M>, options);
     const encode = (value: unknown): Payload => values.encode(value, application);
     const iterable = iterableSource(source as AsyncIterable<M>, encode, (items) =>
-      CachedStream.disown(stream, items),
+      CachedStream.handBack(stream, items),
     );
     const stream: CachedStream = streams.create(iterable, options);
     return stream;
   }
 
   stats(): SystemStats {
-    return this.#supervisor.census.read();
+    return this.#supervisor.statsReader.read();
   }
 
   static supervisorOf(system: ActorSystem): Supervisor {

@@ -109,7 +109,7 @@ test("the timer sees a lag that no pull or read would", async () => {
 });
 
 test("the monitors judge the slowest in a window, and a weighted average", () => {
-  const verdicts = (monitor, samples) => samples.map(([now, ...lags]) => monitor.isPressed(lags, now));
+  const verdicts = (monitor, samples) => samples.map(([now, ...lags]) => monitor.isUnderPressure(lags, now));
   const slowest = [
     [0, 0, 0.5],
     [1, 0, 0.6],

@@ -12,5 +12,5 @@ export {
 export { CodecFormat, type Format, ValueFormat } from "./format.js";
 export { RawRecord } from "./raw.js";
 export { createShapeTable, ShapeTable } from "./shape-table.js";
-export { type Extension, type Hold, NEEDS_EXTENSION } from "./tags.js";
+export { type Extension, NEEDS_EXTENSION, type TransferList } from "./tags.js";
 export { uncloneable } from "./uncloneable.js";

@@ -1,4 +1,4 @@
-import type { Cargo } from "../memory/view.js";
+import type { Transferable } from "../memory/view.js";
 
 /*
  * A value is a stream of 32-bit words. Each item begins with | count: 24 bits | flag | tag: 7 bits |.
@@ -52,15 +52,15 @@ export const enum Item {
 }
 
 /** The payload that is being written, to which an Extension may add cargo. */
-export interface Hold {
+export interface TransferList {
   /** The bytes count towards the payload's limit, as they may have to be written into it later. */
-  load(cargo: Cargo, bytes: number): void;
+  add(transferable: Transferable, bytes: number): void;
 }
 
 /** Carries objects that the codec does not know, such as refs. */
 export interface Extension {
   /** Data that stands for the object, or undefined to leave it to the codec. */
-  pack(value: object, hold: Hold): unknown;
+  pack(value: object, transferList: TransferList): unknown;
   unpack(data: unknown): unknown;
 }
 

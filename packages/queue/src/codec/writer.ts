@@ -1,6 +1,6 @@
 import { RingstageError } from "@ringstage/base";
-import { aligned, type Cargo, copyBytes, copyWords, type Payload, View } from "../memory/view.js";
-import { type Hold, Item, Tag } from "./tags.js";
+import { aligned, copyBytes, copyWords, type Payload, type Transferable, View } from "../memory/view.js";
+import { Item, Tag, type TransferList } from "./tags.js";
 import { uncloneable } from "./uncloneable.js";
 
 const SCRATCH_WORDS = 4096;
@@ -45,15 +45,15 @@ export interface SizeLimit {
 }
 
 /** Words in private memory. It is a payload until the next `reset`. */
-export class Writer implements Payload, Hold {
+export class Writer implements Payload, TransferList {
   at = 0;
-  cargo: Cargo[] | undefined = undefined;
+  transferables: Transferable[] | undefined = undefined;
   readonly paired = false;
   words: Int32Array;
   #view = new View(new ArrayBuffer(SCRATCH_WORDS * 4));
   #pieces: Piece[] = [];
   #pieceWords = 0;
-  #cargoWords = 0;
+  #transferredWords = 0;
   /** Since the last reset it has grown, or taken a piece or cargo. */
   #unusual = false;
   #resetting: Promise<void> | undefined;
@@ -74,8 +74,8 @@ export class Writer implements Payload, Hold {
   #tidy(): void {
     this.#unusual = false;
     this.truncate(0);
-    this.cargo = undefined;
-    this.#cargoWords = 0;
+    this.transferables = undefined;
+    this.#transferredWords = 0;
     if (this.words.length > KEPT_WORDS) this.#replace(SCRATCH_WORDS);
   }
 
@@ -105,15 +105,15 @@ export class Writer implements Payload, Hold {
     copyWords(this.words, from, view.words, to, this.at - from);
   }
 
-  load(cargo: Cargo, bytes: number): void {
+  add(transferable: Transferable, bytes: number): void {
     this.#unusual = true;
-    this.cargo ??= [];
-    this.cargo.push(cargo);
-    this.#cargoWords += Math.ceil(bytes / 4);
+    this.transferables ??= [];
+    this.transferables.push(transferable);
+    this.#transferredWords += Math.ceil(bytes / 4);
   }
 
   checkSize(more = 0): void {
-    if ((this.length + this.#cargoWords + more) * 4 > this.limit.bytes) throw tooLarge(this.limit);
+    if ((this.length + this.#transferredWords + more) * 4 > this.limit.bytes) throw tooLarge(this.limit);
   }
 
   /** Returns the place of that many words, which the caller fills in. It may replace `words`. */

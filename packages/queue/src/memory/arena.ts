@@ -1,4 +1,4 @@
-import { type ArenaShape, HeaderWord, layOut, Pin, RingWord, SeatWord, Size } from "./layout.js";
+import { type ArenaShape, HeaderWord, layOut, Pin, RingWord, Size, ThreadWord } from "./layout.js";
 import { Pages } from "./pages.js";
 import { reserve, View, wordsIn } from "./view.js";
 
@@ -7,7 +7,7 @@ export interface ArenaHandle {
   readonly shape: ArenaShape;
   readonly words: SharedArrayBuffer;
   readonly blobs: SharedArrayBuffer;
-  readonly tallies: SharedArrayBuffer;
+  readonly counters: SharedArrayBuffer;
 }
 
 export function createArena(shape: ArenaShape): ArenaHandle {
@@ -16,7 +16,7 @@ export function createArena(shape: ArenaShape): ArenaHandle {
     shape,
     words: reserve(chunks.limit << (Size.PageShift + 2)),
     blobs: reserve(blobs.limit << (Size.BlobPageShift + 2)),
-    tallies: reserve(shape.seats * shape.rings * shape.tallies * 8),
+    counters: reserve(shape.threadSlots * shape.rings * shape.counters * 8),
   };
   const words = wordsIn(handle.words);
   words[chunks.top] = chunks.first;
@@ -27,8 +27,8 @@ export function createArena(shape: ArenaShape): ArenaHandle {
 /** A blob of this many pages, which is 1 MiB, is a long one. */
 const LONG_BLOB = 256;
 
-export function seatAddress(seat: number): number {
-  return HeaderWord.Length + seat * SeatWord.Length;
+export function threadAddress(threadSlot: number): number {
+  return HeaderWord.Length + threadSlot * ThreadWord.Length;
 }
 
 /** One thread's window on an arena. A thread has one seat, and one Arena object for it. */
@@ -38,7 +38,7 @@ export class Arena {
   readonly words: Int32Array;
   readonly floats: Float64Array;
   readonly blobView: View;
-  readonly tallies: Float64Array;
+  readonly counters: Float64Array;
   readonly chunks: Pages;
   readonly blobs: Pages;
   readonly envelope: number;
@@ -53,30 +53,30 @@ export class Arena {
 
   constructor(
     handle: ArenaHandle,
-    readonly seat: number,
+    readonly threadSlot: number,
   ) {
     const { rings, chunks, blobs } = layOut(handle.shape);
     this.view = new View(handle.words);
     this.words = this.view.words;
     this.floats = this.view.floats;
     this.blobView = new View(handle.blobs);
-    this.tallies = new View(handle.tallies).floats;
-    this.chunks = new Pages(this.words, chunks, seat, (start, count) => this.#pastPins(start, count));
-    this.blobs = new Pages(this.words, blobs, seat);
+    this.counters = new View(handle.counters).floats;
+    this.chunks = new Pages(this.words, chunks, threadSlot, (start, count) => this.#pastPins(start, count));
+    this.blobs = new Pages(this.words, blobs, threadSlot);
     this.envelope = handle.shape.envelope;
-    this.self = seatAddress(seat);
+    this.self = threadAddress(threadSlot);
     this.chunkLimit = chunks.limit - (chunks.limit >> 4);
     this.blobLimit = blobs.limit - (handle.shape.blobReserve >> (Size.BlobPageShift + 2));
     this.#rings = rings;
     this.shape = handle.shape;
-    for (let seats = this.seats; seats <= seat; seats = this.seats) {
-      Atomics.compareExchange(this.words, HeaderWord.Seats, seats, seat + 1);
+    for (let threadSlots = this.threadSlots; threadSlots <= threadSlot; threadSlots = this.threadSlots) {
+      Atomics.compareExchange(this.words, HeaderWord.ThreadSlots, threadSlots, threadSlot + 1);
     }
   }
 
   /** One past the highest seat that was ever taken. */
-  get seats(): number {
-    return Atomics.load(this.words, HeaderWord.Seats);
+  get threadSlots(): number {
+    return Atomics.load(this.words, HeaderWord.ThreadSlots);
   }
 
   ringAddress(ring: number): number {
@@ -98,28 +98,30 @@ export class Arena {
     return (Atomics.add(this.words, HeaderWord.Serial, 1) + 1) | 0 || this.nextSerial();
   }
 
-  tallyIndex(seat: number, ring: number, tally: number): number {
-    return (seat * this.shape.rings + ring) * this.shape.tallies + tally;
+  counterIndex(threadSlot: number, ring: number, counter: number): number {
+    return (threadSlot * this.shape.rings + ring) * this.shape.counters + counter;
   }
 
   /** One seat's share of a tally. */
-  get(seat: number, ring: number, tally: number): number {
-    return this.tallies[this.tallyIndex(seat, ring, tally)];
+  get(threadSlot: number, ring: number, counter: number): number {
+    return this.counters[this.counterIndex(threadSlot, ring, counter)];
   }
 
-  set(seat: number, ring: number, tally: number, value: number): void {
+  set(threadSlot: number, ring: number, counter: number, value: number): void {
     // Writing a 0 over a 0 would make the page resident.
-    if (this.get(seat, ring, tally) !== value) this.tallies[this.tallyIndex(seat, ring, tally)] = value;
+    if (this.get(threadSlot, ring, counter) !== value)
+      this.counters[this.counterIndex(threadSlot, ring, counter)] = value;
   }
 
   /** Adds to this thread's share of a tally. Each share has one writer, so it needs no atomics. */
-  add(ring: number, tally: number, amount: number): void {
-    this.tallies[this.tallyIndex(this.seat, ring, tally)] += amount;
+  add(ring: number, counter: number, amount: number): void {
+    this.counters[this.counterIndex(this.threadSlot, ring, counter)] += amount;
   }
 
-  total(ring: number, tally: number): number {
+  total(ring: number, counter: number): number {
     let sum = 0;
-    for (let seat = this.seats - 1; seat >= 0; seat--) sum += this.get(seat, ring, tally);
+    for (let threadSlot = this.threadSlots - 1; threadSlot >= 0; threadSlot--)
+      sum += this.get(threadSlot, ring, counter);
     return sum;
   }
 
@@ -131,20 +133,20 @@ export class Arena {
   /** Pins a chunk. If it returns true, the chunk stays intact until the next visit, even if it is freed. */
   visit(chunk: number): boolean {
     this.pinnedBy[Pin.Visit] = undefined;
-    Atomics.store(this.words, this.self + SeatWord.Pins + Pin.Visit, chunk);
+    Atomics.store(this.words, this.self + ThreadWord.Pins + Pin.Visit, chunk);
     return this.chunks.isShared(chunk >> Size.PageShift);
   }
 
-  unpinAll(seat = this.seat): void {
+  unpinAll(threadSlot = this.threadSlot): void {
     this.pinnedBy.fill(undefined);
     for (let pin = 0; pin < Pin.Count; pin++)
-      Atomics.store(this.words, seatAddress(seat) + SeatWord.Pins + pin, 0);
+      Atomics.store(this.words, threadAddress(threadSlot) + ThreadWord.Pins + pin, 0);
   }
 
   /** A pin does not say how long its chunk is, so one on a chunk that has been freed is taken to cover the longest. */
   #pastPins(start: number, count: number): number {
-    for (let seat = this.seats - 1; seat >= 0; seat--) {
-      const pins = seatAddress(seat) + SeatWord.Pins;
+    for (let threadSlot = this.threadSlots - 1; threadSlot >= 0; threadSlot--) {
+      const pins = threadAddress(threadSlot) + ThreadWord.Pins;
       for (let pin = 0; pin < Pin.Count; pin++) {
         const page = Atomics.load(this.words, pins + pin) >> Size.PageShift;
         if (

@@ -1,5 +1,5 @@
 import { setTimeout } from "@ringstage/base";
-import { aligned, copyBytes, copyWords, type Payload, Stretch, View } from "./view.js";
+import { aligned, copyBytes, copyWords, type Payload, View, WordSlice } from "./view.js";
 
 /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
 const SLAB_BYTES = 8192;
@@ -21,7 +21,7 @@ function viewFor(bytes: number): View {
 /** A private copy, which stays good when the payload's own memory is reused. */
 export class Copy implements Payload {
   readonly length: number;
-  readonly cargo: Payload["cargo"];
+  readonly transferables: Payload["transferables"];
   readonly paired: Payload["paired"];
   readonly view: View;
   readonly start: number;
@@ -29,7 +29,7 @@ export class Copy implements Payload {
   constructor(payload: Payload) {
     const words = aligned(payload.length);
     this.length = payload.length;
-    this.cargo = payload.cargo;
+    this.transferables = payload.transferables;
     this.paired = payload.paired;
     if (words * 4 > SLAB_BYTES / 4) {
       this.view = viewFor(words * 4);
@@ -61,7 +61,7 @@ export class Copy implements Payload {
 }
 
 /** A copy that may be kept for long, and so keeps no slab alive. */
-export function compact(payload: Payload): Stretch {
+export function compact(payload: Payload): WordSlice {
   const { view, start, length, paired } = new Copy(payload);
-  return new Stretch(view.words.slice(start, start + length), 0, length, paired);
+  return new WordSlice(view.words.slice(start, start + length), 0, length, paired);
 }

@@ -4,12 +4,12 @@ export { Pin, Size } from "./layout.js";
 export { Pages } from "./pages.js";
 export {
   aligned,
-  type Cargo,
   Pair,
   type Payload,
   reserve,
   reserving,
-  Stretch,
+  type Transferable,
   View,
+  WordSlice,
   wordsIn,
 } from "./view.js";

@@ -15,7 +15,7 @@ export const enum Size {
   BlobPageShift = 10,
   MaxChunkPages = 32,
   /** A record's header has 8 bits for a seat and 20 for a page. */
-  MaxSeats = 256,
+  MaxThreads = 256,
   MaxChunkBytes = 1 << 30,
   MaxBlobBytes = (1 << 30) * 2 - (1 << 20),
 }
@@ -24,14 +24,14 @@ export const enum HeaderWord {
   /** Source of chunk serials and ring generations. */
   Serial = 0,
   /** One past the highest seat ever taken. */
-  Seats = 1,
+  ThreadSlots = 1,
   ChunkTop = 2,
   BlobTop = 3,
   Length = 32,
 }
 
 /** A thread's seat. Only that thread writes it, and after its death only the repairer. */
-export const enum SeatWord {
+export const enum ThreadWord {
   /** `Pin.Count` words, each the address of a chunk that the thread may be reading. */
   Pins = 0,
   /** The thread's id plus one, or 0 while the seat is free. */
@@ -41,13 +41,13 @@ export const enum SeatWord {
   Committed = 16,
   /** The record that is being settled, the tally that counts it, and the tally's new value (an f64). */
   Settling = 17,
-  TallyValue = 18,
-  Tally = 20,
+  CounterValue = 18,
+  Counter = 20,
   /** The chunk that is being linked, and the header word that is to point at it. */
   Linking = 21,
   LinkAt = 22,
   /** The claim that is to be published with the record that is being settled. */
-  Sequel = 23,
+  ReplyClaim = 23,
   Length = 32,
 }
 
@@ -57,8 +57,8 @@ export const enum Pin {
   Take,
   /** Short looks at any chunk. */
   Visit,
-  Post,
-  Collect,
+  Reply,
+  ReadReplies,
   Count,
 }
 
@@ -75,28 +75,28 @@ export const enum RingWord {
 }
 
 export interface ArenaShape {
-  readonly seats: number;
+  readonly threadSlots: number;
   readonly rings: number;
   /** Words that every record carries before its payload. Even. */
   readonly envelope: number;
   /** Counters that each seat has for each ring. */
-  readonly tallies: number;
+  readonly counters: number;
   readonly chunkBytes: number;
   readonly blobBytes: number;
   /** The last of those, which only the Post pin may use. */
   readonly blobReserve: number;
 }
 
-export interface Layout {
+export interface ArenaLayout {
   readonly rings: number;
   readonly chunks: Region;
   readonly blobs: Region;
 }
 
-export function layOut(shape: ArenaShape): Layout {
+export function layOut(shape: ArenaShape): ArenaLayout {
   const chunkPages = shape.chunkBytes >> (Size.PageShift + 2);
   const blobPages = shape.blobBytes >> (Size.BlobPageShift + 2);
-  const rings = HeaderWord.Length + shape.seats * SeatWord.Length;
+  const rings = HeaderWord.Length + shape.threadSlots * ThreadWord.Length;
   const chunkTable = rings + shape.rings * RingWord.Length;
   // Each table has a spare entry, which ends the scan of a run that reaches the last page.
   const blobTable = chunkTable + chunkPages + 1;

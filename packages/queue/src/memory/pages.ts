@@ -4,7 +4,7 @@ const enum Owner {
   /** A ring or the bulletin holds the run, and it outlives any thread. */
   Shared = 1,
   /** Plus a seat: that thread is filling or freeing the run. A negative entry points at the first page. */
-  Seat = 2,
+  ThreadSlot = 2,
 }
 
 /** Where an allocator's pages and bookkeeping are, as indexes into the arena's words. */
@@ -37,13 +37,13 @@ export class Pages {
   constructor(
     words: Int32Array,
     region: Region,
-    seat: number,
+    threadSlot: number,
     inUse = (_start: number, _count: number) => 0,
   ) {
     this.#words = words;
     this.#table = region.table;
     this.#region = region;
-    this.#mine = Owner.Seat + seat;
+    this.#mine = Owner.ThreadSlot + threadSlot;
     this.#inUse = inUse;
   }
 
@@ -136,12 +136,12 @@ export class Pages {
   }
 
   /** Frees every run that a dead thread owned. */
-  reclaim(seat: number): void {
-    for (const start of this.ownedBy(seat)) this.free(start);
+  reclaim(threadSlot: number): void {
+    for (const start of this.ownedBy(threadSlot)) this.free(start);
   }
 
-  ownedBy(seat: number): number[] {
-    return this.#runs(Owner.Seat + seat);
+  ownedBy(threadSlot: number): number[] {
+    return this.#runs(Owner.ThreadSlot + threadSlot);
   }
 
   /** No page from this one up has been used. */

@@ -77,13 +77,13 @@ export function copyBytes(from: Uint8Array, to: Buffer, at: number): void {
 }
 
 /** Memory that a payload names and does not contain. It changes hands when the payload enters a ring. */
-export interface Cargo {
+export interface Transferable {
   /** The payload waits for room, and its sender must not touch the memory meanwhile. */
   wait(): void;
   /** The wait is over. Unless it has boarded, it is the sender's again. */
   endWait(): void;
   /** From now on it belongs to this claim. */
-  board(record: number, serial: number): void;
+  transfer(record: number, serial: number): void;
   /** The message has ended without entering a ring. */
   discard(): void;
 }
@@ -91,14 +91,14 @@ export interface Cargo {
 /** Encoded words that someone has yet to copy into a ring. */
 export interface Payload {
   readonly length: number;
-  readonly cargo?: readonly Cargo[] | undefined;
+  readonly transferables?: readonly Transferable[] | undefined;
   /** Its words are those of a Pair. */
   readonly paired?: boolean | undefined;
   copyTo(view: View, at: number): void;
 }
 
 /** A payload that is a stretch of words. */
-export class Stretch implements Payload {
+export class WordSlice implements Payload {
   constructor(
     readonly words: Int32Array,
     readonly start: number,
@@ -114,7 +114,7 @@ export class Stretch implements Payload {
 /** One payload after another. The last word says where the second begins. */
 export class Pair implements Payload {
   readonly length: number;
-  readonly cargo: Payload["cargo"];
+  readonly transferables: Payload["transferables"];
   readonly paired = true;
 
   constructor(
@@ -122,7 +122,7 @@ export class Pair implements Payload {
     readonly second: Payload,
   ) {
     this.length = aligned(first.length) + second.length + 1;
-    this.cargo = first.cargo;
+    this.transferables = first.transferables;
   }
 
   copyTo(view: View, at: number): void {

@@ -20,7 +20,7 @@ export class Doorbell {
     this.#index = index;
   }
 
-  ring(): void {
+  notify(): void {
     const seen = Atomics.load(this.#words, this.#index);
     if ((seen & ASLEEP) !== 0) this.#wake(seen);
   }
@@ -34,8 +34,8 @@ export class Doorbell {
   }
 
   /** Wakes everyone whatever the bit says: a ringer may have died between clearing it and notifying. */
-  hammer(): void {
-    this.ring();
+  wakeAll(): void {
+    this.notify();
     Atomics.notify(this.#words, this.#index);
   }
 

@@ -1,3 +1,3 @@
 export { Doorbell } from "./doorbell.js";
-export { allowsNaps, NAP_MS, Spin, standBack } from "./spin.js";
-export { createSwitchboard, Switchboard, type SwitchboardHandle } from "./switchboard.js";
+export { createSelector, Selector, type SelectorHandle } from "./selector.js";
+export { allowsNaps, NAP_MS, pause, Spin } from "./spin.js";

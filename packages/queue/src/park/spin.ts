@@ -3,7 +3,7 @@ import { preciseNow } from "@ringstage/base";
 const SPIN_MS = 0.05;
 /** A thread that we have just woken may take this long to run. Should we give up sooner, each would always find the other asleep. */
 const WAKING_MS = 0.25;
-const STAND_BACK_MS = 0.004;
+const PAUSE_MS = 0.004;
 const POLLS_PER_CLOCK_READ = 16;
 const MAX_MISSES = 8;
 
@@ -53,8 +53,8 @@ export class Spin {
 }
 
 /** Stays off shared memory for a moment, so that the thread at the other end keeps its cache lines. */
-export function standBack(): void {
-  for (const until = preciseNow() + STAND_BACK_MS; preciseNow() < until; );
+export function pause(): void {
+  for (const until = preciseNow() + PAUSE_MS; preciseNow() < until; );
 }
 
 /**

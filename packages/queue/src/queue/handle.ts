@@ -89,12 +89,12 @@ function describe(codec: Codec<unknown> | undefined): Handle["codec"] {
 
 function mpmc(quota: Quota, origin: number): Handle["ring"] {
   // Beyond the quota: room for the slack at the ends of chunks, and for every chunk that a pin could keep.
-  const pinnable = (Size.MaxSeats * (Pin.Visit + 1) * Size.MaxChunkPages * 2) << (Size.PageShift + 2);
+  const pinnable = (Size.MaxThreads * (Pin.Visit + 1) * Size.MaxChunkPages * 2) << (Size.PageShift + 2);
   const arena = createArena({
-    seats: Size.MaxSeats,
+    threadSlots: Size.MaxThreads,
     rings: 1,
     envelope: 0,
-    tallies: 2,
+    counters: 2,
     chunkBytes: quota.bytes * 3 + pinnable,
     blobReserve: 0,
     blobBytes: quota.bytes * 4 + 65_536,

@@ -2,7 +2,7 @@ import { threadId } from "node:worker_threads";
 import { RingstageError, setImmediate } from "@ringstage/base";
 import type { Format } from "../codec/format.js";
 import { Arena, type ArenaHandle } from "../memory/arena.js";
-import { Seats } from "../memory/seats.js";
+import { ThreadSlots } from "../memory/thread-slots.js";
 import type { Payload } from "../memory/view.js";
 import type { Doorbell } from "../park/doorbell.js";
 import type { RingId } from "../ring/cursor.js";
@@ -13,18 +13,18 @@ import { publish, settle } from "../ring/settle.js";
 import { Tail } from "../ring/tail.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 
-const POPPED_TALLY = 1;
+const POPPED_COUNTER = 1;
 
-interface Seat {
+interface ThreadSlot {
   readonly arena: Arena;
   readonly head: Head;
   readonly tail: Tail;
 }
 
 export class MpmcEnds implements Ends {
-  readonly #seats: Seats;
-  #seat: Seat | undefined;
-  #lastSeat: Seat | undefined;
+  readonly #threadSlots: ThreadSlots;
+  #threadSlot: ThreadSlot | undefined;
+  #lastThreadSlot: ThreadSlot | undefined;
 
   constructor(
     readonly handle: ArenaHandle,
@@ -33,11 +33,11 @@ export class MpmcEnds implements Ends {
     readonly notEmpty: Doorbell,
     readonly notFull: Doorbell,
   ) {
-    this.#seats = new Seats(handle);
+    this.#threadSlots = new ThreadSlots(handle);
   }
 
   get size(): number {
-    const { tail } = this.#seat ?? this.#sit();
+    const { tail } = this.#threadSlot ?? this.#sit();
     // The tail first, so that the answer never passes the quota.
     tail.find();
     tail.head.front();
@@ -45,80 +45,84 @@ export class MpmcEnds implements Ends {
   }
 
   get closed(): boolean {
-    return !(this.#seat ?? this.#sit()).tail.find();
+    return !(this.#threadSlot ?? this.#sit()).tail.find();
   }
 
   push(payload: Payload): true | Miss.Full | Miss.Closed {
-    const { arena, tail } = this.#seat ?? this.#sit();
+    const { arena, tail } = this.#threadSlot ?? this.#sit();
     let claim: number;
     try {
       claim = tail.claim(payload);
     } catch (error) {
-      this.notEmpty.ring();
+      this.notEmpty.notify();
       throw error;
     }
     // Memory runs out only while consumers hold large messages, and they ring when they let go.
     if (claim < 0) return claim === Miss.Closed ? Miss.Closed : Miss.Full;
     publish(arena, claim);
-    this.notEmpty.ring();
+    this.notEmpty.notify();
     return true;
   }
 
   pop(): unknown {
-    const { arena, head } = this.#seat ?? this.#sit();
+    const { arena, head } = this.#threadSlot ?? this.#sit();
     const record = head.take(State.Settled);
     if (record <= 0) {
-      if (head.hasSkipped()) this.notFull.ring();
+      if (head.hasSkipped()) this.notFull.notify();
       return record === Miss.Closed ? FINISHED : EMPTY;
     }
     const hasBlob = arena.words[record] < 0;
     try {
       return this.format.decode(payloadView(arena, record), payloadStart(arena, record));
     } finally {
-      if (hasBlob) settle(arena, record, POPPED_TALLY);
-      this.notFull.ring();
+      if (hasBlob) settle(arena, record, POPPED_COUNTER);
+      this.notFull.notify();
     }
   }
 
   wasCrowdedOut(end: "head" | "tail"): boolean {
-    const seat = this.#seat;
-    return seat !== undefined && (end === "head" ? seat.head : seat.tail).wasCrowdedOut();
+    const threadSlot = this.#threadSlot;
+    return threadSlot !== undefined && (end === "head" ? threadSlot.head : threadSlot.tail).wasCrowdedOut();
   }
 
   close(): void {
-    (this.#seat ?? this.#sit()).tail.close();
+    (this.#threadSlot ?? this.#sit()).tail.close();
   }
 
   repair(deadThread: number): void {
-    const { arena } = this.#seat ?? this.#sit();
-    for (let seat = this.#seats.seize(deadThread); seat >= 0; seat = this.#seats.seize(deadThread)) {
+    const { arena } = this.#threadSlot ?? this.#sit();
+    for (
+      let threadSlot = this.#threadSlots.seize(deadThread);
+      threadSlot >= 0;
+      threadSlot = this.#threadSlots.seize(deadThread)
+    ) {
       // A message is its consumer's from the moment that it is taken.
-      for (const { record } of repair(arena, seat)) settle(arena, record, POPPED_TALLY);
-      this.#seats.free(seat);
+      for (const { record } of repair(arena, threadSlot)) settle(arena, record, POPPED_COUNTER);
+      this.#threadSlots.free(threadSlot);
     }
   }
 
   /** A seat is held for one turn of the event loop, so a thread that is ended while idle leaves nothing behind. */
-  #sit(): Seat {
-    const number = this.#seats.take(threadId, this.#lastSeat?.arena.seat ?? 0);
+  #sit(): ThreadSlot {
+    const number = this.#threadSlots.take(threadId, this.#lastThreadSlot?.arena.threadSlot ?? 0);
     if (number < 0) {
       throw new RingstageError(
         "ERR_OVERLOADED",
-        `${this.handle.shape.seats} threads are using this queue, or ended while using it; call queue.watch(worker) for each`,
+        `${this.handle.shape.threadSlots} threads are using this queue, or ended while using it; call queue.watch(worker) for each`,
       );
     }
-    let seat = this.#lastSeat;
-    if (seat?.arena.seat !== number) {
+    let threadSlot = this.#lastThreadSlot;
+    if (threadSlot?.arena.threadSlot !== number) {
       const arena = new Arena(this.handle, number);
-      seat = { arena, head: new Head(arena, this.ring), tail: new Tail(arena, this.ring) };
+      threadSlot = { arena, head: new Head(arena, this.ring), tail: new Tail(arena, this.ring) };
     }
-    const { arena } = seat;
+    const { arena } = threadSlot;
     setImmediate(() => {
-      this.#seat = undefined;
+      this.#threadSlot = undefined;
       arena.unpinAll();
-      this.#seats.free(number);
+      this.#threadSlots.free(number);
     });
-    this.#seat = this.#lastSeat = seat;
-    return seat;
+    this.#threadSlot = this.#lastThreadSlot = threadSlot;
+    return threadSlot;
   }
 }

@@ -20,9 +20,9 @@ import { Doorbell } from "../park/doorbell.js";
 import { allowsNaps } from "../park/spin.js";
 import { Miss } from "../ring/head.js";
 import { SpscRing } from "../ring/spsc.js";
+import { EndWaiters } from "./end-waiters.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 import { ControlWord, type Handle, type QueueHandle } from "./handle.js";
-import { Line } from "./line.js";
 import { MpmcEnds } from "./mpmc-ends.js";
 import { SpscEnds } from "./spsc-ends.js";
 
@@ -80,8 +80,8 @@ export class RingQueue<T> implements Queue<T> {
   readonly #format: Format;
   readonly #ends: Ends;
   readonly #doorbells: Doorbell[];
-  readonly #pushes: Line;
-  readonly #pops: Line;
+  readonly #pushes: EndWaiters;
+  readonly #pops: EndWaiters;
   readonly #holdsFloats: boolean;
   #deferredError: { error: unknown } | undefined;
 
@@ -97,8 +97,8 @@ export class RingQueue<T> implements Queue<T> {
         ? new SpscEnds(new SpscRing(ring.spsc), control, this.#format, notEmpty, notFull)
         : new MpmcEnds(ring.arena, ring.id, this.#format, notEmpty, notFull);
     this.#doorbells = [notEmpty, notFull];
-    this.#pushes = new Line(notFull, "room in the queue", allowsNaps(handle));
-    this.#pops = new Line(notEmpty, "a message", allowsNaps(handle));
+    this.#pushes = new EndWaiters(notFull, "room in the queue", allowsNaps(handle));
+    this.#pops = new EndWaiters(notEmpty, "a message", allowsNaps(handle));
     this.#holdsFloats = "schema" in codec && codec.schema === "f64";
   }
 
@@ -266,6 +266,6 @@ export class RingQueue<T> implements Queue<T> {
   };
 
   #wakeAll(): void {
-    for (const doorbell of this.#doorbells) doorbell.hammer();
+    for (const doorbell of this.#doorbells) doorbell.wakeAll();
   }
 }

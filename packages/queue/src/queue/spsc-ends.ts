@@ -32,7 +32,7 @@ export class SpscEnds implements Ends {
   push(payload: Payload): true | Miss.Full | Miss.Closed {
     if (!this.#producing) this.#produce();
     const result = this.ring.push(payload);
-    if (result === true) this.notEmpty.ring();
+    if (result === true) this.notEmpty.notify();
     return result;
   }
 
@@ -44,21 +44,21 @@ export class SpscEnds implements Ends {
       return this.format.decode(this.ring.view, at);
     } finally {
       this.ring.shift();
-      this.notFull.ring();
+      this.notFull.notify();
     }
   }
 
   pushFloats(values: Float64Array): number {
     if (!this.#producing) this.#produce();
     const count = this.ring.pushFloats(values);
-    if (count > 0) this.notEmpty.ring();
+    if (count > 0) this.notEmpty.notify();
     return count;
   }
 
   popFloats(into: Float64Array): number {
     if (!this.#consuming) this.#consume();
     const count = this.ring.popFloats(into);
-    if (count > 0) this.notFull.ring();
+    if (count > 0) this.notFull.notify();
     return count;
   }
 

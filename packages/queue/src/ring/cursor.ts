@@ -1,5 +1,5 @@
 import type { Arena } from "../memory/arena.js";
-import { type Pin, type RingWord, SeatWord } from "../memory/layout.js";
+import { type Pin, type RingWord, ThreadWord } from "../memory/layout.js";
 import { ChunkWord, costOf, jumpTarget, spanOf } from "./record.js";
 
 /** Strife mounts only while more than one race in nine is lost. */
@@ -27,7 +27,7 @@ export abstract class Cursor {
   count = 0;
   bytes = 0;
   /** It rises with each race for a header that this cursor loses, and falls with each that it wins. */
-  #strife = 0;
+  #contention = 0;
   protected readonly words: Int32Array;
   protected readonly descriptor: number;
   readonly #anchor: number;
@@ -45,14 +45,14 @@ export abstract class Cursor {
 
   /** True, once, when it has been losing races so often that the end would move faster without it. */
   wasCrowdedOut(): boolean {
-    if (this.#strife < CROWDED) return false;
-    this.#strife = 0;
+    if (this.#contention < CROWDED) return false;
+    this.#contention = 0;
     return true;
   }
 
   protected noteRace(won: boolean): void {
-    if (!won) this.#strife = Math.min(this.#strife + LOSS, CROWDED * 2);
-    else if (this.#strife > 0) this.#strife--;
+    if (!won) this.#contention = Math.min(this.#contention + LOSS, CROWDED * 2);
+    else if (this.#contention > 0) this.#contention--;
   }
 
   protected get pinned(): boolean {
@@ -67,7 +67,7 @@ export abstract class Cursor {
   /** Pins the chunk that holds this end now. */
   protected seek(): boolean {
     const { arena, words } = this;
-    const pin = arena.self + SeatWord.Pins + this.#pin;
+    const pin = arena.self + ThreadWord.Pins + this.#pin;
     arena.pinnedBy[this.#pin] = undefined;
     let chunk = this.chunk;
     for (;;) {

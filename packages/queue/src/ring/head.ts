@@ -2,7 +2,7 @@ import type { Arena } from "../memory/arena.js";
 import { Pin, RingWord } from "../memory/layout.js";
 import { retire } from "./chunk.js";
 import { Cursor, type RingId } from "./cursor.js";
-import { ChunkWord, costOf, State, stateOf, VOID_TALLY, withState } from "./record.js";
+import { ChunkWord, costOf, State, stateOf, VOID_COUNTER, withState } from "./record.js";
 import { settle } from "./settle.js";
 
 /** What a ring answers in place of a record's address. */
@@ -61,13 +61,13 @@ export class Head extends Cursor {
       const record = this.at;
       const next =
         found === State.Void ? State.Skipping : header < 0 && state === State.Settled ? State.Held : state;
-      const taken = withState(header, next, this.arena.seat);
+      const taken = withState(header, next, this.arena.threadSlot);
       const won = Atomics.compareExchange(this.words, record, header, taken) === header;
       this.step(header);
       this.noteRace(won);
       if (!won) continue;
       if (found === State.Ready) return record;
-      settle(this.arena, record, VOID_TALLY);
+      settle(this.arena, record, VOID_COUNTER);
       this.#skipped = true;
     }
   }

@@ -25,8 +25,8 @@ export function openRing(arena: Arena, id: number, quota: Quota, origin = 0): Ri
   arena.chunks.share(chunk >> Size.PageShift);
   const ring = arena.ringAddress(id);
   const reused = Atomics.exchange(words, ring + RingWord.Generation, generation) !== 0;
-  for (let seat = 0; reused && seat < arena.seats; seat++) {
-    for (let tally = 0; tally < arena.shape.tallies; tally++) arena.set(seat, id, tally, 0);
+  for (let threadSlot = 0; reused && threadSlot < arena.threadSlots; threadSlot++) {
+    for (let counter = 0; counter < arena.shape.counters; counter++) arena.set(threadSlot, id, counter, 0);
   }
   words[ring + RingWord.MaxBytes] = quota.bytes;
   floats[(ring + RingWord.MaxCount) >> 1] = quota.messages;

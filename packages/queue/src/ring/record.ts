@@ -38,8 +38,8 @@ export const enum State {
 
 const enum Header {
   StateMask = 0xf,
-  SeatShift = 4,
-  SeatMask = 0xff,
+  ThreadShift = 4,
+  ThreadMask = 0xff,
   SizeShift = 12,
   SizeMask = ~0xfff,
   /** The top bit of the size: the rest of it counts the pages of a blob, not the words of the record. */
@@ -71,7 +71,7 @@ export const enum ChunkWord {
 }
 
 /** The tally that the ring keeps for itself. The others belong to its user. */
-export const VOID_TALLY = 0;
+export const VOID_COUNTER = 0;
 
 /** A longer record keeps its payload in a blob. */
 const MAX_INLINE_WORDS = 2048;
@@ -80,16 +80,16 @@ export function stateOf(header: number): State {
   return header & Header.StateMask;
 }
 
-export function seatOf(header: number): number {
-  return (header >> Header.SeatShift) & Header.SeatMask;
+export function threadSlotOf(header: number): number {
+  return (header >> Header.ThreadShift) & Header.ThreadMask;
 }
 
-export function withState(header: number, state: State, seat: number): number {
-  return (header & Header.SizeMask) | (seat << Header.SeatShift) | state;
+export function withState(header: number, state: State, threadSlot: number): number {
+  return (header & Header.SizeMask) | (threadSlot << Header.ThreadShift) | state;
 }
 
-export function jumpTo(chunk: number, seat: number): number {
-  return withState((chunk >> Size.PageShift) << Header.SizeShift, State.Jump, seat);
+export function jumpTo(chunk: number, threadSlot: number): number {
+  return withState((chunk >> Size.PageShift) << Header.SizeShift, State.Jump, threadSlot);
 }
 
 export function jumpTarget(header: number): number {

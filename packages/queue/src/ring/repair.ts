@@ -1,7 +1,7 @@
-import { type Arena, seatAddress } from "../memory/arena.js";
-import { SeatWord, Size } from "../memory/layout.js";
+import { type Arena, threadAddress } from "../memory/arena.js";
+import { Size, ThreadWord } from "../memory/layout.js";
 import { eachRecord, retire } from "./chunk.js";
-import { blobOf, ChunkWord, jumpTo, State, seatOf, stateOf, VOID_TALLY } from "./record.js";
+import { blobOf, ChunkWord, jumpTo, State, stateOf, threadSlotOf, VOID_COUNTER } from "./record.js";
 import { mark, release, settle } from "./settle.js";
 
 /** A record that a thread had taken and not settled. The repairer holds it now. */
@@ -13,34 +13,39 @@ export interface Orphan {
 }
 
 /**
- * Finishes or undoes whatever the thread in `seat` left half done, while other threads carry on.
+ * Finishes or undoes whatever the thread in `threadSlot` left half done, while other threads carry on.
  * Call it only after that thread has exited. Then wake every waiter: it may have died owing a wake-up.
  */
-export function repair(arena: Arena, seat: number): Orphan[] {
+export function repair(arena: Arena, threadSlot: number): Orphan[] {
   const { words, chunks, blobs } = arena;
-  const notes = seatAddress(seat);
-  const settling = words[notes + SeatWord.Settling];
-  const committed = words[notes + SeatWord.Committed] !== 0;
+  const journal = threadAddress(threadSlot);
+  const settling = words[journal + ThreadWord.Settling];
+  const committed = words[journal + ThreadWord.Committed] !== 0;
   // It may have settled a record, to make room, while it held claims that were not yet committed.
-  const sequel = settling === 0 ? 0 : words[notes + SeatWord.Sequel];
+  const replyClaim = settling === 0 ? 0 : words[journal + ThreadWord.ReplyClaim];
   const orphans: Orphan[] = [];
 
-  if (settling !== 0) recount(arena, notes);
-  unlink(arena, seat);
+  if (settling !== 0) recount(arena, journal);
+  unlink(arena, threadSlot);
   for (const page of chunks.shared()) {
     const chunk = page << Size.PageShift;
     if (!arena.visit(chunk)) continue;
     // Settling moves the visit pin, but only ever to this same chunk.
     eachRecord(arena, chunk, (record, header, position) => {
       const state = stateOf(header);
-      if (seatOf(header) !== seat || state === State.Ready || state === State.Void || state === State.Settled)
+      if (
+        threadSlotOf(header) !== threadSlot ||
+        state === State.Ready ||
+        state === State.Void ||
+        state === State.Settled
+      )
         return;
       // It may have died holding the blob in its own name, on the way in or on the way out.
       if (blobOf(arena, record) !== 0) blobs.share(blobOf(arena, record));
       if (state === State.Claimed)
-        mark(arena, record, committed || record === sequel ? State.Ready : State.Void);
+        mark(arena, record, committed || record === replyClaim ? State.Ready : State.Void);
       else if (record === settling) release(arena, record, chunk);
-      else if (state === State.Skipping) settle(arena, record, VOID_TALLY);
+      else if (state === State.Skipping) settle(arena, record, VOID_COUNTER);
       else {
         mark(arena, record, state);
         orphans.push({ ring: words[chunk + ChunkWord.Ring], record, position, state } as Orphan);
@@ -49,23 +54,25 @@ export function repair(arena: Arena, seat: number): Orphan[] {
     // It may have been the one that finished last.
     retire(arena, chunk);
   }
-  chunks.reclaim(seat);
-  blobs.reclaim(seat);
-  words.fill(0, notes + SeatWord.Committed, notes + SeatWord.Length);
-  arena.unpinAll(seat);
+  chunks.reclaim(threadSlot);
+  blobs.reclaim(threadSlot);
+  words.fill(0, journal + ThreadWord.Committed, journal + ThreadWord.Length);
+  arena.unpinAll(threadSlot);
   return orphans.sort((a, b) => a.position - b.position);
 }
 
 /** The note holds the tally's new value, not an increment, so writing it twice does no harm. */
-function recount(arena: Arena, notes: number): void {
-  arena.tallies[arena.words[notes + SeatWord.Tally]] = arena.floats[(notes + SeatWord.TallyValue) >> 1];
+function recount(arena: Arena, journal: number): void {
+  arena.counters[arena.words[journal + ThreadWord.Counter]] =
+    arena.floats[(journal + ThreadWord.CounterValue) >> 1];
 }
 
 /** Frees a chunk that was shared and never linked. The dead thread's pin still guards the link's word. */
-function unlink(arena: Arena, seat: number): void {
-  const notes = seatAddress(seat);
-  const chunk = arena.words[notes + SeatWord.Linking];
+function unlink(arena: Arena, threadSlot: number): void {
+  const journal = threadAddress(threadSlot);
+  const chunk = arena.words[journal + ThreadWord.Linking];
   if (chunk === 0) return;
-  const linked = Atomics.load(arena.words, arena.words[notes + SeatWord.LinkAt]) === jumpTo(chunk, seat);
+  const linked =
+    Atomics.load(arena.words, arena.words[journal + ThreadWord.LinkAt]) === jumpTo(chunk, threadSlot);
   if (!linked && arena.chunks.unshare(chunk >> Size.PageShift)) arena.chunks.free(chunk >> Size.PageShift);
 }

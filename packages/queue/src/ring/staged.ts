@@ -7,7 +7,7 @@ import { blobPages, sizeFor } from "./record.js";
 /** A large payload that waits in a blob of this seat's, which its record will take over. So it is copied once, not twice. */
 export class Staged implements Payload {
   readonly length: number;
-  readonly cargo: Payload["cargo"];
+  readonly transferables: Payload["transferables"];
   readonly paired: Payload["paired"];
 
   private constructor(
@@ -17,7 +17,7 @@ export class Staged implements Payload {
     payload: Payload,
   ) {
     this.length = payload.length;
-    this.cargo = payload.cargo;
+    this.transferables = payload.transferables;
     this.paired = payload.paired;
   }
 

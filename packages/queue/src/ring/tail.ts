@@ -1,5 +1,5 @@
 import type { Arena } from "../memory/arena.js";
-import { Pin, RingWord, SeatWord, Size } from "../memory/layout.js";
+import { Pin, RingWord, Size, ThreadWord } from "../memory/layout.js";
 import type { Payload } from "../memory/view.js";
 import { createChunk, pagesAfter, pagesFor } from "./chunk.js";
 import { Cursor, type RingId } from "./cursor.js";
@@ -46,7 +46,7 @@ export class Tail extends Cursor {
     this.head = new Head(arena, ring, Pin.Visit);
     this.#maxCount = unbounded ? Infinity : arena.floats[(this.descriptor + RingWord.MaxCount) >> 1];
     this.#maxBytes = unbounded ? Infinity : arena.words[this.descriptor + RingWord.MaxBytes];
-    this.#privileged = pin === Pin.Post;
+    this.#privileged = pin === Pin.Reply;
   }
 
   /** Walks to the end. False if the ring is closed. */
@@ -93,7 +93,8 @@ export class Tail extends Cursor {
       Atomics.store(this.words, record, this.words[record] + (State.Void - State.Claimed));
       throw error;
     }
-    if (payload.cargo !== undefined) for (const cargo of payload.cargo) cargo.board(record, this.serial);
+    if (payload.transferables !== undefined)
+      for (const each of payload.transferables) each.transfer(record, this.serial);
     return record;
   }
 
@@ -111,7 +112,7 @@ export class Tail extends Cursor {
     const chunk = createChunk(arena, this, pagesFor(count * span), arena.chunkLimit);
     if (chunk === 0) return undefined;
     const first = chunk + ChunkWord.Records;
-    const ready = withState(size, State.Ready, arena.seat);
+    const ready = withState(size, State.Ready, arena.threadSlot);
     for (let i = 0, record = first; i < count; i++, record += span) {
       words[record] = ready;
       words[record + RecordWord.Length] = length;
@@ -166,7 +167,7 @@ export class Tail extends Cursor {
     const { words, arena } = this;
     const cost = costOf(size);
     const span = spanOf(size, arena.envelope);
-    const claimed = withState(size, State.Claimed, arena.seat);
+    const claimed = withState(size, State.Claimed, arena.threadSlot);
     for (;;) {
       const at = this.at;
       // A plain read will do: a header that is not 0 has its final size, and the CAS checks one that is.
@@ -253,12 +254,12 @@ export class Tail extends Cursor {
     const { arena, words } = this;
     const page = chunk >> Size.PageShift;
     // It is shared before it is linked, so the note is what lets repair free it if the link never comes.
-    words[arena.self + SeatWord.LinkAt] = this.at;
-    words[arena.self + SeatWord.Linking] = chunk;
+    words[arena.self + ThreadWord.LinkAt] = this.at;
+    words[arena.self + ThreadWord.Linking] = chunk;
     arena.chunks.share(page);
-    const lost = Atomics.compareExchange(words, this.at, 0, jumpTo(chunk, arena.seat)) !== 0;
+    const lost = Atomics.compareExchange(words, this.at, 0, jumpTo(chunk, arena.threadSlot)) !== 0;
     if (lost) arena.chunks.unshare(page);
-    words[arena.self + SeatWord.Linking] = 0;
+    words[arena.self + ThreadWord.Linking] = 0;
     return !lost;
   }
 }

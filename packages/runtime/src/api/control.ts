@@ -14,7 +14,7 @@ export interface Id {
 }
 
 /** A value as our codec copies it, beside the parts that only postMessage can carry. */
-export interface Parcel {
+export interface SerializedValue {
   readonly words: ArrayBuffer;
   readonly attachments: object[];
   readonly ports: MessagePort[];
@@ -22,7 +22,7 @@ export interface Parcel {
 
 export interface SpawnRequest {
   readonly settings: ActorSettings;
-  readonly args: Parcel;
+  readonly args: SerializedValue;
   readonly parent: { readonly id: Id; readonly index: number } | undefined;
 }
 
@@ -30,7 +30,7 @@ export interface WorkerSpec {
   readonly id: Id;
   readonly name: string;
   readonly settings: ActorSettings;
-  readonly args: Parcel;
+  readonly args: SerializedValue;
   readonly parent: Id | undefined;
   readonly index: number;
   readonly restarts: number;
@@ -40,11 +40,11 @@ export interface WorkerSpec {
 
 export interface OffloadRequest {
   /** The thread that asks, and which of its jobs this is. */
-  readonly origin: number;
+  readonly senderId: number;
   readonly number: number;
   readonly url: string;
   readonly name: string;
-  readonly args: Parcel;
+  readonly args: SerializedValue;
   /** Holds a `JobState`. */
   readonly state: Int32Array;
 }
@@ -63,14 +63,14 @@ export interface WaitNode {
   /** It is stuck only if all of those are. Otherwise one is enough. */
   readonly all?: boolean;
   /** Set for a handler, whose waits can be failed. `dueAt` is when the first would time out anyway. */
-  readonly waiter?: { readonly actor: string; readonly seat: number; readonly dueAt: number };
+  readonly waiter?: { readonly actor: string; readonly threadSlot: number; readonly dueAt: number };
   /** The handler may not be awaiting those calls at all. */
   readonly doubtful?: boolean;
 }
 
 /** One thread's part of the wait-for graph. */
 export interface WaitReport {
-  readonly seat: number;
+  readonly threadSlot: number;
   readonly at: number;
   readonly nodes: readonly WaitNode[];
 }
@@ -90,17 +90,17 @@ export interface SupervisorCalls {
   /** Undefined if the actor had already stopped. */
   stop(actor: Id, timeoutMs: number | undefined): Promise<Stats | undefined>;
   scale(actor: Id, workers: number): Promise<void>;
-  halt(actor: Id, cause: Parcel): Promise<void>;
+  halt(actor: Id, cause: SerializedValue): Promise<void>;
   resume(actor: Id): Promise<void>;
   /** Returns the subscription's number. */
   subscribe(topic: Id, actor: Id): Promise<number>;
   unsubscribe(topic: Id, subscription: number): Promise<void>;
   closeTopic(topic: Id): Promise<void>;
   offload(request: OffloadRequest): Promise<unknown>;
-  killJob(origin: number, number: number): Promise<void>;
+  killJob(senderId: number, number: number): Promise<void>;
   reportWaits(report: WaitReport): Promise<void>;
   /** How many of a thread's tells to the actor are dead letters, once any that the supervisor holds have ended. */
-  undelivered(actor: Id, origin: number): Promise<number>;
+  undelivered(actor: Id, senderId: number): Promise<number>;
 }
 
 /** What the supervisor asks of a thread. A thread has at most one worker of each actor. */
@@ -108,9 +108,9 @@ export interface HostCalls {
   /** Resolves when the setup has finished. */
   start(spec: WorkerSpec, setup?: Setup): Promise<void>;
   /** Aborts `ctx.signal`. */
-  windDown(actor: Id): Promise<void>;
+  notifyStopping(actor: Id): Promise<void>;
   /** Tells the workers of a new memory level. */
-  noteMemory(level: MemoryLevel): Promise<void>;
+  notifyMemory(level: MemoryLevel): Promise<void>;
   /** Rejects this thread's asks that wait at an actor which has halted. */
   rejectAsks(): Promise<void>;
   /** Makes the worker look for work again: after a resume, or when a batch should wait no longer. */
@@ -122,7 +122,7 @@ export interface HostCalls {
   /** Resolves when the worker has no handler in progress. */
   idle(actor: Id): Promise<void>;
   /** Makes the worker give up all that it has taken, even what is in a handler. Undefined if it had not begun. */
-  surrender(actor: Id): Promise<Orphan[] | undefined>;
+  releaseJobs(actor: Id): Promise<Orphan[] | undefined>;
   /** Describes those of the actors that have a worker here. */
   describe(generations: number[]): Promise<StopNeeds[]>;
   /** Runs the `stop` hook and forgets the worker. */

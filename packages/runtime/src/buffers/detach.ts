@@ -17,7 +17,7 @@ const UNLIMITED = { bytes: Infinity, remedy: "" };
  * So no dead letter or spilled message can starve the pool, and each is whole on disk.
  */
 export function detach({ records, values, shapes, pool }: DetachDeps, record: number): Payload {
-  if (!records.has(record, Flag.Laden)) return records.messageOf(record);
+  if (!records.has(record, Flag.HasBuffers)) return records.messageOf(record);
   const inline: Extension = {
     pack: (value) => (value instanceof Packed ? value.data : undefined),
     unpack(data) {

@@ -1,5 +1,5 @@
 export * from "./detach.js";
-export * from "./holdings.js";
+export * from "./owned-buffers.js";
+export * from "./rent-queue.js";
 export * from "./rented.js";
-export * from "./renters.js";
 export * from "./stats.js";

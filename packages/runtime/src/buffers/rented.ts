@@ -1,7 +1,7 @@
 import { inspect, types } from "node:util";
 import { integer, RingstageError } from "@ringstage/base";
-import { type Hold, NEEDS_EXTENSION } from "@ringstage/queue/codec";
-import type { Cargo } from "@ringstage/queue/memory";
+import { NEEDS_EXTENSION, type TransferList } from "@ringstage/queue/codec";
+import type { Transferable } from "@ringstage/queue/memory";
 import type { RentedBuffer } from "#api";
 import { MAX_HOLDERS, type Pool, pageOf } from "#mailbox";
 
@@ -26,8 +26,8 @@ const GONE = {
 };
 
 /** A handle, and the cargo that it becomes. Users see only its `Rented` face. */
-export class Rental implements Cargo {
-  readonly face: Rented = new Rented(this);
+export class Rental implements Transferable {
+  readonly buffer: Rented = new Rented(this);
   state: "owned" | keyof typeof GONE = "owned";
   /** Its owner let go of it while it was waiting to be sent. */
   #unwanted = false;
@@ -48,10 +48,10 @@ export class Rental implements Cargo {
     return this;
   }
 
-  pack(hold: Hold): BufferToken {
+  pack(transferList: TransferList): BufferToken {
     const { pool, lease, memory, length } = this.check();
     const capacity = memory.length;
-    hold.load(this, lease === 0 ? 0 : length);
+    transferList.add(this, lease === 0 ? 0 : length);
     if (lease === 0) return { capacity, length, bytes: memory.subarray(0, length) };
     if (pool.holdersOf(pageOf(lease)).length > MAX_HOLDERS) {
       throw new RingstageError(
@@ -72,7 +72,7 @@ export class Rental implements Cargo {
     if (this.#unwanted) this.letGo("released");
   }
 
-  board(record: number, serial: number): void {
+  transfer(record: number, serial: number): void {
     this.state = "sent";
     if (this.owned.delete(this)) this.pool.transfer(this.lease, { record, serial });
   }

@@ -15,7 +15,7 @@ export function bufferStats({ pool, status, addresses }: BufferStatsDeps): Buffe
     // While a handler runs, both it and its message hold the buffer.
     const holder = holders.find((candidate) => "slot" in candidate) ?? holders[0];
     const as = "slot" in holder ? "owner" : "mail";
-    const slot = "slot" in holder ? holder.slot : status.fact(holder.ring, RingFact.Owner);
+    const slot = "slot" in holder ? holder.slot : status.fact(holder.ring, RingFact.Actor);
     const row = rows.get(as + slot) ?? {
       actor: addresses.read(slot)?.name,
       as,

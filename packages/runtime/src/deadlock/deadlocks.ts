@@ -21,12 +21,12 @@ export class Deadlocks {
   readonly #reports = new Map<number, WaitReport>();
   readonly #log: ThrottledLog;
 
-  constructor(readonly deps: Shared<"clock" | "notes" | "post" | "log">) {
+  constructor(readonly deps: Shared<"clock" | "metadata" | "inboxWriter" | "log">) {
     this.#log = new ThrottledLog(deps.log, WARN_EVERY_MS);
   }
 
   receive(report: WaitReport): void {
-    this.#reports.set(report.seat, report);
+    this.#reports.set(report.threadSlot, report);
     const nodes = this.#freshNodes();
     if (this.#breakCycles(new StuckGraph(nodes.filter(({ doubtful }) => !doubtful)))) {
       // The rest of each cycle is about to move, and must not be judged on these reports.
@@ -48,7 +48,8 @@ export class Deadlocks {
   /** A thread reports at each sweep, so silence means that its handlers have moved on. */
   #freshNodes(): WaitNode[] {
     const time = this.deps.clock.elapsed();
-    for (const [seat, { at }] of this.#reports) if (time - at > FRESH_MS) this.#reports.delete(seat);
+    for (const [threadSlot, { at }] of this.#reports)
+      if (time - at > FRESH_MS) this.#reports.delete(threadSlot);
     return [...this.#reports.values()].flatMap(({ nodes }) => nodes);
   }
 
@@ -68,7 +69,12 @@ export class Deadlocks {
         names: namesOf(path),
       };
       if (victim.waiter)
-        this.deps.post.send(victim.waiter.seat, Notice.Deadlock, 0, this.deps.notes.encode(verdict));
+        this.deps.inboxWriter.send(
+          victim.waiter.threadSlot,
+          Notice.Deadlock,
+          0,
+          this.deps.metadata.encode(verdict),
+        );
       graph.free([victim.id]);
     }
     return found;

@@ -1,2 +1,2 @@
 export * from "./deadlocks.js";
-export * from "./stalls.js";
+export * from "./stall-reporter.js";

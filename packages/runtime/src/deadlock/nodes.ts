@@ -6,38 +6,38 @@ import {
   type Holder,
   laneRingsOf,
   type MailboxAddress,
+  type RecordRef,
   RingFact,
   type Shared,
-  type Spot,
   State,
 } from "#mailbox";
 import type { Handler, Worker } from "#receive";
-import { Ask, type Lane, Waiting } from "#send";
+import { Ask, type LaneWriter, SendWaiter } from "#send";
 
-export type Call = Ask | Waiting | Waiter;
+export type Call = Ask | SendWaiter | Waiter;
 
 /** Threads agree on these, and so join their reports. Each comment says when that node is stuck. */
 export const nodeId = {
   /** The message's handler is stuck, or it waits for a key that a stuck message holds. */
   record: (record: number): string => `record ${record}`,
-  setup: (slot: number, seat: number): string => `setup ${slot}@${seat}`,
+  setup: (slot: number, threadSlot: number): string => `setup ${slot}@${threadSlot}`,
   /** A tellSync that is stuck blocks the whole thread. */
-  thread: (seat: number): string => `thread ${seat}`,
+  thread: (threadSlot: number): string => `thread ${threadSlot}`,
   /** One, or each, of the worker's handlers is stuck. */
-  someHandler: (slot: number, seat: number): string => `some ${slot}@${seat}`,
-  everyHandler: (slot: number, seat: number): string => `every ${slot}@${seat}`,
+  someHandler: (slot: number, threadSlot: number): string => `some ${slot}@${threadSlot}`,
+  everyHandler: (slot: number, threadSlot: number): string => `every ${slot}@${threadSlot}`,
   /** Each is stuck, and there is no room for another. */
-  slots: (slot: number, seat: number): string => `slots ${slot}@${seat}`,
+  capacity: (slot: number, threadSlot: number): string => `slots ${slot}@${threadSlot}`,
   /** The worker holds as many of the ring's messages as it may, and each is stuck. */
-  hand: (ring: number, seat: number): string => `hand ${ring}@${seat}`,
+  pending: (ring: number, threadSlot: number): string => `hand ${ring}@${threadSlot}`,
   /** No worker will take from the ring. */
   lane: (ring: number): string => `lane ${ring}`,
   /** No buffer that is out will be given back. */
-  pool: (seat: number): string => `pool ${seat}`,
+  pool: (threadSlot: number): string => `pool ${threadSlot}`,
   halted: ({ generation }: Id): string => `halted ${generation}`,
 };
 
-export type NodesDeps = Shared<"seat" | "status" | "records" | "rings" | "addresses" | "pool">;
+export type NodesDeps = Shared<"threadSlot" | "status" | "records" | "rings" | "addresses" | "pool">;
 
 /** One thread's nodes, as it builds a report. */
 export class Nodes {
@@ -56,11 +56,11 @@ export class Nodes {
     if (call instanceof Ask) {
       const { waiting, lane } = call;
       const needs = waiting
-        ? [waiting.parts[0].lane, ...waiting.waitsOn()].map((at) => this.lane(at))
+        ? [waiting.sends[0].lane, ...waiting.waitsOn()].map((at) => this.lane(at))
         : this.#message(lane, call);
       return [...needs, nodeId.halted(lane.route.id)];
     }
-    if (!(call instanceof Waiting)) return [this.#pool()];
+    if (!(call instanceof SendWaiter)) return [this.#pool()];
     const watched = call.call.watched?.();
     return call
       .waitsOn()
@@ -71,21 +71,21 @@ export class Nodes {
   }
 
   idOf({ id }: Worker, { job }: Handler): string {
-    return job === undefined ? nodeId.setup(id.slot, this.deps.seat) : nodeId.record(job.record);
+    return job === undefined ? nodeId.setup(id.slot, this.deps.threadSlot) : nodeId.record(job.record);
   }
 
   /** Adds what follows if some of the worker's handlers are stuck. */
   addWorker(worker: Worker): void {
-    const { seat } = this.deps;
+    const { threadSlot } = this.deps;
     const { slot } = worker.id;
-    const { handlers, feed } = worker;
+    const { handlers, scheduler } = worker;
     const on = handlers.map((handler) => this.idOf(worker, handler));
-    this.add({ id: nodeId.someHandler(slot, seat), on });
-    const every = this.add({ id: nodeId.everyHandler(slot, seat), on, all: true });
-    if (worker.isFull) this.add({ id: nodeId.slots(slot, seat), on: [every] });
+    this.add({ id: nodeId.someHandler(slot, threadSlot), on });
+    const every = this.add({ id: nodeId.everyHandler(slot, threadSlot), on, all: true });
+    if (worker.isFull) this.add({ id: nodeId.capacity(slot, threadSlot), on: [every] });
 
     const running = handlers.flatMap(({ job }) => job ?? []);
-    const blockers = feed.hand.blockers(running);
+    const blockers = scheduler.pending.blockers(running);
     const byRing = new Map<number, string[]>();
     for (const [job, holders] of blockers) {
       if (!byRing.has(job.ring)) byRing.set(job.ring, []);
@@ -95,20 +95,21 @@ export class Nodes {
       });
       byRing.get(job.ring)?.push(id);
     }
-    for (const [ring, held] of byRing)
-      if (feed.intake.isHeld(ring)) this.add({ id: nodeId.hand(ring, seat), on: held, all: true });
+    for (const [ring, pendingIds] of byRing)
+      if (scheduler.laneReader.isPaused(ring))
+        this.add({ id: nodeId.pending(ring, threadSlot), on: pendingIds, all: true });
     for (const job of [...running, ...blockers.keys()]) {
       for (let i = 1; i < job.size; i++)
         this.add({ id: nodeId.record(job.recordAt(i)), on: [nodeId.record(job.record)] });
     }
   }
 
-  lane({ route, ring }: Lane): string {
+  lane({ route, ring }: LaneWriter): string {
     route.refresh();
     return this.#ring(ring.id, route.id.slot, route.address as MailboxAddress);
   }
 
-  #ring(ring: number, slot: number, { key, layout, previous, annex }: MailboxAddress): string {
+  #ring(ring: number, slot: number, { key, layout, previous, delayRing }: MailboxAddress): string {
     const id = nodeId.lane(ring);
     if (this.byId.has(id)) return id;
     const partition = this.deps.status.fact(ring, RingFact.Partition);
@@ -117,39 +118,46 @@ export class Nodes {
     if (previous !== undefined && !isOld)
       return this.add({
         id,
-        on: previous.seats.flatMap((seat) => [nodeId.someHandler(slot, seat), nodeId.thread(seat)]),
+        on: previous.threadSlots.flatMap((threadSlot) => [
+          nodeId.someHandler(slot, threadSlot),
+          nodeId.thread(threadSlot),
+        ]),
       });
-    const { seats } = previous ?? layout;
+    const { threadSlots } = previous ?? layout;
     // Delayed mail may be for any worker.
-    const takers = key === undefined || ring === annex.id ? seats : [seats[partition]];
-    const on = takers.map((seat) =>
+    const takers = key === undefined || ring === delayRing.id ? threadSlots : [threadSlots[partition]];
+    const on = takers.map((threadSlot) =>
       this.add({
-        id: `${id}@${seat}`,
-        on: [nodeId.slots(slot, seat), nodeId.hand(ring, seat), nodeId.thread(seat)],
+        id: `${id}@${threadSlot}`,
+        on: [nodeId.capacity(slot, threadSlot), nodeId.pending(ring, threadSlot), nodeId.thread(threadSlot)],
       }),
     );
     return this.add({ id, on, all: true });
   }
 
-  #message(lane: Lane, spot: Spot): string[] {
+  #message(lane: LaneWriter, recordRef: RecordRef): string[] {
     const { records } = this.deps;
-    if (!records.isPending(spot)) return [];
-    return this.#taken(spot.record, records.holderOf(spot.record), lane.route.id.slot) ?? [this.lane(lane)];
+    if (!records.isPending(recordRef)) return [];
+    return (
+      this.#taken(recordRef.record, records.holderOf(recordRef.record), lane.route.id.slot) ?? [
+        this.lane(lane),
+      ]
+    );
   }
 
   /** Undefined if no worker has taken the message. */
   #taken(
     record: number,
-    { state, seat }: { state: State; seat: number },
+    { state, threadSlot }: { state: State; threadSlot: number },
     slot: number,
   ): string[] | undefined {
     if (state < State.Held) return undefined;
-    const needs = [nodeId.record(record), nodeId.thread(seat)];
-    return state === State.Held ? [...needs, nodeId.slots(slot, seat)] : needs;
+    const needs = [nodeId.record(record), nodeId.thread(threadSlot)];
+    return state === State.Held ? [...needs, nodeId.capacity(slot, threadSlot)] : needs;
   }
 
   #pool(): string {
-    const id = nodeId.pool(this.deps.seat);
+    const id = nodeId.pool(this.deps.threadSlot);
     if (this.byId.has(id)) return id;
     const buffers = this.deps.pool.list().map(({ holders }) => {
       const on = holders.flatMap((holder) => this.#holder(holder));
@@ -159,11 +167,12 @@ export class Nodes {
   }
 
   #holder(holder: Holder): string[] {
-    if ("slot" in holder) return [nodeId.everyHandler(holder.slot, holder.seat), nodeId.thread(holder.seat)];
+    if ("slot" in holder)
+      return [nodeId.everyHandler(holder.slot, holder.threadSlot), nodeId.thread(holder.threadSlot)];
     const { ring, record } = holder;
     // A reply is about to be read.
     if (this.deps.rings.isInbox(ring)) return [];
-    const slot = this.deps.status.fact(ring, RingFact.Owner);
+    const slot = this.deps.status.fact(ring, RingFact.Actor);
     const known =
       this.#taken(record, holder, slot) ??
       (this.byId.has(nodeId.lane(ring)) ? [nodeId.lane(ring)] : undefined);

@@ -1,2 +1,2 @@
 export * from "./logger.js";
-export * from "./throttle.js";
+export * from "./throttled-log.js";

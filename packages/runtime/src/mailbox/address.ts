@@ -10,17 +10,17 @@ export interface LaneRings {
   readonly spill: RingId | undefined;
 }
 
-export interface Layout {
+export interface MailboxLayout {
   /** Where each worker runs. */
-  readonly seats: number[];
+  readonly threadSlots: number[];
   /** One set of lanes that all workers take from or, with a key, a set for each worker. */
   readonly partitions: LaneRings[][];
 }
 
 /** The last counts of the rings that a `scale` has freed. */
-export interface Past {
+export interface PastCounts {
   readonly claimed: number;
-  readonly tallies: number[];
+  readonly counters: number[];
   readonly counts: number[];
   readonly doneByLane: Map<string, number>;
 }
@@ -35,12 +35,12 @@ export interface MailboxAddress {
   readonly concurrency: number;
   readonly lanes: ActorSettings["lanes"];
   /** The ring through which the supervisor takes delayed messages. It also has the counters of the actor as a whole. */
-  readonly annex: RingId;
+  readonly delayRing: RingId;
   /** What senders use. */
-  readonly layout: Layout;
+  readonly layout: MailboxLayout;
   /** While a keyed actor scales, its workers finish this before they start on `layout`. */
-  readonly previous: Layout | undefined;
-  readonly past: Past | undefined;
+  readonly previous: MailboxLayout | undefined;
+  readonly past: PastCounts | undefined;
 }
 
 export interface TopicAddress {
@@ -51,11 +51,11 @@ export interface TopicAddress {
 
 /** The seats of the workers that take from a partition. */
 export function consumersOf({ key, layout }: MailboxAddress, partition: number): number[] {
-  return key === undefined ? layout.seats : [layout.seats[partition]];
+  return key === undefined ? layout.threadSlots : [layout.threadSlots[partition]];
 }
 
 /** Oldest first. There are two while a keyed actor scales. */
-export function layoutsOf({ previous, layout }: MailboxAddress): Layout[] {
+export function layoutsOf({ previous, layout }: MailboxAddress): MailboxLayout[] {
   return previous === undefined ? [layout] : [previous, layout];
 }
 
@@ -64,15 +64,15 @@ export function laneRingsOf(address: MailboxAddress): RingId[] {
   return layoutsOf(address).flatMap(({ partitions }) => partitions.flat().map(({ ring }) => ring));
 }
 
-export function ringsOf(layout: Layout): RingId[] {
+export function ringsOf(layout: MailboxLayout): RingId[] {
   return layout.partitions.flat().flatMap(({ ring, spill }) => (spill ? [ring, spill] : [ring]));
 }
 
 /** One lane's rings, in every partition. */
-export function ringsOfLane(layout: Layout, lane: number): RingId[] {
+export function ringsOfLane(layout: MailboxLayout, lane: number): RingId[] {
   return ringsOf({ ...layout, partitions: layout.partitions.map((lanes) => [lanes[lane]]) });
 }
 
 export function allRings(address: MailboxAddress): RingId[] {
-  return [...layoutsOf(address).flatMap(ringsOf), address.annex];
+  return [...layoutsOf(address).flatMap(ringsOf), address.delayRing];
 }

@@ -2,16 +2,16 @@ import { type Orphan, State } from "@ringstage/queue/ring";
 import { Flag } from "./envelope.js";
 
 /** A message that a thread has taken from a ring, and has yet to settle. */
-export interface Held {
+export interface Taken {
   readonly ring: number;
   readonly record: number;
   readonly position: number;
   /** Set if it is the leader of a batch. The leader's flags and state stand for the whole batch. */
-  readonly batch?: Members | undefined;
+  readonly batch?: BatchMembers | undefined;
 }
 
 /** The messages of a batch, as numbers, so that none needs an object. */
-export class Members {
+export class BatchMembers {
   length = 0;
   records: Int32Array;
   positions: Float64Array;
@@ -30,7 +30,7 @@ export class Members {
     this.positions[this.length++] = position;
   }
 
-  at(index: number): Held {
+  at(index: number): Taken {
     return { ring: this.ring, record: this.records[index], position: this.positions[index] };
   }
 
@@ -50,32 +50,32 @@ export class Members {
 }
 
 /** A batch's messages one by one. It makes an object for each, so keep it off the usual path. */
-export function membersOf({ ring, record, position, batch }: Held): Held[] {
+export function membersOf({ ring, record, position, batch }: Taken): Taken[] {
   return batch === undefined
     ? [{ ring, record, position }]
     : Array.from({ length: batch.length }, (_, i) => batch.at(i));
 }
 
 /** The same as orphans. Only the leader has the batch's state. */
-export function orphansOf(held: Held, state: Orphan["state"]): Orphan[] {
-  return membersOf(held).map((member, i) => ({ ...member, state: i === 0 ? state : State.Held }));
+export function orphansOf(taken: Taken, state: Orphan["state"]): Orphan[] {
+  return membersOf(taken).map((member, i) => ({ ...member, state: i === 0 ? state : State.Held }));
 }
 
 /**
  * Puts batches back together from their orphans, which are oldest first. A worker takes a batch's members one after
  * another from one ring, so the flags in their envelopes are enough.
  */
-export function regroup<T extends Held>(
+export function regroup<T extends Taken>(
   records: { has(record: number, flag: Flag): boolean },
   orphans: readonly T[],
-): (T & Held)[] {
-  const batches = new Map<number, Members>();
-  return orphans.flatMap((held) => {
-    const follows = batches.has(held.ring) && records.has(held.record, Flag.Follower);
-    if (!follows && !records.has(held.record, Flag.Leader)) return [held];
-    if (!follows) batches.set(held.ring, new Members(held.ring));
-    const batch = batches.get(held.ring);
-    batch?.push(held.record, held.position);
-    return follows ? [] : [{ ...held, batch }];
+): (T & Taken)[] {
+  const batches = new Map<number, BatchMembers>();
+  return orphans.flatMap((taken) => {
+    const follows = batches.has(taken.ring) && records.has(taken.record, Flag.Follower);
+    if (!follows && !records.has(taken.record, Flag.Leader)) return [taken];
+    if (!follows) batches.set(taken.ring, new BatchMembers(taken.ring));
+    const batch = batches.get(taken.ring);
+    batch?.push(taken.record, taken.position);
+    return follows ? [] : [{ ...taken, batch }];
   });
 }

@@ -1,8 +1,8 @@
 import type { Arena, Pin } from "@ringstage/queue/memory";
-import type { Switchboard } from "@ringstage/queue/park";
+import type { Selector } from "@ringstage/queue/park";
 import { Head, type RingId, State } from "@ringstage/queue/ring";
-import type { Held } from "./batch.js";
-import { moved } from "./tally.js";
+import type { Taken } from "./batch.js";
+import { consumed } from "./counters.js";
 
 /** One thread's reading end of a ring. */
 export class Consumer {
@@ -12,7 +12,7 @@ export class Consumer {
 
   constructor(
     arena: Arena,
-    readonly switchboard: Switchboard,
+    readonly selector: Selector,
     ring: RingId,
     pin?: Pin,
   ) {
@@ -28,7 +28,7 @@ export class Consumer {
   /** Takes the oldest message, and wakes the senders that wait for room. Returns its record, or a `Miss`. */
   take(state: State.Held | State.Running): number {
     const record = this.#head.take(state);
-    if (record > 0 || this.#head.hasSkipped()) this.switchboard.raise(moved(this.ring));
+    if (record > 0 || this.#head.hasSkipped()) this.selector.raise(consumed(this.ring));
     return record;
   }
 
@@ -41,12 +41,12 @@ export class Consumer {
 
   /** Wakes the senders once for the whole run. */
   endRun(): void {
-    if (this.#head.hasSkipped() || this.#hasTaken) this.switchboard.raise(moved(this.ring));
+    if (this.#head.hasSkipped() || this.#hasTaken) this.selector.raise(consumed(this.ring));
     this.#hasTaken = false;
   }
 
   /** The record that was just taken, with its place in the ring. */
-  held(record: number): Held {
+  taken(record: number): Taken {
     return { ring: this.ring, record, position: this.count - 1 };
   }
 }

@@ -14,7 +14,7 @@ import type { Carrier } from "#api";
 /** Offsets from the start of a record. */
 export const enum Envelope {
   /** The sending thread: its thread slot in the low 8 bits, and above them its incarnation. Negative for a stream. */
-  Origin = 2,
+  SenderId = 2,
   /** 0 for a tell. For an ask, its number on the sending thread, with the `Asker` bits. */
   Ask,
   /** When it was sent: `clock.stamp`. */
@@ -45,14 +45,14 @@ export const enum Flag {
   /** A handler has started on it before. */
   Ran = 8,
   /** It used up its attempts, and its actor halted. After a resume it has all its attempts again. */
-  Halted = 16,
+  Exhausted = 16,
   /** The first message of a batch, and each of the rest. */
   Leader = 32,
   Follower = 64,
   /** On a leader: the handler has returned, and the members are being settled. */
   Succeeded = 128,
   /** The message names rented buffers, which stay out of the pool until it is settled. */
-  Laden = 256,
+  HasBuffers = 256,
   /** It waits for a key that no message has released for as long as an ask's default timeout. */
   Stuck = 512,
 }
@@ -66,24 +66,24 @@ export interface Extras {
   readonly trace?: Carrier | undefined;
   /** Of a delayed message: when it is due, and what decides its lane. */
   readonly due?: number;
-  readonly place?: { readonly hash: number; readonly lane: string | undefined };
+  readonly routingKey?: { readonly hash: number; readonly lane: string | undefined };
 }
 
 /** The words of an envelope that its sender chooses. */
-export interface Postmark {
-  readonly origin: number;
+export interface EnvelopeFields {
+  readonly senderId: number;
   readonly ask: number;
 }
 
 /** The flags that describe a payload, and not what has happened to it. */
-export const PAYLOAD_FLAGS: number = Flag.Extras | Flag.Laden;
+export const PAYLOAD_FLAGS: number = Flag.Extras | Flag.HasBuffers;
 
-export function flagsFor({ paired, cargo }: Payload): number {
-  return (paired === true ? Flag.Extras : 0) | (cargo === undefined ? 0 : Flag.Laden);
+export function flagsFor({ paired, transferables }: Payload): number {
+  return (paired === true ? Flag.Extras : 0) | (transferables === undefined ? 0 : Flag.HasBuffers);
 }
 
-export function seatOfOrigin(origin: number): number {
-  return origin & 0xff;
+export function threadSlotOfSender(senderId: number): number {
+  return senderId & 0xff;
 }
 
 /** Whole milliseconds since a record was sent. */

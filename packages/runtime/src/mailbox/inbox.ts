@@ -1,11 +1,11 @@
 // Each thread has an inbox: a ring through which replies, and the runtime's own notices, reach it.
 
-import { type Arena, type Payload, Pin, Stretch } from "@ringstage/queue/memory";
-import type { Switchboard } from "@ringstage/queue/park";
+import { type Arena, type Payload, Pin, WordSlice } from "@ringstage/queue/memory";
+import type { Selector } from "@ringstage/queue/park";
 import { publish, type RingId, SoleHead, Tail } from "@ringstage/queue/ring";
+import { Counter, filled } from "./counters.js";
 import { Envelope, Flag, flagsFor } from "./envelope.js";
 import type { Records } from "./records.js";
-import { filled, Tally } from "./tally.js";
 
 export const enum Notice {
   /** The subject is an ask's number, and the payload is its reply. */
@@ -19,7 +19,7 @@ export const enum Notice {
   /** To the supervisor: a dead letter. The subject is the sender id of the thread that has counted it. */
   Letter,
   /** To the supervisor: the letter of a FailureWithLetter that was never read. */
-  Unheard,
+  UnreadLetter,
   /** To the supervisor: the subject is the slot of an actor that has come under pressure. */
   Pressure,
   /** From the supervisor: a handler on this thread is deadlocked. */
@@ -31,25 +31,25 @@ const enum NoticeWord {
   Kind = 2,
   Subject,
   /** The sender id of the one thread that may read it, or ANY_THREAD. */
-  Recipient,
+  Reader,
 }
 
 export const ANY_THREAD = 0;
-export const NOTHING: Payload = new Stretch(new Int32Array(0), 0, 0);
+export const NOTHING: Payload = new WordSlice(new Int32Array(0), 0, 0);
 
 export function kindOf({ words }: Arena, record: number): Notice {
   return words[record + NoticeWord.Kind];
 }
 
 /** Writes to other threads' inboxes. */
-export class Post {
+export class InboxWriter {
   readonly #arena: Arena;
   /** Two for each thread slot: a tail that keeps to the inbox's quota, then one that ignores it. */
   readonly #tails: (Tail | undefined)[];
 
   constructor(
     arena: Arena,
-    readonly switchboard: Switchboard,
+    readonly selector: Selector,
     readonly inboxes: readonly RingId[],
   ) {
     this.#arena = arena;
@@ -58,8 +58,8 @@ export class Post {
 
   /** Returns a claim, or a negative number if there is no room now. An `urgent` notice may overfill the inbox. */
   claim(
-    seat: number,
-    recipient: number,
+    threadSlot: number,
+    reader: number,
     notice: Notice,
     subject: number,
     payload: Payload,
@@ -67,24 +67,24 @@ export class Post {
     urgent: boolean,
   ): number {
     const { words } = this.#arena;
-    const index = seat * 2 + Number(urgent);
-    this.#tails[index] ??= new Tail(this.#arena, this.inboxes[seat], Pin.Post, urgent);
+    const index = threadSlot * 2 + Number(urgent);
+    this.#tails[index] ??= new Tail(this.#arena, this.inboxes[threadSlot], Pin.Reply, urgent);
     const claim = this.#tails[index].claim(payload);
     if (claim > 0) {
       words[claim + NoticeWord.Kind] = notice;
       words[claim + NoticeWord.Subject] = subject;
-      words[claim + NoticeWord.Recipient] = recipient;
+      words[claim + NoticeWord.Reader] = reader;
       words[claim + Envelope.Flags] = flags | flagsFor(payload);
     }
     return claim;
   }
 
   /** Sends an urgent notice. False if shared memory is spent. */
-  send(seat: number, notice: Notice, subject: number, payload = NOTHING): boolean {
-    const claim = this.claim(seat, ANY_THREAD, notice, subject, payload, 0, true);
+  send(threadSlot: number, notice: Notice, subject: number, payload = NOTHING): boolean {
+    const claim = this.claim(threadSlot, ANY_THREAD, notice, subject, payload, 0, true);
     if (claim < 0) return false;
     publish(this.#arena, claim);
-    this.switchboard.raise(filled(seat));
+    this.selector.raise(filled(threadSlot));
     return true;
   }
 }
@@ -97,11 +97,11 @@ export class InboxReader {
   constructor(
     arena: Arena,
     inbox: RingId,
-    readonly origin: number,
+    readonly senderId: number,
     readonly records: Records,
   ) {
     this.#arena = arena;
-    this.#head = new SoleHead(arena, inbox, Pin.Collect);
+    this.#head = new SoleHead(arena, inbox, Pin.ReadReplies);
   }
 
   /** How many notices have been taken. */
@@ -124,13 +124,13 @@ export class InboxReader {
 
   /** False if it is an answer for an earlier thread in this thread slot. */
   isForUs(record: number): boolean {
-    const recipient = this.#arena.words[record + NoticeWord.Recipient];
-    return recipient === this.origin || recipient === ANY_THREAD;
+    const reader = this.#arena.words[record + NoticeWord.Reader];
+    return reader === this.senderId || reader === ANY_THREAD;
   }
 
   /** The caller must go on to call `next`. */
   settle(record: number): void {
-    if (this.records.has(record, Flag.Laden)) this.records.settle(record, Tally.Done);
-    else this.#head.settle(record, Tally.Done);
+    if (this.records.has(record, Flag.HasBuffers)) this.records.settle(record, Counter.Done);
+    else this.#head.settle(record, Counter.Done);
   }
 }

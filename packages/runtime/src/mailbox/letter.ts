@@ -9,15 +9,21 @@ export interface Addressee {
 }
 
 /** What a letter's maker must say. The defaults for the rest suit a message that no handler has had. */
-export type LetterFields = Pick<LetterHead, "id" | "to" | "origin" | "reason"> & Partial<LetterHead>;
+export type LetterFields = Pick<LetterHead, "id" | "to" | "reason"> &
+  Partial<Omit<LetterHead, "origin">> & { readonly senderId: number };
 
-export function letterHead({ to: { id, name, schema }, ...fields }: LetterFields): LetterHead {
+export function letterHead({
+  to: { id, name, schema },
+  senderId: origin,
+  ...fields
+}: LetterFields): LetterHead {
   return {
     error: undefined,
     attempts: 0,
     mayHaveRun: false,
     at: Date.now(),
     ...fields,
+    origin,
     to: { id, name, schema },
   };
 }

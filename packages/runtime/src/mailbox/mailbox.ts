@@ -2,15 +2,15 @@ import { RingstageError, show } from "@ringstage/base";
 import type { ActorState, Id, Stats } from "#api";
 import { Health, Phase } from "#policy";
 import { allRings, type MailboxAddress } from "./address.js";
+import { Counter, RingCount } from "./counters.js";
 import { Notice } from "./inbox.js";
 import type { Meter } from "./meter.js";
-import type { Shared } from "./site.js";
+import type { Shared } from "./shared-state.js";
 import { readStats } from "./stats.js";
 import { ActorWord, MAIN } from "./status.js";
-import { RingCount, Tally } from "./tally.js";
 
 export type MailboxDeps = Shared<
-  "addresses" | "status" | "rings" | "counters" | "ringCounts" | "post" | "clock"
+  "addresses" | "status" | "rings" | "counters" | "ringCounts" | "inboxWriter" | "clock"
 >;
 
 /** One thread's view of an actor's mailbox: its address, its state and its counts. */
@@ -19,7 +19,7 @@ export abstract class Mailbox {
   address: MailboxAddress | undefined;
   readonly name: string;
   /** Some of this thread's tells have gone through the supervisor, so a flush has to ask there too. */
-  detoured = false;
+  usedSupervisor = false;
   readonly #deps: MailboxDeps;
   #version: number;
   #meter: Meter | undefined;
@@ -77,7 +77,7 @@ export abstract class Mailbox {
     const { phase } = this;
     if (phase !== Phase.Open) return phase === Phase.Stopped ? "stopped" : "stopping";
     if (this.halted) return "halted";
-    return this.#deps.counters.total((this.address as MailboxAddress).annex.id, Tally.Down) > 0
+    return this.#deps.counters.total((this.address as MailboxAddress).delayRing.id, Counter.Restarting) > 0
       ? "restarting"
       : "running";
   }
@@ -88,15 +88,17 @@ export abstract class Mailbox {
 
   /** Tells the supervisor, which emits the event and watches for the pressure to end. */
   reportPressure(): void {
-    const { status, post } = this.#deps;
+    const { status, inboxWriter } = this.#deps;
     status.set(this.id.slot, ActorWord.Pressure, 1);
-    if (!post.send(MAIN, Notice.Pressure, this.id.slot)) status.set(this.id.slot, ActorWord.Pressure, 0);
+    if (!inboxWriter.send(MAIN, Notice.Pressure, this.id.slot))
+      status.set(this.id.slot, ActorWord.Pressure, 0);
   }
 
   countRefusal(): void {
     const { rings, ringCounts } = this.#deps;
-    const annex = this.address?.annex;
-    if (annex !== undefined && rings.isCurrent(annex)) ringCounts.add(annex.id, RingCount.Refused, 1);
+    const delayRing = this.address?.delayRing;
+    if (delayRing !== undefined && rings.isCurrent(delayRing))
+      ringCounts.add(delayRing.id, RingCount.Refused, 1);
   }
 
   stats(): Stats {
@@ -110,7 +112,7 @@ export abstract class Mailbox {
     this.#lastStats = {
       ...readStats(rings, meter, address, clock.now()),
       restarts: status.get(this.id.slot, ActorWord.Restarts),
-      workers: this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.seats.length,
+      workers: this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.threadSlots.length,
     };
     return { ...this.#lastStats };
   }

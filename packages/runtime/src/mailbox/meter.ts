@@ -1,18 +1,18 @@
 import type { Arena } from "@ringstage/queue/memory";
 import { Gauge, type RingId } from "@ringstage/queue/ring";
-import type { Past } from "./address.js";
+import type { PastCounts } from "./address.js";
+import { Counter, RingCount } from "./counters.js";
 import { ageOf } from "./envelope.js";
 import type { RingCounts } from "./ring-counts.js";
-import { RingCount, Tally } from "./tally.js";
 
 /** The ways in which a record can end. */
-export const ENDINGS: readonly Tally[] = [
-  Tally.Void,
-  Tally.Done,
-  Tally.Failed,
-  Tally.Dead,
-  Tally.Dropped,
-  Tally.Moved,
+export const END_COUNTERS: readonly Counter[] = [
+  Counter.Void,
+  Counter.Done,
+  Counter.Failed,
+  Counter.Dead,
+  Counter.Dropped,
+  Counter.Deferred,
 ];
 
 /** Reads the counts of some rings from shared memory, on any thread, without stopping any other. */
@@ -23,7 +23,7 @@ export class Meter {
     readonly arena: Arena,
     readonly ringCounts: RingCounts,
     readonly rings: readonly RingId[],
-    readonly past?: Past,
+    readonly past?: PastCounts,
   ) {
     this.#gauges = rings.map((ring) => new Gauge(arena, ring));
   }
@@ -33,10 +33,10 @@ export class Meter {
     return this.#gauges.length === 0 || this.#gauges.some((gauge) => gauge.superseded);
   }
 
-  total(tally: Tally): number {
+  total(counter: Counter): number {
     return this.rings.reduce(
-      (sum, ring) => sum + this.arena.total(ring.id, tally),
-      this.past?.tallies[tally] ?? 0,
+      (sum, ring) => sum + this.arena.total(ring.id, counter),
+      this.past?.counters[counter] ?? 0,
     );
   }
 
@@ -49,7 +49,7 @@ export class Meter {
 
   /** Records that have ended. Read it before `claimed`: if the two are equal, there was a moment with none left. */
   get ended(): number {
-    return ENDINGS.reduce((sum, tally) => sum + this.total(tally), 0);
+    return END_COUNTERS.reduce((sum, counter) => sum + this.total(counter), 0);
   }
 
   get taken(): number {
@@ -61,22 +61,22 @@ export class Meter {
   }
 
   /** Messages that the supervisor holds, on disk or until they are due. */
-  get inCustody(): number {
-    const left = this.count(RingCount.Returned) + this.count(RingCount.Stranded);
-    return this.total(Tally.Moved) - left;
+  get deferredCount(): number {
+    const left = this.count(RingCount.Returned) + this.count(RingCount.DeadLettered);
+    return this.total(Counter.Deferred) - left;
   }
 
   /** Of a lane: the messages that were done since the lane was given to its present value. */
   get doneForName(): number {
     const before = this.count(RingCount.DoneBefore);
-    return this.total(Tally.Done) - before;
+    return this.total(Counter.Done) - before;
   }
 
   /** Each ring's count of records, if there was a moment when all had ended and no send was waiting. */
   emptyAt(): number[] | undefined {
     if (this.#gauges.some(({ oldest }) => oldest !== 0)) return undefined;
     const { ended } = this;
-    if (this.total(Tally.Waiting) > 0) return undefined;
+    if (this.total(Counter.Incoming) > 0) return undefined;
     const counts = this.#gauges.map(({ claimed }) => claimed);
     return counts.reduce((sum, count) => sum + count) === ended ? counts : undefined;
   }

@@ -1,10 +1,10 @@
 import { RingstageError } from "@ringstage/base";
 import { type Arena, Pages, reserve } from "@ringstage/queue/memory";
-import type { Switchboard } from "@ringstage/queue/park";
-import { isPending, ringOf, type Spot, State, seatOf, stateOf } from "@ringstage/queue/ring";
-import { seatOfOrigin } from "./envelope.js";
+import type { Selector } from "@ringstage/queue/park";
+import { isPending, type RecordRef, ringOf, State, stateOf, threadSlotOf } from "@ringstage/queue/ring";
+import { FREED } from "./counters.js";
+import { threadSlotOfSender } from "./envelope.js";
 import type { Status } from "./status.js";
-import { FREED } from "./tally.js";
 
 /*
  * The shared memory behind rented buffers. A buffer is a run of pages, and its first page has a row of leases.
@@ -53,8 +53,8 @@ export function createPool(maxBytes: number): PoolHandle {
 
 /** Who has a live lease: the handle of an actor (0 for the application), or a message in a ring. */
 export type Holder =
-  | { readonly slot: number; readonly seat: number }
-  | { readonly ring: number; readonly record: number; readonly state: State; readonly seat: number };
+  | { readonly slot: number; readonly threadSlot: number }
+  | { readonly ring: number; readonly record: number; readonly state: State; readonly threadSlot: number };
 
 const pair = (high: number, low: number): bigint => (BigInt(high) << 32n) | BigInt(low >>> 0);
 
@@ -72,7 +72,7 @@ export class Pool {
     readonly handle: PoolHandle,
     readonly arena: Arena,
     readonly status: Status,
-    readonly switchboard: Switchboard,
+    readonly selector: Selector,
   ) {
     this.#tables = new Int32Array(handle.tables);
     this.#versions = handle.pages + 3;
@@ -80,7 +80,7 @@ export class Pool {
     this.#pages = new Pages(
       this.#tables,
       { top: 0, table: 1, first: 1, limit: handle.pages + 1 },
-      arena.seat,
+      arena.threadSlot,
     );
   }
 
@@ -105,7 +105,7 @@ export class Pool {
 
   /** Adds a lease for a handle on this thread. */
   lease(page: number, slot: number): number {
-    const mine = pair(slot, this.status.origin(this.arena.seat));
+    const mine = pair(slot, this.status.senderId(this.arena.threadSlot));
     for (let lease = page * LEASES; lease < (page + 1) * LEASES; lease++) {
       const seen = Atomics.load(this.#leases, lease);
       if (
@@ -124,13 +124,13 @@ export class Pool {
   }
 
   /** Hands a lease to a record that this thread has claimed. */
-  transfer(lease: number, { record, serial }: Spot): void {
+  transfer(lease: number, { record, serial }: RecordRef): void {
     Atomics.store(this.#leases, lease, pair(serial, -record));
   }
 
   end(lease: number): void {
     Atomics.store(this.#leases, lease, ENDED);
-    this.switchboard.raise(FREED);
+    this.selector.raise(FREED);
   }
 
   holdersOf(page: number): Holder[] {
@@ -153,21 +153,22 @@ export class Pool {
   }
 
   /** A dead thread may have been renting a run or sweeping it. Either way its leases tell the next sweep the truth. */
-  repair(seat: number): void {
-    for (const page of this.#pages.ownedBy(seat)) this.#pages.share(page);
+  repair(threadSlot: number): void {
+    for (const page of this.#pages.ownedBy(threadSlot)) this.#pages.share(page);
   }
 
   #holderOf(lease: bigint): Holder | undefined {
     const low = Number(BigInt.asIntN(32, lease));
     const high = Number(lease >> 32n);
-    if (low >= 0) return this.status.isAlive(low) ? { slot: high, seat: seatOfOrigin(low) } : undefined;
+    if (low >= 0)
+      return this.status.isAlive(low) ? { slot: high, threadSlot: threadSlotOfSender(low) } : undefined;
     const record = -low;
     if (!isPending(this.arena, { record, serial: high })) return undefined;
     const header = this.arena.words[record];
     const state = stateOf(header);
     return state === State.Void
       ? undefined
-      : { ring: ringOf(this.arena, record), record, state, seat: seatOf(header) };
+      : { ring: ringOf(this.arena, record), record, state, threadSlot: threadSlotOf(header) };
   }
 
   #isFree(page: number): boolean {
@@ -186,7 +187,7 @@ export class Pool {
         freed += pages.lengthOf(page);
         pages.free(page);
       } else pages.share(page);
-      this.switchboard.raise(FREED);
+      this.selector.raise(FREED);
     }
     return freed;
   }

@@ -6,32 +6,40 @@ import {
   mark,
   publish,
   publishAll,
+  type RecordRef,
   RecordWord,
   type RingId,
-  type Spot,
+  type SentLog,
   Staged,
   State,
   Tail,
-  type Trail,
 } from "@ringstage/queue/ring";
 import { ORANGE, type Overflow, outOfMemory } from "#api";
 import type { LaneRings, MailboxAddress } from "./address.js";
-import { Asker, ENVELOPE_WORDS, Envelope, Flag, flagsFor, type Postmark } from "./envelope.js";
+import { consumed, filled, RingCount } from "./counters.js";
+import { Asker, ENVELOPE_WORDS, Envelope, type EnvelopeFields, Flag, flagsFor } from "./envelope.js";
 import type { Mailbox } from "./mailbox.js";
-import type { Shared } from "./site.js";
-import { SeatCount } from "./status.js";
-import { filled, moved, RingCount } from "./tally.js";
+import type { Shared } from "./shared-state.js";
+import { ThreadStat } from "./status.js";
 
 /** Returned in place of a record when the "drop-incoming" policy takes the message. */
 export const SHED = -100;
 /** After this many sends in a row, the receiver is told to expect more. */
 const BURST = 16;
 /** From memory level orange, a lane that spills holds only this share of its quota. */
-const SQUEEZED = 1 / 8;
+const ORANGE_SHARE = 1 / 8;
 
 export interface ProducerDeps
   extends Shared<
-    "seat" | "origin" | "clock" | "status" | "switchboard" | "rings" | "ringCounts" | "records" | "endings"
+    | "threadSlot"
+    | "senderId"
+    | "clock"
+    | "status"
+    | "selector"
+    | "rings"
+    | "ringCounts"
+    | "records"
+    | "outcomeWriter"
   > {
   /** Counts this thread's sends since it was last out of work. */
   readonly loop: { sends: number };
@@ -40,18 +48,18 @@ export interface ProducerDeps
 /** One thread's writing end of a lane. It writes envelopes, applies the overflow policy, and remembers where its tells are. */
 export class Producer {
   /** A `scale` has replaced the lane. */
-  retired = false;
+  replaced = false;
   readonly ring: RingId;
   /** The envelope of a tell from this thread. */
-  readonly tell: Postmark;
+  readonly tell: EnvelopeFields;
   readonly #deps: ProducerDeps;
   readonly #arena: Arena;
   readonly #mailbox: Mailbox;
   readonly #tail: Tail;
-  readonly #trail: Trail;
-  readonly #spill: { tail: Tail; trail: Trail } | undefined;
+  readonly #sentLog: SentLog;
+  readonly #spill: { tail: Tail; sentLog: SentLog } | undefined;
   readonly #highWatermark: number;
-  readonly #squeezable: boolean;
+  readonly #spills: boolean;
   /** The ring of the last claim: the lane's own, or its spill ring. */
   #into: Tail;
   /** How many records the ring, and the spill ring, had after this thread's last claim there. */
@@ -66,31 +74,31 @@ export class Producer {
     readonly partition: number,
     readonly overflow: Overflow,
   ) {
-    const { records, rings, origin } = deps;
+    const { records, rings, senderId } = deps;
     const address = mailbox.address as MailboxAddress;
     this.ring = ring;
-    this.tell = { origin, ask: Asker.None };
+    this.tell = { senderId, ask: Asker.None };
     this.#deps = deps;
     this.#arena = rings.arena;
     this.#mailbox = mailbox;
     this.#tail = this.#into = new Tail(rings.arena, ring);
-    this.#trail = records.trailOf(origin);
-    this.#spill = spill && { tail: new Tail(rings.arena, spill), trail: records.trailOf(origin) };
+    this.#sentLog = records.sentLogOf(senderId);
+    this.#spill = spill && { tail: new Tail(rings.arena, spill), sentLog: records.sentLogOf(senderId) };
     this.#highWatermark = partition < 0 ? Infinity : address.highWatermark;
-    this.#squeezable = partition >= 0 && address.overflow === "spill";
+    this.#spills = partition >= 0 && address.overflow === "spill";
   }
 
   /** A `scale` has replaced the lane, or may have. */
   get outdated(): boolean {
-    return this.retired || this.#mailbox.stale;
+    return this.replaced || this.#mailbox.stale;
   }
 
   /** The signals that can mean room. */
   get signals(): number[] {
-    if (this.#spill !== undefined) return [moved(this.ring.id), moved(this.#spill.tail.ring)];
+    if (this.#spill !== undefined) return [consumed(this.ring.id), consumed(this.#spill.tail.ring)];
     return this.overflow === "drop-oldest"
-      ? [moved(this.ring.id), filled(this.ring.id)]
-      : [moved(this.ring.id)];
+      ? [consumed(this.ring.id), filled(this.ring.id)]
+      : [consumed(this.ring.id)];
   }
 
   /** With the last claim's record, this makes a RecordRef. */
@@ -144,17 +152,19 @@ export class Producer {
   }
 
   /** A point after all that this thread has told here so far. */
-  mark(): number[] {
-    return [this.#trail.mark(), this.#spill?.trail.mark() ?? 0];
+  checkpoint(): number[] {
+    return [this.#sentLog.checkpoint(), this.#spill?.sentLog.checkpoint() ?? 0];
   }
 
-  isSettledUpTo([mark, spillMark]: number[]): boolean {
-    return this.#trail.isSettledUpTo(mark) && this.#spill?.trail.isSettledUpTo(spillMark) !== false;
+  isSettledUpTo([checkpoint, spillCheckpoint]: number[]): boolean {
+    return (
+      this.#sentLog.isSettledUpTo(checkpoint) && this.#spill?.sentLog.isSettledUpTo(spillCheckpoint) !== false
+    );
   }
 
   /** The tell at which `isSettledUpTo` last stopped. */
-  get oldestTold(): Spot | undefined {
-    return this.#trail.oldest;
+  get oldestTold(): RecordRef | undefined {
+    return this.#sentLog.oldest;
   }
 
   /** Whether all that this thread has sent here lies before the lane's `SettledTo` position. */
@@ -168,32 +178,33 @@ export class Producer {
   }
 
   /** Returns the accepted message's record, or SHED, Miss.Full or Miss.Closed. With `overflows`, a full ring applies the policy. */
-  send(payload: Payload, postmark = this.tell, overflows = true): number {
-    const claim = this.claim(payload, postmark, overflows);
+  send(payload: Payload, fields = this.tell, overflows = true): number {
+    const claim = this.claim(payload, fields, overflows);
     this.publish(claim);
     return claim;
   }
 
   /** The first half of `send`. Consumers cannot pass a claim, so publish it at once. */
-  claim(payload: Payload, postmark: Postmark, overflows: boolean): number {
-    const isTell = postmark.ask === Asker.None;
+  claim(payload: Payload, fields: EnvelopeFields, overflows: boolean): number {
+    const isTell = fields.ask === Asker.None;
     let claim: number;
     this.#into = this.#tail;
     try {
-      claim = this.#squeezable && this.#isShut() ? Miss.Full : this.#tail.claim(payload);
+      claim = this.#spills && this.#isForcedFull() ? Miss.Full : this.#tail.claim(payload);
       if (claim < 0)
         claim = this.#overflow(claim, payload, overflows && (this.#spill === undefined || isTell));
     } catch (error) {
       // The claim is void now, and a consumer may be asleep behind it.
-      this.#deps.switchboard.raise(filled(this.#into.ring));
+      this.#deps.selector.raise(filled(this.#into.ring));
       throw error;
     }
     if (claim < 0) return claim;
     this.#countSend();
     if (this.#into === this.#tail) this.#sentUpTo = this.#tail.count;
     else this.#spilledUpTo = this.#into.count;
-    this.#writeEnvelope(claim, postmark, flagsFor(payload));
-    if (isTell) (this.#into === this.#tail ? this.#trail : this.#spill?.trail)?.add(this.#into.serial, claim);
+    this.#writeEnvelope(claim, fields, flagsFor(payload));
+    if (isTell)
+      (this.#into === this.#tail ? this.#sentLog : this.#spill?.sentLog)?.add(this.#into.serial, claim);
     return claim;
   }
 
@@ -229,7 +240,7 @@ export class Producer {
 
   /** Tells up to `count` of the records that begin at `raw` in one step, and returns how many. That may be none. */
   sendRun(raw: RawRecord, count: number): number {
-    if (this.#squeezable && this.#isShut()) return 0;
+    if (this.#spills && this.#isForcedFull()) return 0;
     const { at, byteLength } = raw;
     slice.step();
     const run = this.#tail.pushRun(raw.length, count, (record, index) => {
@@ -240,32 +251,32 @@ export class Producer {
     raw.at = at;
     if (run === undefined) return 0;
     this.#countSend();
-    this.#trail.add(run.serial, run.first);
-    this.#trail.add(run.serial, run.last);
+    this.#sentLog.add(run.serial, run.first);
+    this.#sentLog.add(run.serial, run.last);
     this.#into = this.#tail;
     this.#endSend(run.first);
     return run.count;
   }
 
-  #writeEnvelope(record: number, postmark: Postmark, flags: number): void {
+  #writeEnvelope(record: number, fields: EnvelopeFields, flags: number): void {
     const { words } = this.#arena;
-    words[record + Envelope.Origin] = postmark.origin;
-    words[record + Envelope.Ask] = postmark.ask;
+    words[record + Envelope.SenderId] = fields.senderId;
+    words[record + Envelope.Ask] = fields.ask;
     words[record + Envelope.Stamp] = this.#deps.clock.stamp;
     words[record + Envelope.Flags] = flags | (this.#deps.loop.sends > BURST ? Flag.Burst : 0);
   }
 
   /** This comes after the claim, or a drain could see the new count beside a ring that still looked empty. */
   #countSend(): void {
-    const { status, seat, loop } = this.#deps;
-    status.add(seat, SeatCount.Sends, 1);
+    const { status, threadSlot, loop } = this.#deps;
+    status.add(threadSlot, ThreadStat.Sends, 1);
     slice.step();
     if (loop.sends <= BURST) loop.sends++;
   }
 
   /** The last step of a send, once its claim is published or void. */
   #endSend(claim: number): void {
-    if (claim > 0) this.#deps.switchboard.raise(filled(this.#into.ring));
+    if (claim > 0) this.#deps.selector.raise(filled(this.#into.ring));
     else if (claim === SHED) this.#deps.ringCounts.add(this.ring.id, RingCount.Shed, 1);
     if (this.#tail.seemsAbove(this.#highWatermark)) this.#reportPressure();
   }
@@ -276,32 +287,35 @@ export class Producer {
   }
 
   /** Whether a lane that spills counts as full, whatever its quota says. */
-  #isShut(): boolean {
+  #isForcedFull(): boolean {
     if (this.#spill !== undefined && this.#isSpilling(this.#spill.tail)) return true;
-    return this.#deps.status.memory >= ORANGE && this.#tail.find() && this.#tail.isAbove(SQUEEZED);
+    return this.#deps.status.memory >= ORANGE && this.#tail.find() && this.#tail.isAbove(ORANGE_SHARE);
   }
 
   /** Until all that has spilled is back in the lane, a message that went straight in would pass it. */
   #isSpilling(spill: Tail): boolean {
     if (!spill.find()) return this.outdated;
-    return spill.count > 0 && spill.count > this.#deps.ringCounts.get(spill.ring, RingCount.Through);
+    return spill.count > 0 && spill.count > this.#deps.ringCounts.get(spill.ring, RingCount.ReturnedTo);
   }
 
   #overflow(miss: number, payload: Payload, overflows: boolean): number {
     let claim = miss;
     if (claim === Miss.Full && overflows && this.#spill !== undefined) {
-      this.#mailbox.detoured = true;
+      this.#mailbox.usedSupervisor = true;
       this.#into = this.#spill.tail;
       claim = this.#into.claim(payload);
     } else if (claim === Miss.Full && overflows && this.overflow === "drop-incoming") {
-      for (const cargo of payload.cargo ?? []) cargo.discard();
+      for (const each of payload.transferables ?? []) each.discard();
       return SHED;
     }
     while (claim === Miss.Full && overflows && this.overflow === "drop-oldest") {
       const { head } = this.#tail;
       const record = head.take(State.Dropping);
       if (record > 0)
-        this.#deps.endings.drop({ ring: this.ring.id, record, position: head.count - 1 }, this.#mailbox.name);
+        this.#deps.outcomeWriter.drop(
+          { ring: this.ring.id, record, position: head.count - 1 },
+          this.#mailbox.name,
+        );
       claim = this.#tail.claim(payload);
       // The oldest record is a claim that another thread has yet to publish.
       if (record <= 0) break;

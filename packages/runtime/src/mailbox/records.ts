@@ -1,6 +1,6 @@
 import type { Format } from "@ringstage/queue/codec";
-import { type Arena, Pair, Stretch, type View } from "@ringstage/queue/memory";
-import type { Switchboard } from "@ringstage/queue/park";
+import { type Arena, Pair, type View, WordSlice } from "@ringstage/queue/memory";
+import type { Selector } from "@ringstage/queue/park";
 import {
   costOf,
   isPending,
@@ -8,27 +8,27 @@ import {
   type Orphan,
   payloadStart,
   payloadView,
+  type RecordRef,
   RecordWord,
   ringOf,
-  type Spot,
+  SentLog,
   State,
-  seatOf,
   settle,
   settleMany,
   stateOf,
-  Trail,
+  threadSlotOf,
 } from "@ringstage/queue/ring";
 import type { Id } from "#api";
-import type { Held, Members } from "./batch.js";
+import type { BatchMembers, Taken } from "./batch.js";
+import { Counter, FREED } from "./counters.js";
 import { Asker, ageOf, Envelope, type Extras, FAILURES_SHIFT, Flag, PAYLOAD_FLAGS } from "./envelope.js";
 import type { Status } from "./status.js";
-import { FREED, Tally } from "./tally.js";
 
 const FLAG_BITS = (1 << FAILURES_SHIFT) - 1;
 const MAX_FAILURES = -1 >>> FAILURES_SHIFT;
 
 /** The flags that a record's holder may set by themselves. */
-type HolderFlag = Flag.Suspect | Flag.Halted | Flag.Stuck | Flag.Leader | Flag.Follower | Flag.Succeeded;
+type HolderFlag = Flag.Suspect | Flag.Exhausted | Flag.Stuck | Flag.Leader | Flag.Follower | Flag.Succeeded;
 
 /**
  * Reads and changes records for the rest of the runtime. A record is an integer, so nothing on the usual path allocates.
@@ -39,17 +39,17 @@ export class Records {
 
   constructor(
     private readonly arena: Arena,
-    private readonly deps: { status: Status; switchboard: Switchboard; notes: Format; systemId: string },
+    private readonly deps: { status: Status; selector: Selector; metadata: Format; systemId: string },
   ) {}
 
   /** Whether a record that this thread sent is still unsettled. If so, it is safe to read until the next such check. */
-  isPending(spot: Spot): boolean {
-    return isPending(this.arena, spot);
+  isPending(recordRef: RecordRef): boolean {
+    return isPending(this.arena, recordRef);
   }
 
   /** A log for the tells of one sender, which passes over all other records. */
-  trailOf(origin: number): Trail {
-    return new Trail(this.arena, (record) => this.senderOf(record) === origin && !this.isAsk(record));
+  sentLogOf(senderId: number): SentLog {
+    return new SentLog(this.arena, (record) => this.senderOf(record) === senderId && !this.isAsk(record));
   }
 
   ringOf(record: number): number {
@@ -57,9 +57,9 @@ export class Records {
   }
 
   /** Its state, and the thread that has claimed or taken it, as they were at one moment. */
-  holderOf(record: number): { state: State; seat: number } {
+  holderOf(record: number): { state: State; threadSlot: number } {
     const header = Atomics.load(this.words, record);
-    return { state: stateOf(header), seat: seatOf(header) };
+    return { state: stateOf(header), threadSlot: threadSlotOf(header) };
   }
 
   /** The bytes that it is charged against its lane's quota. */
@@ -68,7 +68,7 @@ export class Records {
   }
 
   senderOf(record: number): number {
-    return this.words[record + Envelope.Origin];
+    return this.words[record + Envelope.SenderId];
   }
 
   isAsk(record: number): boolean {
@@ -104,12 +104,12 @@ export class Records {
   }
 
   /** Its `delivery.id`, which is the same whoever holds it. A spill and a replay keep it. */
-  idOf(held: Held, actor: Id): string {
-    return this.extrasOf(held.record)?.id ?? this.idByPosition(held, actor);
+  idOf(taken: Taken, actor: Id): string {
+    return this.extrasOf(taken.record)?.id ?? this.idByPosition(taken, actor);
   }
 
   /** The id of a message that brought none with it. This does not read the record, which may have been settled. */
-  idByPosition({ ring, position }: Held, actor: Id): string {
+  idByPosition({ ring, position }: Taken, actor: Id): string {
     return `${this.deps.systemId}-${actor.generation}-${ring}-${position}`;
   }
 
@@ -128,22 +128,22 @@ export class Records {
   }
 
   /** Its payload, with any extras. */
-  payloadOf(record: number): Stretch {
-    return new Stretch(this.viewOf(record).words, this.startOf(record), this.lengthOf(record));
+  payloadOf(record: number): WordSlice {
+    return new WordSlice(this.viewOf(record).words, this.startOf(record), this.lengthOf(record));
   }
 
   /** Its payload, without any extras. */
-  messageOf(record: number): Stretch {
+  messageOf(record: number): WordSlice {
     const payload = this.payloadOf(record);
     if (!this.has(record, Flag.Extras)) return payload;
     const { words, start, length } = payload;
-    return new Stretch(words, start, Pair.split(this.viewOf(record), start, length));
+    return new WordSlice(words, start, Pair.split(this.viewOf(record), start, length));
   }
 
   extrasOf(record: number): Extras | undefined {
     if (!this.has(record, Flag.Extras)) return undefined;
     const { start, length } = this.messageOf(record);
-    return this.deps.notes.decode(this.viewOf(record), start + length) as Extras;
+    return this.deps.metadata.decode(this.viewOf(record), start + length) as Extras;
   }
 
   /** Undefined unless a stream sent the message. A replay of a stream's message has extras, and no token. */
@@ -163,9 +163,9 @@ export class Records {
     return (Atomics.or(this.words, record + Envelope.Ask, Asker.Gone) & Asker.Started) !== 0;
   }
 
-  /** Makes this thread, or the one in `seat`, the holder of a taken record. Running means that it is in a handler. */
-  hold(record: number, state: Orphan["state"] = State.Held, seat = this.arena.seat): void {
-    mark(this.arena, record, state, seat);
+  /** Makes this thread, or the one in `threadSlot`, the holder of a taken record. Running means that it is in a handler. */
+  hold(record: number, state: Orphan["state"] = State.Held, threadSlot = this.arena.threadSlot): void {
+    mark(this.arena, record, state, threadSlot);
   }
 
   flag(record: number, flag: HolderFlag, on = true): void {
@@ -182,7 +182,7 @@ export class Records {
 
   /** Gives a message that halted its actor all its attempts again. */
   renewAttempts(record: number): void {
-    if (this.has(record, Flag.Halted)) this.words[record + Envelope.Flags] &= FLAG_BITS & ~Flag.Halted;
+    if (this.has(record, Flag.Exhausted)) this.words[record + Envelope.Flags] &= FLAG_BITS & ~Flag.Exhausted;
   }
 
   /** Sets when a claim counts as having been sent. */
@@ -191,7 +191,7 @@ export class Records {
   }
 
   /** The leader's record stands for a batch, but an asker sees only its own. So copy the state and attempts to each ask. */
-  copyLeaderToAsks({ records, length }: Members, state: State.Running | State.Held): void {
+  copyLeaderToAsks({ records, length }: BatchMembers, state: State.Running | State.Held): void {
     for (let i = 1; i < length; i++) {
       if (!this.isAsk(records[i])) continue;
       this.#setAttempts(records[i], this.attempts(records[0]), 0);
@@ -212,16 +212,16 @@ export class Records {
     };
   }
 
-  /** Ends a record, counts it, and publishes `sequel` in the same step. The caller owes the ring a `consumed` signal. */
-  settle(record: number, tally: Tally, sequel = 0): void {
-    const hasBuffers = this.has(record, Flag.Laden);
-    settle(this.arena, record, tally, sequel);
-    if (hasBuffers) this.deps.switchboard.raise(FREED);
+  /** Ends a record, counts it, and publishes `replyClaim` in the same step. The caller owes the ring a `consumed` signal. */
+  settle(record: number, counter: Counter, replyClaim = 0): void {
+    const hasBuffers = this.has(record, Flag.HasBuffers);
+    settle(this.arena, record, counter, replyClaim);
+    if (hasBuffers) this.deps.selector.raise(FREED);
   }
 
   /** The same for a run of a batch's members, which must be tells without buffers. */
-  settleMany({ records }: Members, from: number, to: number): void {
-    settleMany(this.arena, records, from, to, Tally.Done);
+  settleMany({ records }: BatchMembers, from: number, to: number): void {
+    settleMany(this.arena, records, from, to, Counter.Done);
   }
 
   #setAttempts(record: number, attempts: number, flags: number): void {

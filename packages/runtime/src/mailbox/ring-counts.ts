@@ -1,5 +1,5 @@
 import { reserve } from "@ringstage/queue/memory";
-import { RingCount } from "./tally.js";
+import { RingCount } from "./counters.js";
 
 export function createRingCounts(rings: number): SharedArrayBuffer {
   return reserve(rings * RingCount.Length * 8);

@@ -1,5 +1,5 @@
 import type { Arena } from "@ringstage/queue/memory";
-import type { Switchboard } from "@ringstage/queue/park";
+import type { Selector } from "@ringstage/queue/park";
 import {
   destroyRing,
   type Orphan,
@@ -9,20 +9,20 @@ import {
   repair,
   Tail,
 } from "@ringstage/queue/ring";
-import { type Layout, type MailboxAddress, type Past, ringsOfLane } from "./address.js";
+import { type MailboxAddress, type MailboxLayout, type PastCounts, ringsOfLane } from "./address.js";
 import { Consumer } from "./consumer.js";
+import { consumed, filled } from "./counters.js";
 import { fixedLanes } from "./lane-names.js";
 import { Meter } from "./meter.js";
 import type { RingCounts } from "./ring-counts.js";
 import type { Status } from "./status.js";
-import { filled, moved } from "./tally.js";
 import type { Timings } from "./timings.js";
 
 /** Works on rings as wholes: opens, closes and measures them, and repairs them after a death. */
 export class Rings {
   constructor(
     readonly arena: Arena,
-    readonly deps: { status: Status; switchboard: Switchboard; ringCounts: RingCounts; timings: Timings },
+    readonly deps: { status: Status; selector: Selector; ringCounts: RingCounts; timings: Timings },
   ) {}
 
   /** How many rings there can be. Those with the lowest numbers are the inboxes. */
@@ -31,7 +31,7 @@ export class Rings {
   }
 
   isInbox(ring: number): boolean {
-    return ring < this.arena.shape.seats;
+    return ring < this.arena.shape.threadSlots;
   }
 
   /** False once the ring's number, and with it its counters, belongs to a later ring. */
@@ -65,12 +65,12 @@ export class Rings {
 
   /** Wakes all that waits at either end. */
   wake(rings: readonly RingId[]): void {
-    for (const { id } of rings) for (const signal of [filled, moved]) this.deps.switchboard.raise(signal(id));
+    for (const { id } of rings) for (const signal of [filled, consumed]) this.deps.selector.raise(signal(id));
   }
 
   /** Finishes what a dead thread left half done, and returns the records that it held. This thread holds them now. */
-  repair(seat: number): Orphan[] {
-    return repair(this.arena, seat);
+  repair(threadSlot: number): Orphan[] {
+    return repair(this.arena, threadSlot);
   }
 
   unpinAll(): void {
@@ -78,15 +78,15 @@ export class Rings {
   }
 
   consumer(ring: RingId): Consumer {
-    return new Consumer(this.arena, this.deps.switchboard, ring);
+    return new Consumer(this.arena, this.deps.selector, ring);
   }
 
-  meter(rings: readonly RingId[], past?: Past): Meter {
+  meter(rings: readonly RingId[], past?: PastCounts): Meter {
     return new Meter(this.arena, this.deps.ringCounts, rings, past);
   }
 
   /** A meter for each lane of a layout that has a name. */
-  laneMeters({ lanes }: MailboxAddress, layout: Layout): [name: string, meter: Meter][] {
+  laneMeters({ lanes }: MailboxAddress, layout: MailboxLayout): [name: string, meter: Meter][] {
     const names = fixedLanes(lanes);
     return layout.partitions[0].flatMap(({ ring }, lane) => {
       const name = names[lane] ?? this.deps.status.nameOf(ring.id);

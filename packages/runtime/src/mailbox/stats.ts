@@ -1,9 +1,9 @@
 import type { Stats } from "#api";
 import { layoutsOf, type MailboxAddress } from "./address.js";
+import { Counter, RingCount } from "./counters.js";
 import { SHARED_LANE } from "./lane-names.js";
-import { ENDINGS, type Meter } from "./meter.js";
+import { END_COUNTERS, type Meter } from "./meter.js";
 import type { Rings } from "./rings.js";
-import { RingCount, Tally } from "./tally.js";
 
 /** An actor's stats, from the meter of all its rings. */
 export function readStats(
@@ -13,21 +13,22 @@ export function readStats(
   now: number,
 ): Omit<Stats, "restarts" | "workers"> {
   // Read in the reverse of a message's path, so that no difference comes out negative.
-  const [voids, done, failed, dead, dropped, deferred] = ENDINGS.map((tally) => meter.total(tally));
-  const [shed, returned, stranded] = [RingCount.Shed, RingCount.Returned, RingCount.Stranded].map((count) =>
-    meter.count(count),
+  const [voids, done, failed, dead, dropped, deferred] = END_COUNTERS.map((counter) => meter.total(counter));
+  const [shed, returned, deadLettered] = [RingCount.Shed, RingCount.Returned, RingCount.DeadLettered].map(
+    (count) => meter.count(count),
   );
   const { taken, claimed } = meter;
   return {
     accepted: claimed - voids + shed - returned,
     done,
     failed,
-    dead: dead + stranded,
+    dead: dead + deadLettered,
     dropped: dropped + shed,
-    queued: claimed - taken + Math.max(0, deferred - returned - stranded),
+    queued: claimed - taken + Math.max(0, deferred - returned - deadLettered),
     inFlight: taken - voids - done - failed - dead - dropped - deferred,
     refused: meter.count(RingCount.Refused),
-    spilled: deferred - (address === undefined ? 0 : rings.arena.total(address.annex.id, Tally.Moved)),
+    spilled:
+      deferred - (address === undefined ? 0 : rings.arena.total(address.delayRing.id, Counter.Deferred)),
     oldestMs: meter.oldestMs(now),
     lanes: address === undefined ? {} : readLanes(rings, address, done),
     batches: {
@@ -47,7 +48,7 @@ function readLanes(rings: Rings, address: MailboxAddress, done: number): Stats["
   for (const [name, lane] of layoutsOf(address).flatMap((layout) => rings.laneMeters(address, layout))) {
     const sum = lanes.get(name) ?? { queued: 0, done: 0 };
     lanes.set(name, {
-      queued: sum.queued + lane.inCustody - lane.taken + lane.claimed,
+      queued: sum.queued + lane.deferredCount - lane.taken + lane.claimed,
       done: sum.done + lane.doneForName,
     });
   }

@@ -4,7 +4,7 @@ import { Doorbell } from "@ringstage/queue/park";
 import type { RingId } from "@ringstage/queue/ring";
 import type { Id } from "#api";
 import { type Health, type Life, Phase } from "#policy";
-import { seatOfOrigin } from "./envelope.js";
+import { threadSlotOfSender } from "./envelope.js";
 
 /** The supervisor's thread slot. */
 export const MAIN = 0;
@@ -21,7 +21,7 @@ export const enum ActorWord {
 }
 
 /** Each seat's own f64 counters. */
-export const enum SeatCount {
+export const enum ThreadStat {
   /** Which of the seat's threads is the live one. The supervisor writes it. */
   Incarnation,
   /** The record of the suspect that it started last. */
@@ -43,7 +43,7 @@ export const enum SeatCount {
 
 export const enum RingFact {
   /** The slot of its actor, and its partition there. */
-  Owner,
+  Actor,
   Partition,
   /** For a spare lane: the hash, which is odd, of the value that has it. Until then, twice its generation. */
   NameHash,
@@ -53,15 +53,15 @@ export const enum RingFact {
   NameFor,
   NameLength,
   Name,
-  /** This ring's part of a hash table of `Sharer`s, which a partition's rings hold between them. */
-  Sharers = Name + 16,
-  Length = Sharers + 24,
+  /** This ring's part of a hash table of `ValueWord`s, which a partition's rings hold between them. */
+  SharedLaneValues = Name + 16,
+  Length = SharedLaneValues + 24,
 }
 
 /** Mail in the shared lane. If its messages differ in hash or in origin, that word is `SEVERAL`. */
-export const enum Sharer {
+export const enum ValueWord {
   Hash,
-  Origin,
+  SenderId,
   /** The position after its last message, modulo 2 ** 32. */
   End,
   Length,
@@ -70,8 +70,8 @@ export const enum Sharer {
 /** No hash of a value, and no origin, is 0. */
 export const SEVERAL = 0;
 
-const SHARERS_PER_RING = (RingFact.Length - RingFact.Sharers) / Sharer.Length;
-const NAME_BYTES = (RingFact.Sharers - RingFact.Name) * 4;
+const VALUES_PER_RING = (RingFact.Length - RingFact.SharedLaneValues) / ValueWord.Length;
+const NAME_BYTES = (RingFact.SharedLaneValues - RingFact.Name) * 4;
 
 const enum SystemWord {
   Draining = 0,
@@ -88,10 +88,10 @@ export interface StatusHandle {
   readonly slots: number;
 }
 
-export function createStatus(seats: number, slots: number): StatusHandle {
+export function createStatus(threadSlots: number, slots: number): StatusHandle {
   return {
     words: reserve((SystemWord.Length + slots * (ActorWord.Length + RingFact.Length)) * 4),
-    counts: new SharedArrayBuffer(seats * SeatCount.Length * 8),
+    counts: new SharedArrayBuffer(threadSlots * ThreadStat.Length * 8),
     slots,
   };
 }
@@ -220,51 +220,56 @@ export class Status {
     return this.#bytes.toString("utf8", start, start + this.fact(ring, RingFact.NameLength));
   }
 
-  /** The entry of the table for a hash, as an index for `sharer` and `setSharer`. */
-  sharerOf(rings: readonly RingId[], hash: number): number {
+  /** The entry of the table for a hash, as an index for `valueWord` and `setValueWord`. */
+  valueEntryOf(rings: readonly RingId[], hash: number): number {
     const entry = hash >>> 1;
-    const { id } = rings[Math.floor(entry / SHARERS_PER_RING) % rings.length];
-    return this.#rings + id * RingFact.Length + RingFact.Sharers + (entry % SHARERS_PER_RING) * Sharer.Length;
+    const { id } = rings[Math.floor(entry / VALUES_PER_RING) % rings.length];
+    return (
+      this.#rings +
+      id * RingFact.Length +
+      RingFact.SharedLaneValues +
+      (entry % VALUES_PER_RING) * ValueWord.Length
+    );
   }
 
-  sharer(entry: number, word: Sharer): number {
+  valueWord(entry: number, word: ValueWord): number {
     return Atomics.load(this.#words, entry + word);
   }
 
-  setSharer(entry: number, word: Sharer, value: number): void {
+  setValueWord(entry: number, word: ValueWord, value: number): void {
     Atomics.store(this.#words, entry + word, value);
   }
 
-  count(seat: number, count: SeatCount): number {
-    return this.#counts[seat * SeatCount.Length + count];
+  count(threadSlot: number, count: ThreadStat): number {
+    return this.#counts[threadSlot * ThreadStat.Length + count];
   }
 
-  add(seat: number, count: SeatCount, amount: number): void {
-    this.#counts[seat * SeatCount.Length + count] += amount;
+  add(threadSlot: number, count: ThreadStat, amount: number): void {
+    this.#counts[threadSlot * ThreadStat.Length + count] += amount;
   }
 
-  setCount(seat: number, count: SeatCount, value: number): void {
-    this.#counts[seat * SeatCount.Length + count] = value;
+  setCount(threadSlot: number, count: ThreadStat, value: number): void {
+    this.#counts[threadSlot * ThreadStat.Length + count] = value;
   }
 
-  addLetters(seat: number, letters: number, bytes: number): void {
-    this.add(seat, SeatCount.Letters, letters);
-    this.add(seat, SeatCount.LetterBytes, bytes);
+  addLetters(threadSlot: number, letters: number, bytes: number): void {
+    this.add(threadSlot, ThreadStat.Letters, letters);
+    this.add(threadSlot, ThreadStat.LetterBytes, bytes);
   }
 
-  total(count: SeatCount): number {
+  total(count: ThreadStat): number {
     let sum = 0;
-    for (let i: number = count; i < this.#counts.length; i += SeatCount.Length) sum += this.#counts[i];
+    for (let i: number = count; i < this.#counts.length; i += ThreadStat.Length) sum += this.#counts[i];
     return sum;
   }
 
   /** The sender id of the thread that is in the slot now. */
-  origin(seat: number): number {
-    return ((this.count(seat, SeatCount.Incarnation) + 1) << 8) | seat;
+  senderId(threadSlot: number): number {
+    return ((this.count(threadSlot, ThreadStat.Incarnation) + 1) << 8) | threadSlot;
   }
 
   /** Whether the thread with that sender id is still running. */
-  isAlive(origin: number): boolean {
-    return this.origin(seatOfOrigin(origin)) === origin;
+  isAlive(senderId: number): boolean {
+    return this.senderId(threadSlotOfSender(senderId)) === senderId;
   }
 }

@@ -3,15 +3,15 @@
 import { invalidOption, randomId } from "@ringstage/base";
 import { createShapeTable } from "@ringstage/queue/codec";
 import { Arena, type ArenaHandle, createArena, reserving, Size } from "@ringstage/queue/memory";
-import { createSwitchboard, type SwitchboardHandle } from "@ringstage/queue/park";
+import { createSelector, type SelectorHandle } from "@ringstage/queue/park";
 import { openRing, type RingId } from "@ringstage/queue/ring";
 import { POOL_SHARE, type SystemSettings } from "#api";
-import { createBulletin } from "./bulletin.js";
+import { createAddressTable } from "./address-table.js";
+import { Counter, consumed } from "./counters.js";
 import { ENVELOPE_WORDS } from "./envelope.js";
 import { createPool, type PoolHandle, poolBytes } from "./pool.js";
 import { createRingCounts } from "./ring-counts.js";
 import { createStatus, type StatusHandle } from "./status.js";
-import { moved, Tally } from "./tally.js";
 import { createTimings } from "./timings.js";
 
 const BYTES_PER_RING = 16 * 1024;
@@ -22,9 +22,9 @@ export interface SystemHandle {
   readonly id: string;
   readonly settings: SystemSettings;
   readonly arena: ArenaHandle;
-  readonly switchboard: SwitchboardHandle;
+  readonly selector: SelectorHandle;
   readonly status: StatusHandle;
-  readonly bulletin: SharedArrayBuffer;
+  readonly addressTable: SharedArrayBuffer;
   readonly shapes: SharedArrayBuffer;
   readonly pool: PoolHandle;
   readonly timings: SharedArrayBuffer;
@@ -34,7 +34,7 @@ export interface SystemHandle {
 }
 
 /** The most that the runtime's own data beside a message may take, such as the error in a dead letter. */
-export function maxNoteBytes({ maxSharedBytes }: SystemSettings): number {
+export function maxMetadataBytes({ maxSharedBytes }: SystemSettings): number {
   return Math.min(8 * 1024 * 1024, Math.floor(maxSharedBytes / 32));
 }
 
@@ -44,32 +44,32 @@ export function createSystemHandle(settings: SystemSettings): SystemHandle {
 
 function divide(settings: SystemSettings): SystemHandle {
   const { maxSharedBytes, maxMessageBytes, buffers } = settings;
-  const seats = settings.maxThreads + 1;
+  const threadSlots = settings.maxThreads + 1;
   const budget = maxSharedBytes - poolBytes(Math.min(buffers.maxBytes, maxSharedBytes * POOL_SHARE));
   // A dead letter is posted before its message is freed, so there must be room for the largest message twice.
-  const blobReserve = maxMessageBytes + maxNoteBytes(settings) + 65_536;
+  const blobReserve = maxMessageBytes + maxMetadataBytes(settings) + 65_536;
   const leastBlobBytes = blobReserve + maxMessageBytes + 65_536;
-  const tallyBytesPerRing = seats * Tally.Length * 8;
+  const counterBytesPerRing = threadSlots * Counter.Length * 8;
   const rings =
-    seats +
+    threadSlots +
     Math.floor(
       Math.min(
         maxSharedBytes / BYTES_PER_RING,
-        Math.max(16, (budget - leastBlobBytes) / 3 / tallyBytesPerRing - seats),
+        Math.max(16, (budget - leastBlobBytes) / 3 / counterBytesPerRing - threadSlots),
       ),
     );
 
-  const switchboard = createSwitchboard(seats, moved(rings));
-  const status = createStatus(seats, rings);
+  const selector = createSelector(threadSlots, consumed(rings));
+  const status = createStatus(threadSlots, rings);
   const tables = {
-    bulletin: createBulletin(rings),
+    addressTable: createAddressTable(rings),
     shapes: createShapeTable(),
     timings: createTimings(rings),
     ringCounts: createRingCounts(rings),
   };
-  const mailBytes = [switchboard.buffer, status.words, status.counts, ...Object.values(tables)].reduce(
+  const mailBytes = [selector.buffer, status.words, status.counts, ...Object.values(tables)].reduce(
     (left, { byteLength }) => left - byteLength,
-    budget - rings * tallyBytesPerRing,
+    budget - rings * counterBytesPerRing,
   );
   const chunkBytes = Math.floor(
     Math.min((mailBytes - blobReserve) / 2, mailBytes - leastBlobBytes, Size.MaxChunkBytes),
@@ -80,10 +80,10 @@ function divide(settings: SystemSettings): SystemHandle {
     );
   }
   const arena = createArena({
-    seats,
+    threadSlots,
     rings,
     envelope: ENVELOPE_WORDS,
-    tallies: Tally.Length,
+    counters: Counter.Length,
     chunkBytes,
     blobBytes: Math.min(mailBytes - chunkBytes, Size.MaxBlobBytes),
     blobReserve,
@@ -94,10 +94,13 @@ function divide(settings: SystemSettings): SystemHandle {
     id: randomId(),
     settings,
     arena,
-    switchboard,
+    selector,
     status,
     ...tables,
     pool: createPool(buffers.maxBytes),
-    inboxes: Array.from({ length: seats }, (_, seat) => openRing(maker, seat, unread) as RingId),
+    inboxes: Array.from(
+      { length: threadSlots },
+      (_, threadSlot) => openRing(maker, threadSlot, unread) as RingId,
+    ),
   };
 }

@@ -3,7 +3,7 @@
 import type { Monitor } from "#api";
 
 export interface LagMonitor {
-  isPressed(lags: readonly number[], now: number): boolean;
+  isUnderPressure(lags: readonly number[], now: number): boolean;
 }
 
 /** Pressed for a window after any subscriber was last over the threshold. */
@@ -12,7 +12,7 @@ export class SlowestMonitor implements LagMonitor {
 
   constructor(readonly settings: Monitor) {}
 
-  isPressed(lags: readonly number[], now: number): boolean {
+  isUnderPressure(lags: readonly number[], now: number): boolean {
     const { threshold, windowMs } = this.settings;
     const slowest = Math.max(0, ...lags);
     if (slowest > threshold) this.#until = now + windowMs;
@@ -27,11 +27,11 @@ const LAGGARD_WEIGHT = 3;
 export class AverageMonitor implements LagMonitor {
   #smoothed = 0;
   #last = { mean: 0, at: 0 };
-  #pressed = false;
+  #underPressure = false;
 
   constructor(readonly settings: Monitor) {}
 
-  isPressed(lags: readonly number[], now: number): boolean {
+  isUnderPressure(lags: readonly number[], now: number): boolean {
     const { threshold, windowMs } = this.settings;
     const weightOf = (lag: number): number => (lag > threshold ? LAGGARD_WEIGHT : 1);
     const mean =
@@ -40,8 +40,8 @@ export class AverageMonitor implements LagMonitor {
     // Each sample counts for as long as it stood, so that frequent ones weigh no more than rare ones.
     this.#smoothed += (this.#last.mean - this.#smoothed) * (1 - Math.exp((this.#last.at - now) / windowMs));
     this.#last = { mean, at: now };
-    if (this.#pressed && mean <= threshold / 2) this.#smoothed = mean;
-    this.#pressed = this.#smoothed > threshold && mean > threshold / 2;
-    return this.#pressed;
+    if (this.#underPressure && mean <= threshold / 2) this.#smoothed = mean;
+    this.#underPressure = this.#smoothed > threshold && mean > threshold / 2;
+    return this.#underPressure;
   }
 }

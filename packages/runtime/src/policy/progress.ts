@@ -26,18 +26,18 @@ export class Progress {
   advanced(sample: ReadonlyMap<object, Workload>): boolean {
     let depth = this.#original === undefined ? -1 : Infinity;
     this.#original ??= new Set(sample.keys());
-    for (const owner of this.#original) {
-      if (sample.has(owner)) continue;
+    for (const subject of this.#original) {
+      if (sample.has(subject)) continue;
       // Its stop hook has ended, which is work of depth 0.
-      this.#original.delete(owner);
+      this.#original.delete(subject);
       this.#atWork++;
       depth = 0;
     }
     let backlog = sample.size;
-    for (const [owner, { finished, unfinished }] of sample) {
+    for (const [subject, { finished, unfinished }] of sample) {
       backlog += unfinished;
-      const known = this.#known.get(owner) ?? { finished, upTo: [], atWork: false };
-      this.#known.set(owner, known);
+      const known = this.#known.get(subject) ?? { finished, upTo: [], atWork: false };
+      this.#known.set(subject, known);
       if (finished <= known.finished) continue;
       const reached = known.upTo.findIndex((count) => known.finished < count);
       if (reached >= 0) depth = Math.min(depth, reached);
@@ -47,8 +47,8 @@ export class Progress {
     const counts = depth < this.#atWork;
     if (!counts && backlog >= this.#least) return false;
     this.#least = backlog;
-    for (const [owner, { finished, unfinished }] of counts ? sample : []) {
-      const { upTo } = this.#known.get(owner) as { upTo: number[] };
+    for (const [subject, { finished, unfinished }] of counts ? sample : []) {
+      const { upTo } = this.#known.get(subject) as { upTo: number[] };
       for (let deeper = depth + 1; deeper < MAX_DEPTH; deeper++) upTo[deeper] = finished + unfinished;
     }
     return true;

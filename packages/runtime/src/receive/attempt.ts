@@ -3,14 +3,14 @@ import type { Carrier, Delivery, Traced } from "#api";
 import type { Addressee, Records } from "#mailbox";
 import { abortIsolated } from "#schedule";
 import type { Job } from "./job.js";
-import type { MessageReader } from "./reader.js";
+import type { MessageReader } from "./message-reader.js";
 
 /** What an attempt needs of its worker. */
-export interface AttemptOwner extends Addressee {
+export interface AttemptWorker extends Addressee {
   readonly records: Records;
   readonly reader: MessageReader;
   /** The attempts on this thread whose signal has been asked for, by record. */
-  readonly listening: Map<number, Attempt>;
+  readonly signalled: Map<number, Attempt>;
 }
 
 /** One run of a handler. Its id and signal are made only for a handler that asks for them. */
@@ -28,7 +28,7 @@ export class Attempt {
   #controller: AbortController | undefined = undefined;
 
   constructor(
-    readonly worker: AttemptOwner,
+    readonly worker: AttemptWorker,
     readonly job: Job,
     readonly attempt: number,
     /** Counts all of its worker's attempts, in the order they started. */
@@ -39,7 +39,7 @@ export class Attempt {
     if (this.#controller === undefined) {
       this.#controller = new AbortController();
       if (this.abortedBy !== undefined) this.#controller.abort(this.abortedBy);
-      if (!this.over && this.job.batch === undefined) this.worker.listening.set(this.job.record, this);
+      if (!this.over && this.job.batch === undefined) this.worker.signalled.set(this.job.record, this);
     }
     this.checkAsker();
     return this.#controller.signal;
@@ -58,7 +58,7 @@ export class Attempt {
 
   end(): void {
     this.over = true;
-    if (this.#controller !== undefined) this.worker.listening.delete(this.job.record);
+    if (this.#controller !== undefined) this.worker.signalled.delete(this.job.record);
   }
 }
 

@@ -1,8 +1,8 @@
 import type { Timer } from "@ringstage/base";
 import type { ActorSettings, BatchSettings, Trigger } from "#api";
-import { Flag, type Held, Members, membersOf, RingCount, type Shared, State } from "#mailbox";
-import type { Intake } from "./intake.js";
+import { BatchMembers, Flag, membersOf, RingCount, type Shared, State, type Taken } from "#mailbox";
 import { Job } from "./job.js";
+import type { LaneReader } from "./lane-reader.js";
 import type { Outcomes } from "./outcomes.js";
 
 const COUNTS: Record<Trigger, RingCount> = {
@@ -15,7 +15,7 @@ const COUNTS: Record<Trigger, RingCount> = {
 
 /** A batch that is still gathering. */
 interface Open {
-  readonly members: Members;
+  readonly members: BatchMembers;
   bytesLeft: number;
   /** Its time is up. Only its timer reads the clock, which would cost a polling worker too much. */
   due: boolean;
@@ -37,7 +37,7 @@ export class Batcher {
 
   constructor(
     readonly deps: BatcherDeps,
-    readonly intake: Intake,
+    readonly laneReader: LaneReader,
 
     readonly settings: BatchSettings,
     readonly mailbox: ActorSettings["mailbox"],
@@ -53,38 +53,43 @@ export class Batcher {
   }
 
   /** The first message of each batch that is still gathering. */
-  get firsts(): Held[] {
+  get firsts(): Taken[] {
     return [...this.#open.values()].map(({ members }) => members.at(0));
   }
 
-  /** The leader of a batch that is ready. With `hurry`, none waits for more. */
-  next(hurry: Trigger | undefined): Job | undefined {
-    if (hurry !== undefined || this.#anyDue) {
+  /** The leader of a batch that is ready. With `closeNow`, none waits for more. */
+  next(closeNow: Trigger | undefined): Job | undefined {
+    if (closeNow !== undefined || this.#anyDue) {
       for (const [ring, open] of this.#open) {
-        if ((hurry !== undefined || open.due) && !this.intake.isHeld(ring)) return this.#gather(open, hurry);
+        if ((closeNow !== undefined || open.due) && !this.laneReader.isPaused(ring))
+          return this.#gather(open, closeNow);
       }
       this.#anyDue = [...this.#open.values()].some(({ due }) => due);
     }
-    for (let job = this.intake.take(State.Held); job !== undefined; job = this.intake.take(State.Held)) {
+    for (
+      let job = this.laneReader.take(State.Held);
+      job !== undefined;
+      job = this.laneReader.take(State.Held)
+    ) {
       const last = this.#open.get(job.ring);
       const overflows = last !== undefined && this.deps.records.costOf(job.record) > last.bytesLeft;
       const sealed = overflows ? this.#seal(last, this.#byBytes) : undefined;
       const open = this.adopt(job);
-      const leader = sealed ?? this.#gather(open, hurry);
+      const leader = sealed ?? this.#gather(open, closeNow);
       if (leader !== undefined) return leader;
     }
     return undefined;
   }
 
   /** Adds a message that has been taken to its lane's open batch. */
-  adopt({ ring, record, position }: Held): Open {
+  adopt({ ring, record, position }: Taken): Open {
     const open = this.#open.get(ring) ?? this.#begin(ring, record);
     open.members.push(record, position);
     open.bytesLeft -= this.deps.records.costOf(record);
     return open;
   }
 
-  surrender(): Held[] {
+  releaseJobs(): Taken[] {
     const all = [...this.#open.values()];
     for (const { timer } of all) timer?.close();
     this.#open.clear();
@@ -98,7 +103,7 @@ export class Batcher {
   #begin(ring: number, record: number): Open {
     const { maxWaitMs } = this.settings;
     const open: Open = {
-      members: new Members(ring, this.#open.size === 0 ? this.#lastLength : 0),
+      members: new BatchMembers(ring, this.#open.size === 0 ? this.#lastLength : 0),
       bytesLeft: this.#maxBytes,
       due: false,
       timer: undefined,
@@ -122,18 +127,18 @@ export class Batcher {
     });
   }
 
-  #gather(open: Open, hurry: Trigger | undefined): Job | undefined {
+  #gather(open: Open, closeNow: Trigger | undefined): Job | undefined {
     const { members } = open;
     const { messages, bytes, highWatermark } = this.mailbox;
-    open.bytesLeft = this.intake.takeMore(members, this.#max - members.length, open.bytesLeft);
+    open.bytesLeft = this.laneReader.takeMore(members, this.#max - members.length, open.bytesLeft);
     if (members.length >= this.#max)
       return this.#seal(open, this.#max === this.settings.max ? "count" : "pressure");
     if (open.bytesLeft <= 0) return this.#seal(open, this.#byBytes);
-    if (hurry === "drain" || open.due) return this.#seal(open, hurry === "drain" ? hurry : "time");
+    if (closeNow === "drain" || open.due) return this.#seal(open, closeNow === "drain" ? closeNow : "time");
     // Had these messages stayed in their lane, they would have brought it under pressure.
     const high =
       members.length >= messages * highWatermark || this.#maxBytes - open.bytesLeft >= bytes * highWatermark;
-    return high || hurry !== undefined ? this.#seal(open, "pressure") : undefined;
+    return high || closeNow !== undefined ? this.#seal(open, "pressure") : undefined;
   }
 
   #seal({ members, timer }: Open, trigger: Trigger): Job | undefined {

@@ -1,5 +1,5 @@
 export * from "./attempt.js";
+export * from "./handler-timer.js";
 export * from "./outcomes.js";
 export * from "./quarantine.js";
-export * from "./timekeeper.js";
 export * from "./worker.js";

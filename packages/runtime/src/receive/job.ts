@@ -1,18 +1,18 @@
 import type { Trigger } from "#api";
 import type { Rental } from "#buffers";
-import type { Held, Members } from "#mailbox";
+import type { BatchMembers, Taken } from "#mailbox";
 import type { Failure } from "./outcomes.js";
 
 /**
  * A message that a worker has taken. It stays in its ring, under the worker's seat, until it ends.
  * The first message of a batch stands for the whole: its state and its count of failures are the batch's.
  */
-export class Job implements Held {
+export class Job implements Taken {
   /** The messages that were decoded for their keys, until a handler is given them. */
   decoded: unknown[] | undefined = undefined;
   /** The buffers that this attempt has been given. */
   rentals: Rental[] | undefined = undefined;
-  batch: Members | undefined = undefined;
+  batch: BatchMembers | undefined = undefined;
   trigger: Trigger = "time";
   /** The keys of all its messages, and how many of those it is still waiting for. */
   keys: Iterable<unknown> | undefined = undefined;

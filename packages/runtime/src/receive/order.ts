@@ -2,13 +2,13 @@
 
 import { RingstageError, show } from "@ringstage/base";
 import type { StructField } from "@ringstage/queue/codec";
-import type { Members, Records } from "#mailbox";
+import type { BatchMembers, Records } from "#mailbox";
 import { radixSort, setFieldKey, setNumberKey } from "#policy";
 
 /** Reads the keys in the order that the records lie in memory, and decodes nothing. */
 export function orderRecords(
   records: Records,
-  members: Members,
+  members: BatchMembers,
   field: StructField,
   order: Int32Array,
 ): void {

@@ -6,20 +6,20 @@ import { type DetachDeps, detach, discardBuffers } from "#buffers";
 import { summary, ThrottledLog } from "#log";
 import {
   type Addressee,
-  type Endings,
+  type BatchMembers,
+  Counter,
   Flag,
-  type Held,
   type LetterHead,
   letterHead,
   MAIN,
-  type Members,
   membersOf,
   Notice,
+  type OutcomeWriter,
   type Records,
-  SeatCount,
   type Shared,
-  seatOfOrigin,
-  Tally,
+  type Taken,
+  ThreadStat,
+  threadSlotOfSender,
 } from "#mailbox";
 import type { Sender } from "#send";
 
@@ -34,78 +34,84 @@ export interface Failure {
 /** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
 export type Verdict = "ended" | "retry" | { readonly halt: Error };
 
-type Deps = DetachDeps & Shared<"seat" | "settings" | "status" | "notes" | "endings" | "log">;
+type Deps = DetachDeps & Shared<"threadSlot" | "settings" | "status" | "metadata" | "outcomeWriter" | "log">;
 
 /** Decides what becomes of each message that has been taken: a reply, a retry, a rejection, a dead letter or a halt. */
 export class Outcomes {
   readonly #deps: Deps;
   readonly #records: Records;
-  readonly #endings: Endings;
+  readonly #outcomeWriter: OutcomeWriter;
   readonly #log: ThrottledLog;
 
   constructor(deps: Deps) {
     this.#deps = deps;
     this.#records = deps.records;
-    this.#endings = deps.endings;
+    this.#outcomeWriter = deps.outcomeWriter;
     this.#log = new ThrottledLog(deps.log, 1000);
   }
 
   /** The handler returned. A reply that cannot be copied fails the ask, and is not retried. */
-  done(held: Held, to: Addressee, reply: unknown, replier: Sender): void {
-    if (held.batch !== undefined) this.#doneWithFollowers(held.batch, to, replier);
-    if (!this.#records.hasAsker(held.record)) {
-      this.discard(held, reply, replier);
-      this.#endings.settle(held, Tally.Done);
+  done(taken: Taken, to: Addressee, reply: unknown, replier: Sender): void {
+    if (taken.batch !== undefined) this.#doneWithFollowers(taken.batch, to, replier);
+    if (!this.#records.hasAsker(taken.record)) {
+      this.discard(taken, reply, replier);
+      this.#outcomeWriter.settle(taken, Counter.Done);
       return;
     }
     let payload: Payload;
     try {
-      payload = this.#deps.values.encode(reply, replier.moving);
+      payload = this.#deps.values.encode(reply, replier.withBuffers);
     } catch (error) {
-      this.discard(held, reply, replier);
-      this.#records.countFailure(held.record);
-      this.#reject(held, to, { reason: "threw", thrown: error }, replier);
+      this.discard(taken, reply, replier);
+      this.#records.countFailure(taken.record);
+      this.#reject(taken, to, { reason: "threw", thrown: error }, replier);
       return;
     }
-    this.#endings.end(held, Tally.Done, Notice.Reply, payload);
+    this.#outcomeWriter.end(taken, Counter.Done, Notice.Reply, payload);
   }
 
   /** Gives back the buffers in a result that nobody will receive. A handler loses those that it returns either way. */
-  discard({ record }: Held, result: unknown, replier: Sender): void {
+  discard({ record }: Taken, result: unknown, replier: Sender): void {
     if (typeof result === "object" && replier.ownsBuffers)
       discardBuffers(result, this.#records.isAsk(record));
   }
 
   /** Ends an ask whose caller has given up. That was its outcome, so it makes no letter. */
-  skip(held: Held, to?: Addressee, failure?: Failure): void {
-    if (failure !== undefined && !isStop(failure)) this.logUnheard(to?.name, failure.thrown);
-    this.#endings.settle(held, Tally.Failed);
+  skip(taken: Taken, to?: Addressee, failure?: Failure): void {
+    if (failure !== undefined && !isStop(failure)) this.logLateFailure(to?.name, failure.thrown);
+    this.#outcomeWriter.settle(taken, Counter.Failed);
   }
 
   /** Logs the failure of an ask whose caller has given up. A handler that obeys its signal has not failed. */
-  logUnheard(actor: string | undefined, thrown: unknown): void {
+  logLateFailure(actor: string | undefined, thrown: unknown): void {
     const error = asError(thrown);
     if (error.name === "AbortError") return;
     this.#log.about(actor)?.warn({ actor, error: summary(error) }, "an ask failed after its caller gave up");
   }
 
   /** Counts a failed attempt, and applies the retry policy. */
-  fail(held: Held, to: Addressee, failure: Failure, retry: ActorSettings["retry"], refs: Extension): Verdict {
+  fail(
+    taken: Taken,
+    to: Addressee,
+    failure: Failure,
+    retry: ActorSettings["retry"],
+    refs: Extension,
+  ): Verdict {
     const records = this.#records;
     const ran = failure.reason !== "undecodable";
-    const attempts = records.countFailure(held.record, ran);
-    const members = membersOf(held).map(({ record }) => record);
+    const attempts = records.countFailure(taken.record, ran);
+    const members = membersOf(taken).map(({ record }) => record);
     const mayRetry = ran && attempts < retry.attempts && !(failure.thrown instanceof PermanentError);
     if (mayRetry && members.some((member) => !records.isAbandoned(member))) return "retry";
     const halts = retry.exhausted === "halt" && members.some((member) => !records.isAsk(member));
-    const verdict = halts ? { halt: asError(failure.thrown) } : this.giveUp(held, to, failure, refs);
-    if (verdict !== "ended") records.flag(held.record, Flag.Halted);
+    const verdict = halts ? { halt: asError(failure.thrown) } : this.giveUp(taken, to, failure, refs);
+    if (verdict !== "ended") records.flag(taken.record, Flag.Exhausted);
     return verdict;
   }
 
   /** Rejects the asker. A tell, or an ask whose thread has died, becomes a dead letter. A full store halts the actor, except in a stop. */
-  giveUp(held: Held, to: Addressee, failure: Failure, refs: Extension): Exclude<Verdict, "retry"> {
-    const members = membersOf(held);
+  giveUp(taken: Taken, to: Addressee, failure: Failure, refs: Extension): Exclude<Verdict, "retry"> {
+    const members = membersOf(taken);
     for (const [i, member] of members.entries()) {
       // Letters keep the batch's order. The next member becomes the leader first, in case this thread dies in between.
       const undo = members[i + 1] && this.#records.passLead(member.record, members[i + 1].record);
@@ -119,12 +125,12 @@ export class Outcomes {
   }
 
   /** The leader ends last. If this thread dies first, the leader's flag tells recovery to finish the batch as done. */
-  #doneWithFollowers(batch: Members, to: Addressee, replier: Sender): void {
+  #doneWithFollowers(batch: BatchMembers, to: Addressee, replier: Sender): void {
     const records = this.#records;
     records.flag(batch.records[0], Flag.Succeeded);
     let from = 1;
     for (let i = 1; i < batch.length; i++) {
-      if (!records.isAsk(batch.records[i]) && !records.has(batch.records[i], Flag.Laden)) continue;
+      if (!records.isAsk(batch.records[i]) && !records.has(batch.records[i], Flag.HasBuffers)) continue;
       records.settleMany(batch, from, i);
       this.done(batch.at(i), to, undefined, replier);
       from = i + 1;
@@ -133,25 +139,25 @@ export class Outcomes {
   }
 
   #giveUpOne(
-    held: Held,
+    taken: Taken,
     to: Addressee,
     failure: Failure,
     refs: Extension,
     mayRefuse: boolean,
   ): Exclude<Verdict, "retry"> {
-    const { status, seat } = this.#deps;
-    if (this.#records.hasAsker(held.record)) this.#reject(held, to, failure, refs);
-    else if (this.#records.isAbandoned(held.record)) this.skip(held, to, failure);
+    const { status, threadSlot } = this.#deps;
+    if (this.#records.hasAsker(taken.record)) this.#reject(taken, to, failure, refs);
+    else if (this.#records.isAbandoned(taken.record)) this.skip(taken, to, failure);
     else {
-      const letter = this.#letterOf(held, to, failure, refs, false);
+      const letter = this.#letterOf(taken, to, failure, refs, false);
       // Count it first and check second: of two threads that race for the last place, at most one gets it.
-      status.addLetters(seat, 1, letter.length * 4);
+      status.addLetters(threadSlot, 1, letter.length * 4);
       if (mayRefuse && this.#storeIsOverfull()) {
-        status.addLetters(seat, -1, -letter.length * 4);
+        status.addLetters(threadSlot, -1, -letter.length * 4);
         const message = `The dead-letter store is full, so ${show(to.name)} keeps its failed message; replay or discard letters, then call resume()`;
         return { halt: new RingstageError("ERR_HALTED", message, { cause: asError(failure.thrown) }) };
       }
-      this.#endings.end(held, Tally.Dead, Notice.Letter, letter);
+      this.#outcomeWriter.end(taken, Counter.Dead, Notice.Letter, letter);
     }
     return "ended";
   }
@@ -159,34 +165,34 @@ export class Outcomes {
   #storeIsOverfull(): boolean {
     const { status, settings } = this.#deps;
     const { max, maxBytes, overflow } = settings.deadLetters;
-    const letters = status.total(SeatCount.Letters);
-    const lacksBytes = status.diskFull || status.total(SeatCount.LetterBytes) > maxBytes;
+    const letters = status.total(ThreadStat.Letters);
+    const lacksBytes = status.diskFull || status.total(ThreadStat.LetterBytes) > maxBytes;
     return overflow === "halt" && (letters > max || (letters > 1 && lacksBytes));
   }
 
   /** Any asker's thread but the main one may die before it reads this, so the notice holds the letter that would then be due. */
-  #reject(held: Held, to: Addressee, failure: Failure, refs: Extension): void {
-    const mayDie = seatOfOrigin(this.#records.senderOf(held.record)) !== MAIN;
+  #reject(taken: Taken, to: Addressee, failure: Failure, refs: Extension): void {
+    const mayDie = threadSlotOfSender(this.#records.senderOf(taken.record)) !== MAIN;
     const payload = mayDie
-      ? this.#letterOf(held, to, failure, refs, true)
+      ? this.#letterOf(taken, to, failure, refs, true)
       : this.#encodeSafely(failure.thrown, (thrown) => thrown, refs);
-    this.#endings.end(
-      held,
-      Tally.Failed,
+    this.#outcomeWriter.end(
+      taken,
+      Counter.Failed,
       mayDie ? Notice.FailureWithLetter : Notice.Failure,
       payload,
       failure.reason !== "threw",
     );
   }
 
-  #letterOf(held: Held, to: Addressee, failure: Failure, refs: Extension, forAsker: boolean): Pair {
+  #letterOf(taken: Taken, to: Addressee, failure: Failure, refs: Extension, forAsker: boolean): Pair {
     const records = this.#records;
-    const { record } = held;
+    const { record } = taken;
     const head = (thrown: unknown): LetterHead =>
       letterHead({
-        id: records.idOf(held, to.id),
+        id: records.idOf(taken, to.id),
         to,
-        origin: records.isAsk(record) ? 0 : records.senderOf(record),
+        senderId: records.isAsk(record) ? 0 : records.senderOf(record),
         token: records.tokenOf(record),
         reason: failure.reason,
         error: isStop(failure) ? failure.earlier : asError(thrown),
@@ -202,9 +208,9 @@ export class Outcomes {
   /** What was thrown may be impossible to copy. Then a description of it goes in its place. */
   #encodeSafely(thrown: unknown, wrap: (thrown: unknown) => unknown, refs: Extension): Payload {
     try {
-      return this.#deps.notes.encode(wrap(thrown), refs);
+      return this.#deps.metadata.encode(wrap(thrown), refs);
     } catch {
-      return this.#deps.notes.encode(wrap(likeness(thrown)));
+      return this.#deps.metadata.encode(wrap(likeness(thrown)));
     }
   }
 }

@@ -11,7 +11,7 @@ interface Deps extends Shared<"clock"> {
   readonly workers: Iterable<{ readonly isHandling: boolean }>;
 }
 
-interface Resident {
+interface QuarantinedWorker {
   readonly id: Id;
   readonly wake: () => void;
   arm(): void;
@@ -23,33 +23,33 @@ interface Resident {
  */
 export class Quarantine {
   /** The worker whose suspect is running, or is waiting for the thread's other handlers to end. */
-  holder: Resident | undefined;
+  holder: QuarantinedWorker | undefined;
   #timer: Timer | undefined;
   /** The other workers get a turn between two suspects. */
   #resting = false;
   /** A holder that has waited for too long, and so may run beside the handlers that are left. */
-  #overdue: Resident | undefined;
-  #waiting = new Set<Resident>();
+  #overdue: QuarantinedWorker | undefined;
+  #waiting = new Set<QuarantinedWorker>();
 
   constructor(readonly deps: Deps) {}
 
   /** Whether the worker may start its suspect now. If not, it is woken when it is worth asking again. */
-  enter(worker: Resident): boolean {
-    if (this.holder === undefined && !this.#resting) this.#hold(worker, () => (this.#overdue = worker));
+  enter(worker: QuarantinedWorker): boolean {
+    if (this.holder === undefined && !this.#resting) this.#grant(worker, () => (this.#overdue = worker));
     const isDue =
       this.holder === worker &&
       (this.#overdue === worker || ![...this.deps.workers].some(({ isHandling }) => isHandling));
     if (!isDue && !this.#isAwaited(worker)) return this.#wait(worker);
-    if (this.holder === worker) this.#hold(worker, () => this.leave(worker));
+    if (this.holder === worker) this.#grant(worker, () => this.leave(worker));
     return true;
   }
 
   /** Whether a worker may start any message, while there is a holder. */
-  admits(worker: Resident): boolean {
+  admits(worker: QuarantinedWorker): boolean {
     return this.holder === worker || this.#isAwaited(worker) || this.#wait(worker);
   }
 
-  leave(worker: Resident): void {
+  leave(worker: QuarantinedWorker): void {
     if (this.holder !== worker) return;
     this.#timer?.close();
     this.holder = this.#overdue = undefined;
@@ -61,7 +61,7 @@ export class Quarantine {
     });
   }
 
-  #hold(worker: Resident, expire: () => void): void {
+  #grant(worker: QuarantinedWorker, expire: () => void): void {
     this.holder = worker;
     this.#timer?.close();
     this.#timer = this.deps.clock.after(MAX_WAIT_MS, () => {
@@ -70,11 +70,11 @@ export class Quarantine {
     });
   }
 
-  #isAwaited({ id }: Resident): boolean {
+  #isAwaited({ id }: QuarantinedWorker): boolean {
     return this.deps.routes.to(id).isAwaited;
   }
 
-  #wait(worker: Resident): false {
+  #wait(worker: QuarantinedWorker): false {
     this.#waiting.add(worker);
     // New mail may be a call from this thread.
     worker.arm();

@@ -1,4 +1,4 @@
-import { DONE, type Link, List, RingstageError, show, slice } from "@ringstage/base";
+import { DONE, List, type ListNode, RingstageError, show, slice } from "@ringstage/base";
 import {
   type ActorSettings,
   type Batch,
@@ -9,29 +9,29 @@ import {
   type Tracer,
   type WorkerSpec,
 } from "#api";
-import { Holdings } from "#buffers";
+import { OwnedBuffers } from "#buffers";
 import {
   Flag,
   type MailboxAddress,
   type Orphan,
   orphansOf,
   type Records,
-  SeatCount,
   type Shared,
   State,
+  ThreadStat,
 } from "#mailbox";
 import { backoffMs, Health, Phase } from "#policy";
 import { type Changes, isolate, Poll, type Task } from "#schedule";
-import { type Callers, type Owner, packThrown, type Sender } from "#send";
-import { Attempt, AttemptDelivery, type AttemptOwner, tracedOf } from "./attempt.js";
-import { BatchView } from "./batch.js";
-import { Feed, type FeedDeps } from "./feed.js";
+import { type Callers, packThrown, type Sender, type WorkerActivity } from "#send";
+import { Attempt, AttemptDelivery, type AttemptWorker, tracedOf } from "./attempt.js";
+import { BatchView } from "./batch-view.js";
+import { HandlerTimer, type HandlerTimerDeps } from "./handler-timer.js";
 import type { Job } from "./job.js";
+import { JobScheduler, type JobSchedulerDeps } from "./job-scheduler.js";
+import { MessageReader } from "./message-reader.js";
 import type { Failure, Verdict } from "./outcomes.js";
 import type { Quarantine } from "./quarantine.js";
-import { MessageReader } from "./reader.js";
 import { Sampler } from "./sampler.js";
-import { Timekeeper, type TimekeeperDeps } from "./timekeeper.js";
 
 /** The most messages that a worker handles before the thread's other tasks get a turn. */
 const RUN = 256;
@@ -50,19 +50,19 @@ export interface Handler {
 }
 
 export interface WorkerDeps
-  extends FeedDeps,
-    TimekeeperDeps,
-    Shared<"formatFor" | "timings" | "tracer" | "endings"> {
+  extends JobSchedulerDeps,
+    HandlerTimerDeps,
+    Shared<"formatFor" | "timings" | "tracer" | "outcomeWriter"> {
   readonly callers: Callers;
   readonly changes: Changes;
   readonly quarantine: Quarantine;
-  readonly listening: Map<number, Attempt>;
+  readonly signalled: Map<number, Attempt>;
   readonly supervisor: Pick<SupervisorCalls, "halt">;
-  senderFor(worker: Owner): Sender;
+  senderFor(worker: WorkerActivity): Sender;
 }
 
 /** One instance of an actor: it takes messages, runs the handler on them, and reports how each went. */
-export class Worker implements Task, Owner, AttemptOwner {
+export class Worker implements Task, WorkerActivity, AttemptWorker {
   active = false;
   /** Until `begin`, the setup is the one handler in progress. */
   busy = 1;
@@ -72,17 +72,17 @@ export class Worker implements Task, Owner, AttemptOwner {
   readonly parent: Id | undefined;
   readonly schema: ActorSettings["schema"];
   readonly records: Records;
-  readonly listening: Map<number, Attempt>;
+  readonly signalled: Map<number, Attempt>;
   readonly sender: Sender;
   readonly reader: MessageReader;
   readonly #deps: WorkerDeps;
   readonly #settings: ActorSettings;
-  readonly feed: Feed;
+  readonly scheduler: JobScheduler;
   readonly #quarantine: Quarantine;
   readonly #sampler: Sampler;
-  readonly #timekeeper: Timekeeper | undefined;
+  readonly #handlerTimer: HandlerTimer | undefined;
   /** The attempts that have returned a promise, oldest first. */
-  readonly #pending = new List<Attempt>();
+  readonly #running = new List<Attempt>();
   #behavior: Handlers | undefined;
   #setup: Handler | undefined;
   /** It has asked the supervisor to halt the actor, and starts nothing until that has been done. */
@@ -99,21 +99,23 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.parent = spec.parent;
     this.schema = settings.schema;
     this.records = deps.records;
-    this.listening = deps.listening;
+    this.signalled = deps.signalled;
     this.sender = deps.senderFor(this);
     this.reader = new MessageReader(deps, this.sender, settings.schema);
     this.#deps = deps;
     this.#quarantine = deps.quarantine;
     this.#settings = settings;
     this.#sampler = new Sampler(deps);
-    this.feed = new Feed(deps, spec, this, this.reader, () => [...this.#pending].map(({ job }) => job));
+    this.scheduler = new JobScheduler(deps, spec, this, this.reader, () =>
+      [...this.#running].map(({ job }) => job),
+    );
     this.follow(address);
     if (handlerTimeoutMs !== undefined)
-      this.#timekeeper = new Timekeeper(deps, this, handlerTimeoutMs, settings.killAfterMs);
+      this.#handlerTimer = new HandlerTimer(deps, this, handlerTimeoutMs, settings.killAfterMs);
   }
 
   get oldest(): number {
-    return this.#pending.first?.number ?? (this.busy > 0 ? this.started : Infinity);
+    return this.#running.first?.number ?? (this.busy > 0 ? this.started : Infinity);
   }
 
   /** Whether a message is in one of its handlers. */
@@ -128,15 +130,15 @@ export class Worker implements Task, Owner, AttemptOwner {
 
   /** The handlers that are waiting for something, or the setup. */
   get handlers(): Handler[] {
-    return this.#setup === undefined ? [...this.#pending].filter(({ over }) => !over) : [this.#setup];
+    return this.#setup === undefined ? [...this.#running].filter(({ over }) => !over) : [this.#setup];
   }
 
   get empty(): boolean {
-    return this.busy === 0 && this.feed.empty && !this.#deps.endings.isCongested(this.wake);
+    return this.busy === 0 && this.scheduler.empty && !this.#deps.outcomeWriter.isCongested(this.wake);
   }
 
   follow(address: MailboxAddress): void {
-    this.feed.follow(address);
+    this.scheduler.follow(address);
     this.wake();
   }
 
@@ -154,37 +156,39 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.#behavior = behavior;
     this.#setup = undefined;
     this.busy = 0;
-    this.feed.begin(behavior.receiveBatch && (this.#settings.batch ?? DEFAULT_BATCH), this.wake);
+    this.scheduler.begin(behavior.receiveBatch && (this.#settings.batch ?? DEFAULT_BATCH), this.wake);
     this.wake();
   }
 
   /** Gives up every job. Handlers in progress are told, and whatever they go on to return is ignored. */
-  surrender(): Orphan[] {
-    const running = [...this.#pending].filter(({ over }) => !over);
-    const postponed = this.#deps.endings.surrender(this.id.slot);
+  releaseJobs(): Orphan[] {
+    const inProgress = [...this.#running].filter(({ over }) => !over);
+    const postponed = this.#deps.outcomeWriter.releaseJobs(this.id.slot);
     this.#behavior = undefined;
-    for (const attempt of running) {
-      this.#timekeeper?.stop(attempt);
+    for (const attempt of inProgress) {
+      this.#handlerTimer?.stop(attempt);
       attempt.end();
       attempt.abort(
         new RingstageError("ERR_CLOSED", `${show(this.name)} ran out of time to stop`, { mayHaveRun: true }),
       );
       attempt.endSpan?.({ thrown: attempt.abortedBy });
     }
-    this.#timekeeper?.show(undefined);
+    this.#handlerTimer?.show(undefined);
     this.#quarantine.leave(this);
     this.#quarantine.holder?.wake();
     this.busy = 0;
     return [
-      ...[...postponed, ...running.map(({ job }) => job)].flatMap((held) => orphansOf(held, State.Running)),
-      ...this.feed.surrender().flatMap((held) => orphansOf(held, State.Held)),
+      ...[...postponed, ...inProgress.map(({ job }) => job)].flatMap((taken) =>
+        orphansOf(taken, State.Running),
+      ),
+      ...this.scheduler.releaseJobs().flatMap((taken) => orphansOf(taken, State.Held)),
     ];
   }
 
   /** Gives back its buffers, once no handler that ran out of time can still be writing to them. */
   close(): void {
     this.#closed = true;
-    Holdings.close(this.sender.buffers, this.#pending.size === 0);
+    OwnedBuffers.close(this.sender.buffers, this.#running.size === 0);
   }
 
   poll(): Poll {
@@ -192,7 +196,11 @@ export class Worker implements Task, Owner, AttemptOwner {
     while (this.#mayStart()) {
       const job = this.#next();
       if (job === undefined)
-        return count > 0 ? Poll.Worked : this.feed.hand.first === undefined ? Poll.Empty : Poll.Parked;
+        return count > 0
+          ? Poll.Worked
+          : this.scheduler.pending.first === undefined
+            ? Poll.Empty
+            : Poll.Parked;
       if (job !== null) this.#run(job);
       if (++count === RUN || slice.step()) break;
     }
@@ -200,11 +208,11 @@ export class Worker implements Task, Owner, AttemptOwner {
   }
 
   arm(): void {
-    this.feed.intake.arm();
+    this.scheduler.laneReader.arm();
   }
 
   raised(signal: number): void {
-    this.feed.intake.raised(signal);
+    this.scheduler.laneReader.raised(signal);
   }
 
   readonly wake = (): void => this.#deps.loop.wake(this);
@@ -221,19 +229,19 @@ export class Worker implements Task, Owner, AttemptOwner {
       return false;
     }
     if (this.#quarantine.holder !== undefined && !this.#quarantine.admits(this)) return false;
-    return !this.#deps.endings.isCongested(this.wake);
+    return !this.#deps.outcomeWriter.isCongested(this.wake);
   }
 
   /** A job that is marked Running; null if one was taken and has to wait; undefined if there is nothing to do. */
   #next(): Job | null | undefined {
-    const feed = this.feed;
-    const job = feed.hand.first;
-    if (job === undefined) return feed.take();
+    const scheduler = this.scheduler;
+    const job = scheduler.pending.first;
+    if (job === undefined) return scheduler.take();
     const suspect = this.records.has(job.record, Flag.Suspect);
     if (suspect && (this.busy > 0 || !this.#quarantine.enter(this))) return undefined;
     this.#alone = suspect;
-    if (suspect) this.#deps.status.setCount(this.#deps.seat, SeatCount.Suspect, job.record);
-    return feed.shift(job);
+    if (suspect) this.#deps.status.setCount(this.#deps.threadSlot, ThreadStat.Suspect, job.record);
+    return scheduler.shift(job);
   }
 
   #run(job: Job): void {
@@ -258,7 +266,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     if (records.has(job.record, Flag.Extras)) job.id = records.idOf(job, this.id);
     const attempt = new Attempt(this, job, records.attempts(job.record) + 1, ++this.started);
     if (--this.#sampler.countdown === 0) this.#sampler.begin(attempt);
-    if (this.#timekeeper !== undefined) this.#startClock(this.#timekeeper, attempt);
+    if (this.#handlerTimer !== undefined) this.#startClock(this.#handlerTimer, attempt);
     let result: unknown;
     let threw = false;
     let promised = false;
@@ -303,28 +311,28 @@ export class Worker implements Task, Owner, AttemptOwner {
     );
   }
 
-  #startClock(timekeeper: Timekeeper, attempt: Attempt): void {
+  #startClock(handlerTimer: HandlerTimer, attempt: Attempt): void {
     attempt.startedAt = this.#deps.clock.now();
-    timekeeper.show(this.#pending.first ?? attempt);
+    handlerTimer.show(this.#running.first ?? attempt);
     // An atomic write between the deadline and the doorbell, so that the supervisor sees the deadline or we see it asleep.
     this.records.hold(attempt.job.record, State.Running);
-    this.#deps.status.watchdog.ring();
+    this.#deps.status.watchdog.notify();
   }
 
   #await(attempt: Attempt, promise: PromiseLike<unknown>): void {
-    const link = this.#pending.push(attempt);
-    this.#timekeeper?.setTimer(attempt);
+    const node = this.#running.push(attempt);
+    this.#handlerTimer?.setTimer(attempt);
     attempt.awaited = Promise.resolve(promise).then(
-      (result) => this.#resume(link, false, result),
-      (thrown) => this.#resume(link, true, thrown),
+      (result) => this.#resume(node, false, result),
+      (thrown) => this.#resume(node, true, thrown),
     );
   }
 
-  #resume(link: Link<Attempt>, threw: boolean, result: unknown): void {
-    this.#pending.remove(link);
+  #resume(node: ListNode<Attempt>, threw: boolean, result: unknown): void {
+    this.#running.remove(node);
     if (this.#closed) this.close();
-    if (link.value.over) return;
-    this.#finish(link.value, threw, result);
+    if (node.value.over) return;
+    this.#finish(node.value, threw, result);
     this.#quarantine.holder?.wake();
     if (this.busy === 0) this.#deps.changes.notify();
     // Going straight on saves a turn of the loop for each message.
@@ -337,9 +345,9 @@ export class Worker implements Task, Owner, AttemptOwner {
     this.busy--;
     attempt.end();
     if (attempt.weight > 0) this.#sampler.end(attempt);
-    this.#timekeeper?.stop(attempt);
+    this.#handlerTimer?.stop(attempt);
     attempt.endSpan?.(attempt.abortedBy || threw ? { thrown: attempt.abortedBy ?? result } : undefined);
-    this.#timekeeper?.show(this.#pending.first);
+    this.#handlerTimer?.show(this.#running.first);
     if (!threw && (attempt.abortedBy !== undefined || job.batch !== undefined))
       this.#deps.outcomes.discard(job, result, this.sender);
     // A handler that returns after its timeout may have cut its work short, so that is no success.
@@ -361,7 +369,7 @@ export class Worker implements Task, Owner, AttemptOwner {
     if (this.#alone) this.#quarantine.leave(this);
     this.#alone = false;
     if (verdict !== "ended") this.#keep(job, verdict);
-    else if (job.keys !== undefined) this.feed.hand.unlock(job.keys);
+    else if (job.keys !== undefined) this.scheduler.pending.unlock(job.keys);
   }
 
   #keep(job: Job, verdict: Exclude<Verdict, "ended">): void {
@@ -369,14 +377,14 @@ export class Worker implements Task, Owner, AttemptOwner {
     records.hold(job.record);
     if (job.batch !== undefined) records.copyLeaderToAsks(job.batch, State.Held);
     if (verdict === "retry") {
-      this.feed.hand.pushLater(
+      this.scheduler.pending.pushLater(
         job,
         backoffMs(this.#settings.retry, records.attempts(job.record), this.#deps.clock.random()),
         this.wake,
       );
       return;
     }
-    this.feed.hand.push(job);
+    this.scheduler.pending.push(job);
     if (this.#isHalted) return;
     this.#awaitsHalt = true;
     this.#deps.supervisor.halt(this.id, packThrown(verdict.halt)).finally(() => {

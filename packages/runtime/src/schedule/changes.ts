@@ -1,5 +1,5 @@
 import { clearTimeout, delay, setTimeout } from "@ringstage/base";
-import { filled, moved, type RingId, UNBLOCKED } from "#mailbox";
+import { consumed, filled, type RingId, UNBLOCKED } from "#mailbox";
 import { type Loop, Poll, type Task } from "./loop.js";
 
 /** A deadline moves with progress and raises no signal, so a wait wakes this often to read it. */
@@ -77,7 +77,7 @@ export class Changes implements Task {
   /** True if any of the signals was not armed already. */
   #arm(rings: Iterable<RingId>): boolean {
     const before = this.#armed.size;
-    for (const signal of [UNBLOCKED, ...[...rings].flatMap(({ id }) => [filled(id), moved(id)])]) {
+    for (const signal of [UNBLOCKED, ...[...rings].flatMap(({ id }) => [filled(id), consumed(id)])]) {
       if (!this.#armed.has(signal)) this.loop.arm(this, signal);
       this.#armed.add(signal);
     }

@@ -1,5 +1,5 @@
 import { DONE, nextTick, slice } from "@ringstage/base";
-import { type Doorbell, NAP_MS, Spin, type Switchboard, standBack } from "@ringstage/queue/park";
+import { type Doorbell, NAP_MS, pause, type Selector, Spin } from "@ringstage/queue/park";
 import { EVERYTHING, MAIN, type Shared } from "#mailbox";
 import { isolate } from "./isolate.js";
 
@@ -34,7 +34,7 @@ export class Loop {
   streamedTo = false;
   /** Sends since the loop last ran dry. */
   sends = 0;
-  readonly #switchboard: Switchboard;
+  readonly #selector: Selector;
   readonly #doorbell: Doorbell;
   readonly #mayBlock: boolean;
   readonly #spin = new Spin();
@@ -47,11 +47,11 @@ export class Loop {
   #closed = false;
   #killed = false;
 
-  constructor({ switchboard, seat, inline }: Shared<"switchboard" | "seat" | "inline">) {
-    this.#switchboard = switchboard;
-    this.#doorbell = switchboard.doorbells[seat];
-    this.#mayBlock = seat !== MAIN && !inline;
-    switchboard.arm(EVERYTHING);
+  constructor({ selector, threadSlot, inline }: Shared<"selector" | "threadSlot" | "inline">) {
+    this.#selector = selector;
+    this.#doorbell = selector.doorbells[threadSlot];
+    this.#mayBlock = threadSlot !== MAIN && !inline;
+    selector.arm(EVERYTHING);
   }
 
   wake(task: Task): void {
@@ -68,18 +68,18 @@ export class Loop {
     const tasks = this.#armed.get(signal);
     if (tasks === undefined) this.#armed.set(signal, [task]);
     else if (!tasks.includes(task)) tasks.push(task);
-    this.#switchboard.arm(signal);
+    this.#selector.arm(signal);
   }
 
   /** Wakes the tasks whose signals have been raised. */
   collect(): void {
-    this.#switchboard.collect(this.#raised);
+    this.#selector.collect(this.#raised);
   }
 
   /** Releases the pending waitAsync, which would keep the system's memory alive. */
   close(): void {
     this.#closed = true;
-    this.#doorbell.hammer();
+    this.#doorbell.wakeAll();
   }
 
   /** No task is ever polled again. */
@@ -111,7 +111,7 @@ export class Loop {
       return;
     }
     if (this.streamedTo && this.#mayBlock && this.#tasks.length === 1) this.#nap();
-    else if (this.caughtUp) standBack();
+    else if (this.caughtUp) pause();
     this.caughtUp = this.streamedTo = false;
     while (!this.#pass(false)) {
       this.sends = 0;
@@ -168,18 +168,18 @@ export class Loop {
     this.collect();
     if (this.#tasks.length > 0) return false;
     this.#scheduled = this.caughtUp = this.streamedTo = false;
-    if (!this.#closed) this.#doorbell.listen(ticket, this.#rung);
+    if (!this.#closed) this.#doorbell.listen(ticket, this.#woken);
     return true;
   }
 
-  readonly #rung = (): void => {
+  readonly #woken = (): void => {
     if (!this.#scheduled) this.#schedule();
   };
 
   readonly #raised = (signal: number): void => {
     if (signal === EVERYTHING) {
       // A thread has died, perhaps between a write and the signal that it owed.
-      this.#switchboard.arm(EVERYTHING);
+      this.#selector.arm(EVERYTHING);
       for (const armed of [...this.#armed.keys()]) this.#raised(armed);
       return;
     }

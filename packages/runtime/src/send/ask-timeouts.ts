@@ -2,7 +2,7 @@ import { RingstageError } from "@ringstage/base";
 import { halted, STANDSTILL_MS } from "#api";
 import { Flag, type MailboxAddress, type Meter, type RingId, type Shared, State } from "#mailbox";
 import type { Ask } from "./asks.js";
-import type { Lane } from "./lane.js";
+import type { LaneWriter } from "./lane-writer.js";
 
 /** A count that grows as mail is taken and settled, when it last changed, and when it was last read. */
 interface Motion {
@@ -26,7 +26,7 @@ export class AskTimeouts {
   checkerAt(time: number): (ask: Ask) => void {
     const { records } = this.deps;
     return (ask) => {
-      const lane = ask.waiting?.parts[0].lane ?? ask.lane;
+      const lane = ask.waiting?.sends[0].lane ?? ask.lane;
       const accepted = ask.waiting === undefined;
       if (accepted && !records.isPending(ask)) return;
       const state = accepted ? records.holderOf(ask.record).state : undefined;
@@ -42,12 +42,12 @@ export class AskTimeouts {
     };
   }
 
-  #changedAt(lane: Lane, isTaken: boolean, time: number): number {
+  #changedAt(lane: LaneWriter, isTaken: boolean, time: number): number {
     const { route, ring, partition } = lane;
     const meter = (rings: RingId[]): Meter => this.deps.rings.meter(rings);
     route.refresh();
     // While a keyed actor scales, its new lanes wait for the old.
-    if (route.address?.previous !== undefined || lane.retired)
+    if (route.address?.previous !== undefined || lane.replaced)
       return this.#read(route, time, () => route.meter).changedAt;
     const own = this.#read(lane, time, () => meter([ring]));
     const lanes = (route.address as MailboxAddress).layout.partitions[partition];

@@ -1,32 +1,32 @@
-import { deferred, Patience, RingstageError, show, type Wait, withMayHaveRun } from "@ringstage/base";
+import { Deadline, RingstageError, show, type Wait, withMayHaveRun, withResolvers } from "@ringstage/base";
 import { dropped } from "#api";
-import { Asker, Miss, Notice, type Postmark, SHED, type Shared, type Spot, State } from "#mailbox";
-import type { Blocked, Caller, Callers, Owner } from "./caller.js";
-import type { Lane } from "./lane.js";
-import type { Part } from "./pending-send.js";
-import type { Waiting, WaitingCall } from "./waiting.js";
+import { Asker, type EnvelopeFields, Miss, Notice, type RecordRef, SHED, type Shared, State } from "#mailbox";
+import type { Blocked, Caller, Callers, WorkerActivity } from "./caller.js";
+import type { LaneWriter } from "./lane-writer.js";
+import type { PendingSend } from "./pending-send.js";
+import type { SendWaiter, WaitingCall } from "./send-waiter.js";
 
 const MAX_ASKS = 1 << 20;
 const LONG_TABLE = 1 << 16;
 
-export interface AskDeps extends Shared<"origin" | "clock" | "records" | "post"> {
+export interface AskDeps extends Shared<"senderId" | "clock" | "records" | "inboxWriter"> {
   readonly callers: Callers;
   readonly asks: Asks;
 }
 
 /** An ask that has no answer yet. */
-export class Ask implements Blocked, Postmark, Spot, WaitingCall {
+export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
   readonly promise: Promise<unknown>;
   readonly resolve: (reply: unknown) => void;
-  readonly owner: Owner | undefined;
+  readonly worker: WorkerActivity | undefined;
   readonly since: number;
-  readonly origin: number;
+  readonly senderId: number;
   readonly ask: number;
   /** Where its message is, once that is accepted. */
   record = 0;
   serial = 0;
   /** Set while its message waits for room. */
-  waiting: Waiting | undefined = undefined;
+  waiting: SendWaiter | undefined = undefined;
   /** It was given no timeout, so the sweeper applies the default one. That way it needs no timer. */
   readonly swept: boolean;
   /** When a sweep first saw it, and first saw that a handler had been given it. */
@@ -34,32 +34,32 @@ export class Ask implements Blocked, Postmark, Spot, WaitingCall {
   startedAt = 0;
   /** When a check for deadlocks first saw it. Reading the clock for each ask would cost too much. */
   seenAt = 0;
-  readonly patience: Patience | undefined;
+  readonly deadline: Deadline | undefined;
   readonly #deps: AskDeps;
   readonly #reject: (reason: unknown) => void;
 
   constructor(
     deps: AskDeps,
     readonly sender: Caller,
-    public lane: Lane,
+    public lane: LaneWriter,
     wait: Wait | undefined,
   ) {
-    const { promise, resolve, reject } = deferred();
+    const { promise, resolve, reject } = withResolvers();
     this.promise = promise;
     this.resolve = resolve;
     this.#reject = reject;
     this.#deps = deps;
-    this.owner = deps.callers.current ?? sender.owner;
-    this.since = this.owner === undefined ? 0 : this.owner.started;
-    this.origin = deps.origin;
+    this.worker = deps.callers.current ?? sender.worker;
+    this.since = this.worker === undefined ? 0 : this.worker.started;
+    this.senderId = deps.senderId;
     this.swept = wait?.timeoutMs === undefined;
     this.ask = deps.asks.add(this);
     lane.route.unanswered++;
-    this.patience = wait && new Patience(this, wait, deps.clock);
+    this.deadline = wait && new Deadline(this, wait, deps.clock);
   }
 
   get waitingFor(): string {
-    return `${show(this.lane.route.name)} to answer${this.owner ? ` ${show(this.owner.name)}` : ""}`;
+    return `${show(this.lane.route.name)} to answer${this.worker ? ` ${show(this.worker.name)}` : ""}`;
   }
 
   /** Takes the result of sending its message. It throws if the mailbox was closed. */
@@ -71,9 +71,9 @@ export class Ask implements Blocked, Postmark, Spot, WaitingCall {
     if (record === SHED) this.fail(dropped(this.lane.route.name));
   }
 
-  attempt([part]: readonly Part[]): boolean {
-    const record = part.lane.send(part.payload, this);
-    this.lane = part.lane;
+  tryNow([send]: readonly PendingSend[]): boolean {
+    const record = send.lane.send(send.payload, this);
+    this.lane = send.lane;
     if (record !== Miss.Full) this.sent(record);
     return record !== Miss.Full;
   }
@@ -95,7 +95,7 @@ export class Ask implements Blocked, Postmark, Spot, WaitingCall {
 
   /** The caller no longer wants the answer: a message that has not started is skipped, and a handler is told. */
   giveUp(reason: unknown): void {
-    const { records, post } = this.#deps;
+    const { records, inboxWriter } = this.#deps;
     if (this.waiting !== undefined) {
       this.waiting.giveUp(reason);
       return;
@@ -103,14 +103,14 @@ export class Ask implements Blocked, Postmark, Spot, WaitingCall {
     // Its answer is in our inbox already, and is better than this error.
     if (!records.isPending(this)) return;
     const started = records.abandon(this.record);
-    const { state, seat } = records.holderOf(this.record);
-    if (state === State.Running) post.send(seat, Notice.Cancel, this.record);
-    this.fail(withMayHaveRun(reason, started, this.patience?.signal));
+    const { state, threadSlot } = records.holderOf(this.record);
+    if (state === State.Running) inboxWriter.send(threadSlot, Notice.Cancel, this.record);
+    this.fail(withMayHaveRun(reason, started, this.deadline?.signal));
   }
 
   #end(): void {
     this.#deps.asks.remove(this);
-    this.patience?.end();
+    this.deadline?.end();
     this.lane.route.unanswered--;
   }
 }

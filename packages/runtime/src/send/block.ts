@@ -1,16 +1,16 @@
 // How tellSync waits for room.
 
 import { now, RingstageError, show, timedOut } from "@ringstage/base";
-import { Spin, standBack } from "@ringstage/queue/park";
+import { pause, Spin } from "@ringstage/queue/park";
 import { consumersOf, type MailboxAddress, type Shared } from "#mailbox";
 import { Poll, type Task } from "#schedule";
-import type { Owner } from "./caller.js";
-import type { Part } from "./pending-send.js";
+import type { WorkerActivity } from "./caller.js";
+import type { PendingSend } from "./pending-send.js";
+import { SendWaiter, type SendWaiterDeps, type WaitingCall } from "./send-waiter.js";
 import { SWEEP_MS, type Sweeper } from "./sweeper.js";
-import { Waiting, type WaitingCall, type WaitingDeps } from "./waiting.js";
 import type { WaitingSends } from "./waiting-sends.js";
 
-export interface BlockDeps extends WaitingDeps, Shared<"inline"> {
+export interface BlockDeps extends SendWaiterDeps, Shared<"inline"> {
   readonly waiting: WaitingSends;
   readonly sweeper: Sweeper;
   readonly inbox: Task;
@@ -19,10 +19,10 @@ export interface BlockDeps extends WaitingDeps, Shared<"inline"> {
 const spin = new Spin();
 
 /** Throws if only this thread could make the room that it would block for. */
-export function assertMayBlock({ seat, inline }: BlockDeps, parts: readonly Part[]): void {
-  for (const { lane, payload } of parts) {
+export function assertMayBlock({ threadSlot, inline }: BlockDeps, sends: readonly PendingSend[]): void {
+  for (const { lane, payload } of sends) {
     const isOurs = consumersOf(lane.route.address as MailboxAddress, lane.partition).every(
-      (each) => each === seat,
+      (each) => each === threadSlot,
     );
     if (!(inline || isOurs) || !lane.lacksRoom(payload)) continue;
     const problem = `tellSync would block the thread that empties the mailbox of ${show(lane.route.name)}; use tell`;
@@ -33,17 +33,17 @@ export function assertMayBlock({ seat, inline }: BlockDeps, parts: readonly Part
 /** Joins the wait queues like any other send, then serves them in place of the loop until the send has gone through. */
 export function block(
   deps: BlockDeps,
-  owner: Owner | undefined,
+  worker: WorkerActivity | undefined,
   call: WaitingCall,
-  parts: readonly Part[],
+  sends: readonly PendingSend[],
   timeoutMs: number,
 ): void {
-  const { switchboard, seat, sweeper, waiting, inbox } = deps;
+  const { selector, threadSlot, sweeper, waiting, inbox } = deps;
   const { all, lanes } = waiting;
-  const doorbell = switchboard.doorbells[seat];
+  const doorbell = selector.doorbells[threadSlot];
   const deadline = now() + timeoutMs;
   let failure: { reason: unknown } | undefined;
-  const send = new Waiting(deps, owner, call, parts, undefined, (reason) => {
+  const waiter = new SendWaiter(deps, worker, call, sends, undefined, (reason) => {
     failure = { reason };
   });
   // Serve every lane, since a publish that is ahead of us may be held up in another.
@@ -52,20 +52,20 @@ export function block(
       before = all.size;
       for (const lane of lanes) lane.clear();
     }
-    return !send.isWaiting;
+    return !waiter.isWaiting;
   };
-  waiting.blocking = send;
-  standBack();
+  waiting.blocking = waiter;
+  pause();
   while (!through()) {
     if (spin.again()) continue;
     // Announce before arming, so that any signal which is raised after the arming notifies the doorbell.
     const ticket = doorbell.announce();
     const armed = new Set(lanes);
-    for (const lane of armed) for (const signal of lane.signals) switchboard.arm(signal);
+    for (const lane of armed) for (const signal of lane.signals) selector.arm(signal);
     if (through()) break;
     // A scale has just moved us to a lane that is not armed.
     if ([...lanes].some((lane) => !armed.has(lane))) continue;
-    if (now() >= deadline) send.giveUp(timedOut(send.waitingFor, timeoutMs));
+    if (now() >= deadline) waiter.giveUp(timedOut(waiter.waitingFor, timeoutMs));
     // The notice that breaks a deadlock may be behind many replies.
     else if (inbox.poll() !== Poll.Worked) doorbell.wait(ticket, Math.min(deadline - now(), SWEEP_MS));
     // No timer runs here, and a cycle of blocked threads must still be noticed.

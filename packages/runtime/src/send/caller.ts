@@ -3,7 +3,7 @@ import type { Id } from "#api";
 import type { Status } from "#mailbox";
 
 /** A worker, as the sends that it makes see it. */
-export interface Owner {
+export interface WorkerActivity {
   readonly id: Id;
   readonly name: string;
   readonly parent: Id | undefined;
@@ -17,34 +17,34 @@ export interface Owner {
 /** On whose behalf a ref sends. As an Extension, it packs and unpacks the refs in a message. */
 export interface Caller extends Extension {
   /** Undefined for the application. */
-  readonly owner: Owner | undefined;
+  readonly worker: WorkerActivity | undefined;
   /** Packs rented buffers too, and so is only for a message with one receiver. */
-  readonly moving: Extension;
+  readonly withBuffers: Extension;
 }
 
 /** Knows who is sending on this thread, and whether they still may. */
 export class Callers {
   /** The worker whose handler is on the stack. After the handler's first await, nothing says which one is running. */
-  current: Owner | undefined = undefined;
+  current: WorkerActivity | undefined = undefined;
   /** The thread has crashed in a test, where code that was running cannot be stopped. */
   dead = false;
 
   constructor(readonly status: Status) {}
 
   /** A draining system takes messages only from its actors. */
-  admits(owner: Owner | undefined): boolean {
-    return !this.dead && (owner !== undefined || !this.status.draining || this.current !== undefined);
+  admits(worker: WorkerActivity | undefined): boolean {
+    return !this.dead && (worker !== undefined || !this.status.draining || this.current !== undefined);
   }
 }
 
 /** A call that is waiting on other actors: an ask, a send to a full mailbox, or a flush. */
 export interface Blocked {
-  readonly owner: Owner | undefined;
+  readonly worker: WorkerActivity | undefined;
   /** The worker's `started` when the call was made. */
   readonly since: number;
 }
 
 /** Whether a handler that was in progress when the call was made still is. */
-export function mayHoldUpOwner({ owner, since }: Blocked): boolean {
-  return owner !== undefined && owner.oldest <= since;
+export function mayHoldUpHandler({ worker, since }: Blocked): boolean {
+  return worker !== undefined && worker.oldest <= since;
 }

@@ -1,14 +1,14 @@
 import { RingstageError, show } from "@ringstage/base";
 import type { SupervisorCalls } from "#api";
-import { type Shared, Tally } from "#mailbox";
+import { Counter, type Shared } from "#mailbox";
 import type { Loop } from "#schedule";
-import type { Owner } from "./caller.js";
-import type { Lane } from "./lane.js";
+import type { WorkerActivity } from "./caller.js";
+import type { LaneWriter } from "./lane-writer.js";
 import type { Route } from "./route.js";
-import type { WaitingCall } from "./waiting.js";
+import type { WaitingCall } from "./send-waiter.js";
 import type { WaitingSends } from "./waiting-sends.js";
 
-export interface FlushDeps extends Shared<"origin"> {
+export interface FlushDeps extends Shared<"senderId"> {
   readonly loop: Loop;
   readonly waiting: WaitingSends;
   readonly supervisor: Pick<SupervisorCalls, "undelivered">;
@@ -18,7 +18,7 @@ export interface FlushDeps extends Shared<"origin"> {
 export class Flush {
   constructor(
     readonly deps: FlushDeps,
-    readonly owner: Owner | undefined,
+    readonly worker: WorkerActivity | undefined,
     readonly signal: AbortSignal | undefined,
   ) {}
 
@@ -29,42 +29,42 @@ export class Flush {
       address = route.address;
       await Promise.all(route.used.map((lane) => this.#settled(lane)));
     }
-    if (!route.detoured && !route.meter.superseded && route.meter.total(Tally.Dead) === 0) return;
+    if (!route.usedSupervisor && !route.meter.superseded && route.meter.total(Counter.Dead) === 0) return;
     const letters = await this.#undelivered(route);
     if (letters === 0) return;
     const problem = `${letters} of the messages that this thread told ${show(route.name)} are dead letters; replay or discard them`;
     throw new RingstageError("ERR_UNDELIVERED", problem);
   }
 
-  async #settled(lane: Lane): Promise<void> {
-    let mark = lane.mark();
-    const markHere = (): boolean => {
-      mark = lane.mark();
+  async #settled(lane: LaneWriter): Promise<void> {
+    let checkpoint = lane.checkpoint();
+    const checkpointHere = (): boolean => {
+      checkpoint = lane.checkpoint();
       return true;
     };
     // Tells that are still waiting for room count too, and later ones do not.
-    if (!lane.clear()) await this.#waitAt(lane, { attempt: markHere });
-    const isSettled = (): boolean => lane.isSettledUpTo(mark);
+    if (!lane.clear()) await this.#waitAt(lane, { tryNow: checkpointHere });
+    const isSettled = (): boolean => lane.isSettledUpTo(checkpoint);
     if (!isSettled())
-      await this.#waitAt(lane, { watches: true, attempt: isSettled, watched: () => lane.oldestTold });
+      await this.#waitAt(lane, { watches: true, tryNow: isSettled, watched: () => lane.oldestTold });
   }
 
   /** Asks the supervisor. Delayed or spilled mail can make that slow, so it waits at a lane, where deadlock detection sees it. */
   async #undelivered(route: Route): Promise<number> {
-    const { supervisor, origin, loop } = this.deps;
-    const letters = supervisor.undelivered(route.id, origin);
-    if (!route.detoured) return letters;
+    const { supervisor, senderId, loop } = this.deps;
+    const letters = supervisor.undelivered(route.id, senderId);
+    if (!route.usedSupervisor) return letters;
     let answered = false;
     const wake = (): void => {
       answered = true;
-      loop.wake(route.annex);
+      loop.wake(route.delayRing);
     };
     letters.then(wake, wake);
-    await this.#waitAt(route.annex, { watches: true, attempt: () => answered });
+    await this.#waitAt(route.delayRing, { watches: true, tryNow: () => answered });
     return letters;
   }
 
-  #waitAt(lane: Lane, call: WaitingCall): Promise<void> {
-    return this.deps.waiting.waitAt(this.owner, lane, call, this.signal);
+  #waitAt(lane: LaneWriter, call: WaitingCall): Promise<void> {
+    return this.deps.waiting.waitAt(this.worker, lane, call, this.signal);
   }
 }

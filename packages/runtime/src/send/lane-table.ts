@@ -1,13 +1,21 @@
 import type { ActorSettings } from "#api";
-import { fixedLanes, type Layout, type Meter, RingCount, type RingId, ringsOfLane, Tally } from "#mailbox";
+import {
+  Counter,
+  fixedLanes,
+  type MailboxLayout,
+  type Meter,
+  RingCount,
+  type RingId,
+  ringsOfLane,
+} from "#mailbox";
 import { hashOf } from "#policy";
-import { Sharers, type SharersDeps, type UsedLane } from "./sharers.js";
+import { type SharedLaneDeps, SharedLaneValues, type UsedLane } from "./shared-lane-values.js";
 import { SpareLanes } from "./spare-lanes.js";
 
 /** How many lanes a new value looks at for an empty one, so that a send costs no more when there are thousands. */
 const SEARCH = 64;
 
-export type LaneTableDeps = SharersDeps;
+export type LaneTableDeps = SharedLaneDeps;
 
 /** `hash` is 0 for a lane that always has the same value. */
 interface Assignment {
@@ -29,7 +37,7 @@ export class LaneTable {
   /** The shared lane. The spare ones follow it. */
   readonly #shared: number;
   /** By partition. */
-  readonly #sharers: Sharers[];
+  readonly #sharedValues: SharedLaneValues[];
   readonly #spare: SpareLanes;
   #lastTaken: number;
 
@@ -37,7 +45,7 @@ export class LaneTable {
   constructor(
     readonly deps: LaneTableDeps,
     lanes: ActorSettings["lanes"],
-    readonly layout: Layout,
+    readonly layout: MailboxLayout,
     readonly used: (partition: number, lane: number) => UsedLane | undefined,
   ) {
     const fixed = fixedLanes(lanes);
@@ -45,8 +53,9 @@ export class LaneTable {
     this.#rings = layout.partitions[0].map(({ ring }) => ring);
     this.#shared = this.#lastTaken = fixed.length - 1;
     this.#spare = new SpareLanes(deps.status, this.#rings, this.#shared);
-    this.#sharers = layout.partitions.map(
-      (rings, partition) => new Sharers(deps, rings, this.#shared, () => used(partition, this.#shared)),
+    this.#sharedValues = layout.partitions.map(
+      (rings, partition) =>
+        new SharedLaneValues(deps, rings, this.#shared, () => used(partition, this.#shared)),
     );
   }
 
@@ -65,14 +74,14 @@ export class LaneTable {
     // If the rings now belong to another actor, write nothing to them. The send is about to be refused.
     if (this.#shared === this.#rings.length - 1 || !this.deps.rings.isCurrent(shared)) return this.#shared;
     const hash = hashOf(name) | 1;
-    if (this.#sharers.some((sharers) => sharers.hasOwn(hash))) {
+    if (this.#sharedValues.some((sharedValues) => sharedValues.hasOwn(hash))) {
       if (!this.#mayLeave(this.#shared)) return this.#share(hash, partition);
-      for (const sharers of this.#sharers) sharers.clear();
+      for (const sharedValues of this.#sharedValues) sharedValues.clear();
     }
     for (;;) {
       const found = this.#spare.find(hash);
       if (found !== undefined) return this.#adopt(name, found, hash);
-      if (this.#sharers.some((sharers) => sharers.hasOthers(hash)) || !this.#takeOver(hash))
+      if (this.#sharedValues.some((sharedValues) => sharedValues.hasOthers(hash)) || !this.#takeOver(hash))
         return this.#share(hash, partition);
     }
   }
@@ -81,7 +90,7 @@ export class LaneTable {
   #takeOver(hash: number): boolean {
     const lane = this.#spare.unused ?? this.#nextEmpty();
     if (lane === undefined || !this.deps.rings.isCurrent(this.#rings[lane])) return false;
-    const done = this.#meterOf(lane).total(Tally.Done);
+    const done = this.#meterOf(lane).total(Counter.Done);
     if (this.#spare.take(lane, hash))
       this.deps.ringCounts.set(this.#rings[lane].id, RingCount.DoneBefore, done);
     return true;
@@ -107,7 +116,7 @@ export class LaneTable {
   }
 
   #share(hash: number, partition: number): number {
-    this.#sharers[partition].add(hash);
+    this.#sharedValues[partition].add(hash);
     return this.#shared;
   }
 

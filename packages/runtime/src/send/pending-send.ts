@@ -1,30 +1,30 @@
-import { backlogCost, type Link, type Waiter } from "@ringstage/base";
+import { backlogCost, type ListNode, type Waiter } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
 import { NOTHING } from "#mailbox";
-import type { Lane } from "./lane.js";
-import type { Place } from "./route.js";
+import type { LaneWriter } from "./lane-writer.js";
+import type { RoutingKey } from "./route.js";
 
 /** One subscriber's copy of a message, or the only copy of a direct send. */
-export interface Part {
+export interface PendingSend {
   /** It changes if the actor scales while the message waits. */
-  lane: Lane;
+  lane: LaneWriter;
   /** Undefined for a call that waits with no message. */
-  place: Place | undefined;
+  routingKey: RoutingKey | undefined;
   payload: Payload;
   /** Its node in the lane's wait queue, while it has one. */
-  link: Link<Waiter> | undefined;
+  node: ListNode<Waiter> | undefined;
 }
 
 /** About what a PendingSend and its node take of the heap. */
-const PART_BYTES = 128;
+const SEND_BYTES = 128;
 
-export function partIn(lane: Lane, place?: Place, payload = NOTHING): Part {
-  return { lane, place, payload, link: undefined };
+export function pendingSend(lane: LaneWriter, routingKey?: RoutingKey, payload = NOTHING): PendingSend {
+  return { lane, routingKey, payload, node: undefined };
 }
 
 /** What the sends add to the thread's backlog while they wait. A payload that several share counts once. */
-export function costOfWaiting(parts: readonly Part[]): number {
-  if (parts.length === 1) return backlogCost(parts[0].payload.length * 4);
-  const payloads = [...new Set(parts.map(({ payload }) => payload))];
-  return backlogCost(payloads.reduce((sum, { length }) => sum + length * 4, parts.length * PART_BYTES));
+export function costOfWaiting(sends: readonly PendingSend[]): number {
+  if (sends.length === 1) return backlogCost(sends[0].payload.length * 4);
+  const payloads = [...new Set(sends.map(({ payload }) => payload))];
+  return backlogCost(payloads.reduce((sum, { length }) => sum + length * 4, sends.length * SEND_BYTES));
 }

@@ -17,11 +17,11 @@ import { ActorTarget } from "./actor-target.js";
 import { Ask, type AskDeps } from "./asks.js";
 import type { Caller } from "./caller.js";
 import { type DelayDeps, DelayedTarget } from "./delayed-target.js";
-import { partIn } from "./pending-send.js";
+import { pendingSend } from "./pending-send.js";
 import type { Route } from "./route.js";
 import type { Routes } from "./routes.js";
+import { SendWaiter } from "./send-waiter.js";
 import { Sink, type SinkDeps } from "./sink.js";
-import { Waiting } from "./waiting.js";
 
 export interface RefDeps extends SinkDeps, AskDeps, DelayDeps, Shared<"log"> {
   readonly supervisor: SupervisorCalls;
@@ -70,15 +70,20 @@ export class ActorRef extends Sink implements Ref<unknown> {
     let ask: Ask | undefined;
     try {
       checkWait(wait);
-      if (!route.admits(sender.owner)) throw route.closed();
+      if (!route.admits(sender.worker)) throw route.closed();
       if (route.halted) throw halted(route.name);
-      const place = route.placeOf(message);
-      const payload = route.encode(message, sender.moving);
-      const lane = route.laneAt(place);
+      const routingKey = route.routingKeyOf(message);
+      const payload = route.encode(message, sender.withBuffers);
+      const lane = route.laneAt(routingKey);
       ask = new Ask(deps, sender, lane, wait);
       const record = lane.offer(payload, ask);
       if (record === Miss.Full)
-        ask.waiting = new Waiting(deps, sender.owner, ask, deps.waiting.keep([partIn(lane, place, payload)]));
+        ask.waiting = new SendWaiter(
+          deps,
+          sender.worker,
+          ask,
+          deps.waiting.keep([pendingSend(lane, routingKey, payload)]),
+        );
       else ask.sent(record);
       deps.loop.wake(deps.inbox);
       deps.sweeper.start();
@@ -115,7 +120,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
   /** A stop or a scale waits for the actor's handlers and its children, so those must not wait for it in turn. */
   #isCalledFromWithin(): boolean {
     const { id } = this.#route;
-    const caller = this.#deps.callers.current ?? this.#sender.owner;
+    const caller = this.#deps.callers.current ?? this.#sender.worker;
     return caller?.id.generation === id.generation || caller?.parent?.generation === id.generation;
   }
 

@@ -13,48 +13,48 @@ import {
   type Shared,
 } from "#mailbox";
 import { hashOf, isKey, Phase, partitionOf } from "#policy";
-import type { Callers, Owner } from "./caller.js";
-import { Lane, type LaneDeps } from "./lane.js";
+import type { Callers, WorkerActivity } from "./caller.js";
 import { LaneTable, type LaneTableDeps } from "./lane-table.js";
+import { type LaneDeps, LaneWriter } from "./lane-writer.js";
 
 /** All that a message's lane depends on. It stays valid through a `scale`, which replaces the lanes. */
-export interface Place {
+export interface RoutingKey {
   readonly hash: number;
   readonly lane: string | undefined;
 }
 
-const ONLY_PLACE: Place = { hash: 0, lane: undefined };
+const NO_ROUTING_KEY: RoutingKey = { hash: 0, lane: undefined };
 
-export interface RouteDeps extends MailboxDeps, LaneDeps, LaneTableDeps, Shared<"formatFor" | "notes"> {
+export interface RouteDeps extends MailboxDeps, LaneDeps, LaneTableDeps, Shared<"formatFor" | "metadata"> {
   readonly callers: Callers;
   readonly waiting: { follow(route: Route): void };
 }
 
 /** Adds the sender's trace context to a message, if there is one, with any other extras. */
 export function withExtras(
-  { tracer, notes }: Shared<"tracer" | "notes">,
+  { tracer, metadata }: Shared<"tracer" | "metadata">,
   message: Payload,
   extras?: Extras,
 ): Payload {
   const trace = tracer?.capture();
   if (trace === undefined && extras === undefined) return message;
   // A copy, since making room for the message may drop an ask, whose error goes through the same encoder.
-  return new Pair(message, new Copy(notes.encode({ ...extras, trace })));
+  return new Pair(message, new Copy(metadata.encode({ ...extras, trace })));
 }
 
 /** Chooses the lane for each message from this thread to one actor. All of the thread's refs to the actor share it. */
 export class Route extends Mailbox {
   readonly format: Format;
   /** The lanes that this thread has used, with those from before a `scale` for as long as a flush needs them. */
-  used: Lane[] = [];
+  used: LaneWriter[] = [];
   /** This thread's asks to the actor that have no answer yet. */
   unanswered = 0;
   /** Reused by raw records, which run no getter that could send another message meanwhile. */
-  readonly #rawPlace = { ...ONLY_PLACE };
+  readonly #rawKey = { ...NO_ROUTING_KEY };
   readonly #struct: Struct | undefined;
   readonly #deps: RouteDeps;
-  #lanes: (Lane | undefined)[][] = [];
-  #annex: Lane | undefined;
+  #lanes: (LaneWriter | undefined)[][] = [];
+  #delayRing: LaneWriter | undefined;
   #table: LaneTable | undefined;
 
   constructor(deps: RouteDeps, id: Id, name: string | undefined) {
@@ -66,8 +66,8 @@ export class Route extends Mailbox {
 
   /** The sends that are waiting move to their new lanes, in order, ahead of any new send. */
   protected ringsReplaced(): void {
-    for (const lane of this.used) lane.retired = lane !== this.#annex;
-    this.used = this.used.filter((lane) => !lane.retired || !lane.isSettledUpTo(lane.mark()));
+    for (const lane of this.used) lane.replaced = lane !== this.#delayRing;
+    this.used = this.used.filter((lane) => !lane.replaced || !lane.isSettledUpTo(lane.checkpoint()));
     this.#lanes = [];
     this.#table = undefined;
     this.#deps.waiting.follow(this);
@@ -80,87 +80,88 @@ export class Route extends Mailbox {
 
   /** Whether any call on this thread is waiting for the actor. */
   get isAwaited(): boolean {
-    return this.unanswered > 0 || this.used.some(({ line, watchers }) => line.size + watchers.size > 0);
+    return this.unanswered > 0 || this.used.some(({ senders, watchers }) => senders.size + watchers.size > 0);
   }
 
   /** Whether the actor takes new messages from that sender. Sends that are already waiting go through regardless. */
-  admits(owner: Owner | undefined): boolean {
+  admits(worker: WorkerActivity | undefined): boolean {
     const { callers, status } = this.#deps;
     const { phase } = this;
-    if (phase === Phase.Open || callers.dead) return callers.admits(owner);
-    const sender = owner ?? callers.current;
+    if (phase === Phase.Open || callers.dead) return callers.admits(worker);
+    const sender = worker ?? callers.current;
     if (phase !== Phase.Stopping || sender === undefined) return false;
     return status.get(sender.id.slot, ActorWord.Family) === status.get(this.id.slot, ActorWord.Family);
   }
 
-  placeOf(message: unknown): Place {
+  routingKeyOf(message: unknown): RoutingKey {
     const { key, lanes } = this.address as MailboxAddress;
-    if (key === undefined && lanes === undefined) return ONLY_PLACE;
+    if (key === undefined && lanes === undefined) return NO_ROUTING_KEY;
     const value = key === undefined ? 0 : this.#field(message, key);
     if (!isKey(value)) {
       const problem = `${show(this.name)} is keyed by ${show(key)}, which must be a string, number, bigint or boolean, not ${show(value)}`;
       throw new RingstageError("ERR_INVALID_MESSAGE", problem);
     }
     const lane = lanes && this.#field(message, lanes.by);
-    const place =
-      message instanceof RawRecord ? this.#rawPlace : { hash: 0, lane: undefined as string | undefined };
-    place.hash = hashOf(value);
-    place.lane = lanes && (isKey(lane) ? String(lane) : SHARED_LANE);
-    return place;
+    const routingKey =
+      message instanceof RawRecord ? this.#rawKey : { hash: 0, lane: undefined as string | undefined };
+    routingKey.hash = hashOf(value);
+    routingKey.lane = lanes && (isKey(lane) ? String(lane) : SHARED_LANE);
+    return routingKey;
   }
 
   /** A routing key that the next send will not overwrite. */
-  keepPlace(place: Place): Place {
-    return place === this.#rawPlace ? { ...place } : place;
+  keepRoutingKey(routingKey: RoutingKey): RoutingKey {
+    return routingKey === this.#rawKey ? { ...routingKey } : routingKey;
   }
 
   /** The lane of every message, unless the mailbox has a key or lanes. */
-  get onlyLane(): Lane | undefined {
+  get onlyLane(): LaneWriter | undefined {
     const { key, lanes } = this.address as MailboxAddress;
-    return key === undefined && lanes === undefined ? this.laneAt(ONLY_PLACE) : undefined;
+    return key === undefined && lanes === undefined ? this.laneAt(NO_ROUTING_KEY) : undefined;
   }
 
-  laneAt(place: Place): Lane {
+  laneAt(routingKey: RoutingKey): LaneWriter {
     this.refresh();
     const { layout, lanes } = this.address as MailboxAddress;
-    const partition = layout.partitions.length === 1 ? 0 : partitionOf(place.hash, layout.partitions.length);
-    if (place.lane === undefined) return this.#lane(partition, 0);
-    this.#table ??= new LaneTable(this.#deps, lanes, layout, (part, lane) => this.#lanes[part]?.[lane]);
-    return this.#lane(partition, this.#table.laneOf(place.lane, partition));
+    const partition =
+      layout.partitions.length === 1 ? 0 : partitionOf(routingKey.hash, layout.partitions.length);
+    if (routingKey.lane === undefined) return this.#lane(partition, 0);
+    this.#table ??= new LaneTable(this.#deps, lanes, layout, (send, lane) => this.#lanes[send]?.[lane]);
+    return this.#lane(partition, this.#table.laneOf(routingKey.lane, partition));
   }
 
   /** The lanes that `ready` checks: one for each partition or, with `lanes`, those that this thread has used. */
-  get current(): Lane[] {
+  get current(): LaneWriter[] {
     this.refresh();
     const { layout, lanes } = this.address as MailboxAddress;
     if (lanes === undefined) return layout.partitions.map((_, partition) => this.#lane(partition, 0));
-    return this.used.filter((lane) => !lane.retired && lane !== this.#annex);
+    return this.used.filter((lane) => !lane.replaced && lane !== this.#delayRing);
   }
 
   /** The writer for the delay ring, through which delayed messages reach the supervisor. */
-  get annex(): Lane {
-    this.#annex ??= this.#use(this.writerFor((this.address as MailboxAddress).annex, -1));
-    this.detoured = true;
-    return this.#annex;
+  get delayRing(): LaneWriter {
+    this.#delayRing ??= this.#use(this.writerFor((this.address as MailboxAddress).delayRing, -1));
+    this.usedSupervisor = true;
+    return this.#delayRing;
   }
 
   /** A new writer for one ring, to which no overflow policy applies. */
-  writerFor(ring: RingId, partition: number): Lane {
-    return new Lane(this.#deps, this, { ring, spill: undefined }, partition, "wait");
+  writerFor(ring: RingId, partition: number): LaneWriter {
+    return new LaneWriter(this.#deps, this, { ring, spill: undefined }, partition, "wait");
   }
 
-  #lane(partition: number, index: number): Lane {
+  #lane(partition: number, index: number): LaneWriter {
     const known = this.#lanes[partition]?.[index];
     if (known !== undefined) return known;
     const { layout, overflow } = this.address as MailboxAddress;
     this.#lanes[partition] ??= [];
     this.#lanes[partition][index] = this.#use(
-      new Lane(this.#deps, this, layout.partitions[partition][index], partition, overflow),
+      new LaneWriter(this.#deps, this, layout.partitions[partition][index], partition, overflow),
     );
     return this.#lanes[partition][index];
   }
 
-  #use(lane: Lane): Lane {
+  #use(lane: LaneWriter): LaneWriter {
     this.used.push(lane);
     return lane;
   }

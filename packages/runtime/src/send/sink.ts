@@ -17,8 +17,8 @@ import { Phase } from "#policy";
 import { assertMayBlock, type BlockDeps, block } from "./block.js";
 import type { Caller } from "./caller.js";
 import { Flush, type FlushDeps } from "./flush.js";
-import type { Lane } from "./lane.js";
-import type { Part } from "./pending-send.js";
+import type { LaneWriter } from "./lane-writer.js";
+import type { PendingSend } from "./pending-send.js";
 import type { Routes } from "./routes.js";
 import type { Target } from "./target.js";
 import { RecordStream, TellStream } from "./writable.js";
@@ -56,7 +56,7 @@ export class Sink {
       const result = this.#offer(message);
       if (result === undefined) return pace();
       const { waiting } = this.#deps;
-      return waiting.wait(this.#sender.owner, this.#target, waiting.keep(result), wait);
+      return waiting.wait(this.#sender.worker, this.#target, waiting.keep(result), wait);
     } catch (error) {
       this.#target.refused();
       return Promise.reject(error);
@@ -76,11 +76,11 @@ export class Sink {
 
   tellSync(message: unknown, options?: { timeoutMs?: number }): void {
     const deps = this.#deps;
-    let parts: Part[];
+    let sends: PendingSend[];
     let timeoutMs: number;
     try {
       timeoutMs = syncTimeout(options);
-      if (deps.seat === MAIN) {
+      if (deps.threadSlot === MAIN) {
         throw new RingstageError(
           "ERR_DEADLOCK",
           "tellSync would block the main thread, which supervises the rest; use tell or tryTell",
@@ -89,19 +89,19 @@ export class Sink {
       const result = this.#offer(message);
       if (result === undefined) return;
       assertMayBlock(deps, result);
-      parts = deps.waiting.keep(result);
+      sends = deps.waiting.keep(result);
     } catch (error) {
       this.#target.refused();
       throw error;
     }
-    block(deps, this.#sender.owner, this.#target, parts, timeoutMs);
+    block(deps, this.#sender.worker, this.#target, sends, timeoutMs);
   }
 
   async ready(wait: Wait = {}): Promise<void> {
     checkWait(wait);
     const target = this.#target;
     if (!target.admits(this.#sender)) throw target.closed();
-    const hasRoom = (lane: Lane): boolean => {
+    const hasRoom = (lane: LaneWriter): boolean => {
       const room = lane.overflow !== "wait" || target.needs?.(lane) === false || lane.room(0);
       if (room === Miss.Closed && lane.route === target.route && lane.route.phase !== Phase.Open)
         throw target.closed();
@@ -115,7 +115,7 @@ export class Sink {
     await within(clock, wait, `room at ${target.name}`, (signal) =>
       Promise.all(
         full.map((lane) =>
-          waiting.waitAt(this.#sender.owner, lane, { attempt: () => hasRoom(lane) }, signal),
+          waiting.waitAt(this.#sender.worker, lane, { tryNow: () => hasRoom(lane) }, signal),
         ),
       ),
     );
@@ -127,7 +127,7 @@ export class Sink {
       Promise.all(
         this.#target
           .routes(true)
-          .map((route) => new Flush(this.#deps, this.#sender.owner, signal).cover(route)),
+          .map((route) => new Flush(this.#deps, this.#sender.worker, signal).cover(route)),
       );
     const { clock } = this.#deps;
     try {
@@ -157,7 +157,7 @@ export class Sink {
   }
 
   /** Undefined if the message was accepted. Otherwise, the sends that have to wait. */
-  #offer(message: unknown): Part[] | undefined {
+  #offer(message: unknown): PendingSend[] | undefined {
     const result = this.#target.offer(this.#sender, message);
     if (result === "closed") throw this.#target.closed();
     return typeof result === "string" ? undefined : result;

@@ -50,7 +50,7 @@ export class SpareLanes {
     const { id } = this.rings[lane];
     const done = this.status.reassign(id, from, to);
     // A thread may have died between its CAS and its count, so a CAS that fails must correct our copy.
-    this.#note(lane, done ? to : this.status.fact(id, RingFact.NameHash));
+    this.#update(lane, done ? to : this.status.fact(id, RingFact.NameHash));
     if (done && this.status.countReassignment(this.rings[this.shared].id) === this.#changes)
       this.#changes = (this.#changes + 1) | 0;
     return done;
@@ -62,11 +62,11 @@ export class SpareLanes {
     if (changes === this.#changes) return false;
     this.#changes = changes;
     for (let lane = this.shared + 1; lane < this.rings.length; lane++)
-      this.#note(lane, this.status.nameHash(this.rings[lane].id));
+      this.#update(lane, this.status.nameHash(this.rings[lane].id));
     return true;
   }
 
-  #note(lane: number, word: number): void {
+  #update(lane: number, word: number): void {
     const before = this.#hashes[lane];
     const hash = (word & 1) === 1 ? word : 0;
     if (hash === before) return;

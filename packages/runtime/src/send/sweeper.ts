@@ -1,11 +1,11 @@
 import { realClock, type Timer } from "@ringstage/base";
-import type { Renters } from "#buffers";
+import type { RentQueue } from "#buffers";
 import type { Shared } from "#mailbox";
 import { inSlices } from "#schedule";
 import { AskTimeouts, type AskTimeoutsDeps } from "./ask-timeouts.js";
 import type { Asks } from "./asks.js";
 import type { Callers } from "./caller.js";
-import type { Waiting } from "./waiting.js";
+import type { SendWaiter } from "./send-waiter.js";
 import type { WaitingSends } from "./waiting-sends.js";
 
 export const SWEEP_MS = 250;
@@ -16,9 +16,9 @@ interface Deps extends AskTimeoutsDeps, Shared<"clock"> {
   readonly callers: Callers;
   readonly asks: Asks;
   readonly waiting: WaitingSends;
-  readonly renters: Renters;
+  readonly rentQueue: RentQueue;
   /** Reports this thread's part in a deadlock. */
-  readonly stalls: { report(): Promise<void>; reportBlocked(call: Waiting): void };
+  readonly stalls: { report(): Promise<void>; reportBlocked(call: SendWaiter): void };
 }
 
 /** One slow timer for all of a thread's waiting calls. It times out asks, and starts the checks for deadlocks. */
@@ -57,13 +57,13 @@ export class Sweeper {
   }
 
   readonly #sweep = async (): Promise<void> => {
-    const { asks, waiting, renters, callers, stalls } = this.deps;
+    const { asks, waiting, rentQueue, callers, stalls } = this.deps;
     for (const timer of this.#timers ?? []) timer.close();
     if (callers.dead) return;
     await this.sweepAsks();
     await stalls.report();
     this.#timers = undefined;
-    const calls = asks.size + waiting.all.size + renters.size;
+    const calls = asks.size + waiting.all.size + rentQueue.size;
     if (calls > 0) this.start(Math.max(SWEEP_MS, Math.floor(calls / CALLS_PER_MS)));
   };
 }

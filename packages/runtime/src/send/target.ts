@@ -1,9 +1,9 @@
 import type { RingstageError } from "@ringstage/base";
 import type { Id } from "#api";
 import type { Caller } from "./caller.js";
-import type { Part } from "./pending-send.js";
+import type { PendingSend } from "./pending-send.js";
 import type { Route } from "./route.js";
-import type { WaitingCall } from "./waiting.js";
+import type { WaitingCall } from "./send-waiter.js";
 
 /** What differs between sending to an actor and to a topic. */
 export interface Target extends WaitingCall {
@@ -12,7 +12,7 @@ export interface Target extends WaitingCall {
   /** Undefined for a topic. */
   readonly route?: Route;
   /** If there is no room, it returns the sends that would have to wait. Their payloads are valid until the next send. */
-  offer(sender: Caller, message: unknown): "ok" | "dropped" | "closed" | Part[];
+  offer(sender: Caller, message: unknown): "ok" | "dropped" | "closed" | PendingSend[];
   admits(sender: Caller): boolean;
   closed(): RingstageError;
   refused(): void;

@@ -2,11 +2,11 @@ import { inspect } from "node:util";
 import { RingstageError, randomId } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
 import type { Id, Subscription, SupervisorCalls, Topic } from "#api";
-import { letterHead, MAIN, Miss, Notice, Producer, type Shared, Tally, type TopicAddress } from "#mailbox";
+import { Counter, letterHead, MAIN, Miss, Notice, Producer, type Shared, type TopicAddress } from "#mailbox";
 import { Phase } from "#policy";
 import type { Caller } from "./caller.js";
-import type { Lane } from "./lane.js";
-import { type Part, partIn } from "./pending-send.js";
+import type { LaneWriter } from "./lane-writer.js";
+import { type PendingSend, pendingSend } from "./pending-send.js";
 import { subscriberId } from "./ref.js";
 import type { Route } from "./route.js";
 import { Sink, type SinkDeps } from "./sink.js";
@@ -14,7 +14,7 @@ import type { Target } from "./target.js";
 
 export interface TopicDeps
   extends SinkDeps,
-    Shared<"systemId" | "addresses" | "values" | "notes" | "tracer" | "post" | "log"> {
+    Shared<"systemId" | "addresses" | "values" | "metadata" | "tracer" | "inboxWriter" | "log"> {
   readonly supervisor: SupervisorCalls;
 }
 
@@ -61,37 +61,37 @@ class Fanout implements Target {
     return true;
   }
 
-  offer(sender: Caller, message: unknown): "ok" | "closed" | Part[] {
+  offer(sender: Caller, message: unknown): "ok" | "closed" | PendingSend[] {
     if (!this.admits(sender)) return "closed";
-    const parts: Part[] = [];
+    const sends: PendingSend[] = [];
     let value: Payload | undefined;
     let clear = true;
     const { values } = this.deps;
     for (const route of this.#routes) {
-      if (!route.admits(sender.owner)) continue;
-      const place = route.placeOf(message);
+      if (!route.admits(sender.worker)) continue;
+      const routingKey = route.routingKeyOf(message);
       if (route.format === values) value ??= route.encode(message, sender);
       const payload = route.format === values ? (value as Payload) : route.encode(message);
-      const lane = route.laneAt(place);
-      parts.push(partIn(lane, place, payload));
-      clear &&= lane.clear() && !lane.retired;
+      const lane = route.laneAt(routingKey);
+      sends.push(pendingSend(lane, routingKey, payload));
+      clear &&= lane.clear() && !lane.replaced;
     }
     // A bad message is refused whether or not anyone is listening.
-    if (parts.length === 0) values.encode(message, sender);
-    if (!this.#mayGoOn(parts.length, this.#routes.size)) return "closed";
-    const result = clear ? Producer.sendToAll(parts) : Miss.Full;
+    if (sends.length === 0) values.encode(message, sender);
+    if (!this.#mayGoOn(sends.length, this.#routes.size)) return "closed";
+    const result = clear ? Producer.sendToAll(sends) : Miss.Full;
     if (result === true) return "ok";
-    return parts.some(({ lane }) => lane.outdated) ? this.offer(sender, message) : parts;
+    return sends.some(({ lane }) => lane.outdated) ? this.offer(sender, message) : sends;
   }
 
   /** A subscriber that was stopped while the publish waited gets a dead letter in place of its copy. */
-  attempt(parts: readonly Part[]): boolean {
-    const owed = parts.filter(({ link }) => link !== undefined);
+  tryNow(sends: readonly PendingSend[]): boolean {
+    const owed = sends.filter(({ node }) => node !== undefined);
     const open = owed.filter(({ lane }) => isOpen(lane));
     if (!this.#mayGoOn(open.length, owed.length)) throw this.closed();
     // A mailbox that has closed just now wakes its lanes, and is found closed at the next attempt.
     if (Producer.sendToAll(open) !== true) return false;
-    if (open.length < owed.length) for (const part of owed) if (!open.includes(part)) this.#deadLetter(part);
+    if (open.length < owed.length) for (const send of owed) if (!open.includes(send)) this.#deadLetter(send);
     return true;
   }
 
@@ -100,15 +100,15 @@ class Fanout implements Target {
     return reached === subscribers || (reached > 0 && !this.deps.status.closing);
   }
 
-  #deadLetter({ lane: { route }, payload }: Part): void {
-    const { systemId, origin, seat, notes, status, post, log } = this.deps;
+  #deadLetter({ lane: { route }, payload }: PendingSend): void {
+    const { systemId, senderId, threadSlot, metadata, status, inboxWriter, log } = this.deps;
     const to = { id: route.id, name: route.name, schema: route.address?.schema };
     const id = `${systemId}-${route.id.generation}-late-${randomId()}`;
-    const letter = new Pair(payload, notes.encode(letterHead({ id, to, origin, reason: "stopped" })));
-    route.detoured = true;
-    status.addLetters(seat, 1, letter.length * 4);
-    if (post.send(MAIN, Notice.Letter, origin, letter)) return;
-    status.addLetters(seat, -1, -letter.length * 4);
+    const letter = new Pair(payload, metadata.encode(letterHead({ id, to, senderId, reason: "stopped" })));
+    route.usedSupervisor = true;
+    status.addLetters(threadSlot, 1, letter.length * 4);
+    if (inboxWriter.send(MAIN, Notice.Letter, senderId, letter)) return;
+    status.addLetters(threadSlot, -1, -letter.length * 4);
     log().error(
       { actor: route.name },
       "shared memory is spent, so a stopped subscriber's copy has no dead letter",
@@ -116,13 +116,13 @@ class Fanout implements Target {
   }
 
   /** False for a subscriber that has unsubscribed. One that has stopped still needs its dead letter. */
-  needs(lane: Lane): boolean {
+  needs(lane: LaneWriter): boolean {
     this.#refresh();
     return this.#routes.has(lane.route) || lane.route.phase >= Phase.Closed;
   }
 
   admits(sender: Caller): boolean {
-    return this.#refresh() && this.deps.callers.admits(sender.owner);
+    return this.#refresh() && this.deps.callers.admits(sender.worker);
   }
 
   closed(): RingstageError {
@@ -147,14 +147,14 @@ class Fanout implements Target {
 }
 
 /** A closed ring counts as open if a scale has replaced it, but not once the actor has stopped. */
-function isOpen(lane: Lane): boolean {
+function isOpen(lane: LaneWriter): boolean {
   const { phase } = lane.route;
   return phase === Phase.Open || (phase !== Phase.Stopped && (lane.outdated || lane.look()));
 }
 
-function mattersToFlush({ used, meter, detoured }: Route): boolean {
-  const unsettled = detoured || used.some((lane) => !lane.isSettledUpTo(lane.mark()));
-  return unsettled || (!meter.superseded && meter.total(Tally.Dead) > 0);
+function mattersToFlush({ used, meter, usedSupervisor }: Route): boolean {
+  const unsettled = usedSupervisor || used.some((lane) => !lane.isSettledUpTo(lane.checkpoint()));
+  return unsettled || (!meter.superseded && meter.total(Counter.Dead) > 0);
 }
 
 export class TopicRef extends Sink implements Topic<unknown> {

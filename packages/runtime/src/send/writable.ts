@@ -2,8 +2,8 @@ import { Writable } from "node:stream";
 import { DONE, invalidOption, pace, RingstageError, slice, type Wait } from "@ringstage/base";
 import { codecFor, RawRecord } from "@ringstage/queue/codec";
 import type { Caller } from "./caller.js";
-import type { Lane } from "./lane.js";
-import type { Part } from "./pending-send.js";
+import type { LaneWriter } from "./lane-writer.js";
+import type { PendingSend } from "./pending-send.js";
 import type { Target } from "./target.js";
 import type { WaitingSends } from "./waiting-sends.js";
 
@@ -106,7 +106,7 @@ export class RecordStream extends TellStream {
   }
 
   /** Sends records until the bytes or the time slice end. If one is not accepted, it returns why. */
-  #offerMany(end: number): Part[] | "closed" | undefined {
+  #offerMany(end: number): PendingSend[] | "closed" | undefined {
     const record = this.#record;
     const target = this.#target;
     let lane = target.admits(this.#sender) ? target.route?.onlyLane : undefined;
@@ -122,10 +122,10 @@ export class RecordStream extends TellStream {
     return undefined;
   }
 
-  async #waitForRun(lane: Lane): Promise<void> {
+  async #waitForRun(lane: LaneWriter): Promise<void> {
     const goal = lane.taken + Math.min(RUN, lane.queued >> 1);
-    const attempt = (): boolean => lane.hasTaken(goal);
-    if (!attempt())
-      await this.#waiting.waitAt(this.#sender.owner, lane, { watches: true, attempt }, this.wait.signal);
+    const tryNow = (): boolean => lane.hasTaken(goal);
+    if (!tryNow())
+      await this.#waiting.waitAt(this.#sender.worker, lane, { watches: true, tryNow }, this.wait.signal);
   }
 }

@@ -1,24 +1,24 @@
-import { Heap, type Link, List, type Ranked, slice, type Timer } from "@ringstage/base";
+import { Heap, List, type ListNode, type Ranked, slice, type Timer } from "@ringstage/base";
 import { compact } from "@ringstage/queue/memory";
 import { type Extras, RingCount } from "#mailbox";
-import type { Lane, Place } from "#send";
-import { Custodian, type StrandReason, type Ward } from "./custodian.js";
+import type { LaneWriter, RoutingKey } from "#send";
+import { type DeferredMessage, Forwarder, type StopReason } from "./forwarder.js";
 
 /** Its rank is the time when it is due. */
-interface Delayed extends Ward, Ranked {
+interface Delayed extends DeferredMessage, Ranked {
   readonly number: number;
-  readonly place: Place;
-  link?: Link<Delayed>;
+  readonly routingKey: RoutingKey;
+  node?: ListNode<Delayed>;
 }
 
 /** Keeps an actor's delayed messages until they are due. However many there are, it has one timer. */
-export class Delays extends Custodian {
+export class Delays extends Forwarder {
   protected hasRoom = true;
   readonly #pending = new Heap<Delayed>();
   /** The messages that are due, and wait for room. */
-  readonly #due = new Map<Lane, List<Delayed>>();
+  readonly #due = new Map<LaneWriter, List<Delayed>>();
   /** All the messages, by sender id, in the order that they came. */
-  readonly #byOrigin = new Map<number, List<Delayed>>();
+  readonly #bySenderId = new Map<number, List<Delayed>>();
   #numbered = 0;
   #timer: Timer | undefined;
   #timerFor = Infinity;
@@ -26,22 +26,23 @@ export class Delays extends Custodian {
   #latest = 0;
 
   /** Dead-letters those that would not be due before a stop's deadline. */
-  expire(deadline: number, reason: StrandReason): void {
+  expire(deadline: number, reason: StopReason): void {
     if (this.#latest <= deadline) return;
     this.#latest = deadline;
-    for (const ward of this.#pending.items
+    for (const message of this.#pending.items
       .filter(({ rank }) => rank > deadline)
       .sort((a, b) => a.number - b.number)) {
-      this.#pending.remove(ward);
-      this.#bury(ward, reason);
+      this.#pending.remove(message);
+      this.#deadLetter(message, reason);
     }
     this.checkFlushes();
     this.#setTimer();
   }
 
-  async strand(reason: StrandReason): Promise<void> {
+  async deadLetterAll(reason: StopReason): Promise<void> {
     this.hasRoom = false;
-    for (const waiting of this.#due.values()) for (const ward of waiting) this.#bury(ward, reason);
+    for (const waiting of this.#due.values())
+      for (const message of waiting) this.#deadLetter(message, reason);
     this.#due.clear();
     this.expire(-1, reason);
     this.checkFlushes();
@@ -49,24 +50,24 @@ export class Delays extends Custodian {
 
   protected keep(record: number): void {
     const extras = this.deps.records.extrasOf(record) as Required<Extras>;
-    const { due, place } = extras;
-    const origin = this.deps.records.senderOf(record);
+    const { due, routingKey } = extras;
+    const senderId = this.deps.records.senderOf(record);
     const payload = compact(this.payloadOf(record, extras));
-    const ward: Delayed = {
-      origin,
+    const message: Delayed = {
+      senderId,
       payload,
       stamp: due | 0,
       id: extras.id,
       rank: due,
       heapIndex: -1,
       number: this.#numbered++,
-      place,
+      routingKey,
     };
-    if (!this.#byOrigin.has(origin)) this.#byOrigin.set(origin, new List());
-    ward.link = this.#byOrigin.get(origin)?.push(ward);
-    this.#pending.push(ward);
+    if (!this.#bySenderId.has(senderId)) this.#bySenderId.set(senderId, new List());
+    message.node = this.#bySenderId.get(senderId)?.push(message);
+    this.#pending.push(message);
     this.#latest = Math.max(this.#latest, due);
-    this.deps.ringCounts.add(this.ring.id, RingCount.HeldBytes, payload.length * 4);
+    this.deps.ringCounts.add(this.ring.id, RingCount.DelayedBytes, payload.length * 4);
   }
 
   protected release(): boolean {
@@ -83,8 +84,12 @@ export class Delays extends Custodian {
     this.route.refresh();
     for (const [lane, waiting] of this.#due) {
       // A scale has replaced the lane. The map's iterator will come to the new ones.
-      while (lane.retired && waiting.size > 0) this.#enqueue(waiting.shift() as Delayed);
-      for (let ward = waiting.first; ward !== undefined && this.forward(lane, ward); ward = waiting.first) {
+      while (lane.replaced && waiting.size > 0) this.#enqueue(waiting.shift() as Delayed);
+      for (
+        let message = waiting.first;
+        message !== undefined && this.forward(lane, message);
+        message = waiting.first
+      ) {
         this.#forget(waiting.shift() as Delayed);
         worked = true;
       }
@@ -94,34 +99,34 @@ export class Delays extends Custodian {
     return worked;
   }
 
-  protected blockedAt(): Iterable<Lane> {
+  protected blockedAt(): Iterable<LaneWriter> {
     return this.#due.keys();
   }
 
-  protected markOf(): number {
+  protected checkpoint(): number {
     return this.#numbered;
   }
 
-  protected hasReleased(origin: number, mark: number): boolean {
-    return (this.#byOrigin.get(origin)?.first?.number ?? mark) >= mark;
+  protected hasReleased(senderId: number, checkpoint: number): boolean {
+    return (this.#bySenderId.get(senderId)?.first?.number ?? checkpoint) >= checkpoint;
   }
 
-  #enqueue(ward: Delayed): void {
-    const lane = this.route.laneAt(ward.place);
+  #enqueue(message: Delayed): void {
+    const lane = this.route.laneAt(message.routingKey);
     if (!this.#due.has(lane)) this.#due.set(lane, new List());
-    this.#due.get(lane)?.push(ward);
+    this.#due.get(lane)?.push(message);
   }
 
-  #bury(ward: Delayed, reason: StrandReason): void {
-    this.bury(ward, reason, ward.rank);
-    this.#forget(ward);
+  #deadLetter(message: Delayed, reason: StopReason): void {
+    this.deadLetter(message, reason, message.rank);
+    this.#forget(message);
   }
 
-  #forget({ origin, link, payload }: Delayed): void {
-    const list = this.#byOrigin.get(origin) as List<Delayed>;
-    list.remove(link as Link<Delayed>);
-    if (list.size === 0) this.#byOrigin.delete(origin);
-    this.deps.ringCounts.add(this.ring.id, RingCount.HeldBytes, -payload.length * 4);
+  #forget({ senderId, node, payload }: Delayed): void {
+    const list = this.#bySenderId.get(senderId) as List<Delayed>;
+    list.remove(node as ListNode<Delayed>);
+    if (list.size === 0) this.#bySenderId.delete(senderId);
+    this.deps.ringCounts.add(this.ring.id, RingCount.DelayedBytes, -payload.length * 4);
   }
 
   #setTimer(): void {

@@ -1,7 +1,7 @@
 import { type Clock, List, slice, type Timer } from "@ringstage/base";
 import type { Workload } from "#policy";
-import type { Channel } from "./channel.js";
 import { Retrier } from "./retrier.js";
+import type { StreamState } from "./stream-state.js";
 
 /** Acknowledgements gather for this long, or until they come to a tenth of the cache. */
 const GATHER_MS = 2;
@@ -31,11 +31,11 @@ export class Acknowledger {
   #closed = false;
 
   constructor(
-    readonly channel: Channel,
-    readonly moved: () => void,
+    readonly state: StreamState,
+    readonly onProgress: () => void,
   ) {
-    this.#clock = channel.clock;
-    this.#retrier = new Retrier(channel, () => this.#work());
+    this.#clock = state.clock;
+    this.#retrier = new Retrier(state, () => this.#work());
   }
 
   get idle(): boolean {
@@ -44,7 +44,7 @@ export class Acknowledger {
 
   /** A message has two steps to finish: it is handled, and then the source is told. */
   get workload(): Workload {
-    const { cache, unacked } = this.channel;
+    const { cache, unacked } = this.state;
     const unfinished = cache.next - this.handled + unacked;
     return { finished: (cache.next - 1) * 2 - unfinished, unfinished };
   }
@@ -54,7 +54,7 @@ export class Acknowledger {
     if (this.#closed) return;
     this.#leases = this.#clock.after(leaseMs / 4, () => {
       this.#extendTo = before;
-      this.keepLeases(leaseMs, this.channel.cache.next);
+      this.keepLeases(leaseMs, this.state.cache.next);
       this.#work();
     });
     this.#leases.unref();
@@ -63,7 +63,7 @@ export class Acknowledger {
   advance(handled: number): void {
     if (handled <= this.handled || this.#closed) return;
     this.handled = handled;
-    if ((handled - this.upTo) * 10 >= this.channel.cache.maxCount) this.#collect();
+    if ((handled - this.upTo) * 10 >= this.state.cache.maxCount) this.#collect();
     else this.#gathering ??= this.#clock.soon(GATHER_MS, this.#collect);
   }
 
@@ -72,14 +72,14 @@ export class Acknowledger {
     if (token < this.upTo) return;
     const letter = { token };
     this.#syncing.add(letter);
-    if (saved === undefined || !(await saved)) this.channel.unsafe.add(token);
+    if (saved === undefined || !(await saved)) this.state.unsafe.add(token);
     this.#syncing.delete(letter);
     if (saved !== undefined && !this.#closed) this.#gathering ??= this.#clock.soon(0, this.#collect);
   }
 
   /** Queues what has been handled, and then all the rest, to be handed back at once. */
   handBackRest(): void {
-    const { cache } = this.channel;
+    const { cache } = this.state;
     this.#collect();
     this.#enqueue("unhandled", cache.next);
     this.#work();
@@ -91,11 +91,11 @@ export class Acknowledger {
     this.#gathering?.close();
     this.#leases?.close();
     this.#retrier.reset();
-    this.channel.counts.abandoned += this.channel.unacked;
+    this.state.counts.abandoned += this.state.unacked;
   }
 
   readonly #collect = (): void => {
-    const { unsafe, letters } = this.channel;
+    const { unsafe, letters } = this.state;
     this.#gathering?.close();
     this.#gathering = undefined;
     // A dead letter is sent before its message is settled, and we must not mistake that message for a success.
@@ -112,12 +112,12 @@ export class Acknowledger {
     }
     this.#enqueue("ack", known);
     this.#work();
-    this.moved();
+    this.onProgress();
   };
 
   #enqueue(how: Return["how"], to: number): void {
     if (to <= this.upTo) return;
-    this.#queue.push({ how, receipts: this.channel.cache.takeReceipts(this.upTo, to) });
+    this.#queue.push({ how, receipts: this.state.cache.takeReceipts(this.upTo, to) });
     this.upTo = to;
   }
 
@@ -133,7 +133,7 @@ export class Acknowledger {
       if (slice.step()) await slice.next;
     }
     this.#busy = false;
-    this.moved();
+    this.onProgress();
   }
 
   /** Merges what has queued up behind the first, so that a slow source is given more at a time. */
@@ -153,11 +153,10 @@ export class Acknowledger {
   }
 
   async #send(entry: Return): Promise<void> {
-    const { channel } = this;
-    const { source, counts } = channel;
+    const { state } = this;
+    const { source, counts } = state;
     const receipts = [...entry.receipts];
-    const delayMs = (deliveries: number): number =>
-      entry.how === "retry" ? channel.backoffMs(deliveries) : 0;
+    const delayMs = (deliveries: number): number => (entry.how === "retry" ? state.backoffMs(deliveries) : 0);
     let failed = entry.receipts;
     try {
       const result = await (entry.how === "ack"
@@ -165,29 +164,29 @@ export class Acknowledger {
         : source.release?.(receipts, delayMs));
       failed = Array.isArray(result) ? result : [];
     } catch (error) {
-      channel.report(error, "cannot acknowledge");
+      state.report(error, "cannot acknowledge");
     }
     if (this.#closed) return;
     counts[entry.how === "ack" ? "acked" : "handedBack"] += entry.receipts.length - failed.length;
-    channel.failures.acks += failed.length;
+    state.failures.acks += failed.length;
     entry.receipts = failed;
     if (failed.length === 0 || !this.#retrier.retryLater()) {
       counts.abandoned += failed.length;
       this.#retrier.reset();
       this.#queue.shift();
     }
-    this.moved();
+    this.onProgress();
   }
 
   async #extend(to: number): Promise<void> {
-    const { source, cache, failures } = this.channel;
+    const { source, cache, failures } = this.state;
     this.#extendTo = undefined;
-    const held = [...this.#queue].flatMap(({ receipts }) => receipts);
+    const queued = [...this.#queue].flatMap(({ receipts }) => receipts);
     try {
-      await source.extend?.([...held, ...cache.receipts(this.upTo, to)]);
+      await source.extend?.([...queued, ...cache.receipts(this.upTo, to)]);
     } catch (error) {
       failures.extensions++;
-      this.channel.report(error, "cannot extend leases");
+      this.state.report(error, "cannot extend leases");
     }
   }
 }

@@ -1,5 +1,5 @@
 import type { Clock, Timer } from "@ringstage/base";
-import { aligned, type Payload, Stretch, View } from "@ringstage/queue/memory";
+import { aligned, type Payload, View, WordSlice } from "@ringstage/queue/memory";
 import type { StreamSettings } from "#api";
 
 const BUCKETS = 10;
@@ -101,11 +101,11 @@ export class Cache {
   }
 
   /** Undefined for a gap. It is good until the next `add`. */
-  messageAt(token: number): { view: View; payload: Stretch } | undefined {
+  messageAt(token: number): { view: View; payload: WordSlice } | undefined {
     const { view, starts, first } = this.#bucketOf(token);
     const start = starts[token - first];
     const length = starts[token - first + 1] - start;
-    return length === 0 ? undefined : { view, payload: new Stretch(view.words, start, length) };
+    return length === 0 ? undefined : { view, payload: new WordSlice(view.words, start, length) };
   }
 
   receipts(from: number, to: number): unknown[] {

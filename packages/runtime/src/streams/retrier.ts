@@ -1,5 +1,5 @@
 import type { Timer } from "@ringstage/base";
-import type { Channel } from "./channel.js";
+import type { StreamState } from "./stream-state.js";
 
 /** Paces the tries at one thing that keeps failing, for up to `maxDeliveryMs`. */
 export class Retrier {
@@ -8,7 +8,7 @@ export class Retrier {
   #timer: Timer | undefined;
 
   constructor(
-    readonly channel: Channel,
+    readonly state: StreamState,
     readonly tryAgain: () => void,
   ) {}
 
@@ -22,11 +22,11 @@ export class Retrier {
 
   /** False if its time is up. */
   retryLater(): boolean {
-    const { clock, settings } = this.channel;
+    const { clock, settings } = this.state;
     if (this.#failures++ === 0) this.#since = clock.now();
     const left = this.#since + settings.maxDeliveryMs - clock.now();
     if (left <= 0) return false;
-    this.#timer = clock.after(Math.ceil(Math.min(left, this.channel.backoffMs(this.#failures))), () => {
+    this.#timer = clock.after(Math.ceil(Math.min(left, this.state.backoffMs(this.#failures))), () => {
       this.#timer = undefined;
       this.tryAgain();
     });

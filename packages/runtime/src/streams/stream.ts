@@ -1,4 +1,4 @@
-import { deferred, invalidOption, MAX_MS, RingstageError, show } from "@ringstage/base";
+import { invalidOption, MAX_MS, RingstageError, show, withResolvers } from "@ringstage/base";
 import {
   deadlineMs,
   type Source,
@@ -12,19 +12,21 @@ import {
   subscribeRule,
 } from "#api";
 import { Phase, type Workload } from "#policy";
-import { Deadline } from "#schedule";
+import { StopDeadline } from "#schedule";
 import { subscriberId } from "#send";
 import type { ThreadParts } from "#thread";
 import { Acknowledger } from "./acknowledger.js";
-import { Agent } from "./agent.js";
-import { Channel, type ChannelDeps } from "./channel.js";
-import { Cursor, type CursorDeps } from "./cursor.js";
-import { PressureGauge } from "./gauge.js";
+import { Fetcher } from "./fetcher.js";
+import { PressureMonitor } from "./pressure-monitor.js";
+import { StreamState, type StreamStateDeps } from "./stream-state.js";
+import { StreamSubscriber, type StreamSubscriberDeps } from "./subscriber.js";
 
 /** Past a stop's deadline, the source still gets this long to take back what is unfinished, and to close. */
 const GRACE_MS = 2000;
 
-export type StreamDeps = ChannelDeps & CursorDeps & ThreadParts<"status" | "routes" | "changes">;
+export type StreamDeps = StreamStateDeps &
+  StreamSubscriberDeps &
+  ThreadParts<"status" | "routes" | "changes">;
 
 export interface StreamEvents {
   pressure(underPressure: boolean): void;
@@ -37,46 +39,46 @@ export class CachedStream implements Stream<unknown> {
   readonly name: string;
   readonly finished: Promise<StreamStats>;
   readonly #deps: StreamDeps;
-  readonly #channel: Channel;
+  readonly #state: StreamState;
   readonly #events: StreamEvents;
-  readonly #agent: Agent;
+  readonly #fetcher: Fetcher;
   readonly #acknowledger: Acknowledger;
-  readonly #gauge: PressureGauge;
-  readonly #cursors = new Set<Cursor>();
-  readonly #finished = deferred<StreamStats>();
-  #state: StreamStats["state"] = "new";
+  readonly #pressure: PressureMonitor;
+  readonly #subscribers = new Set<StreamSubscriber>();
+  readonly #finished = withResolvers<StreamStats>();
+  #phase: StreamStats["state"] = "new";
   #opening: Promise<void> | undefined;
   #pulling: Promise<void> | undefined;
   #failure: Error | undefined;
   #stopping: Promise<StreamStats> | undefined;
-  readonly #deadline: Deadline;
+  readonly #deadline: StopDeadline;
   /** The source has no more to give. */
   #ended = false;
-  #buriedRest = false;
+  #deadLetteredRest = false;
 
   constructor(
     deps: StreamDeps,
     name: string,
-    origin: number,
+    senderId: number,
     source: Source<unknown>,
     settings: StreamSettings,
 
     events: StreamEvents,
   ) {
-    const channel = new Channel(deps, name, origin, source, settings, this.#moved);
+    const state = new StreamState(deps, name, senderId, source, settings, this.#onProgress);
     this.#deps = deps;
     this.name = name;
     this.finished = this.#finished.promise;
     // The failure is logged, and nobody has to be waiting for it.
     this.finished.catch(() => {});
-    this.#channel = channel;
+    this.#state = state;
     this.#events = events;
-    this.#deadline = new Deadline(deps, () => [this.#acknowledger]);
-    this.#agent = new Agent(channel, this.#mayPull, this.#pulled);
-    this.#acknowledger = new Acknowledger(channel, this.#moved);
-    this.#gauge = new PressureGauge(channel, this.#lags, (pressed) => {
-      events.pressure(pressed);
-      this.#agent.wake();
+    this.#deadline = new StopDeadline(deps, () => [this.#acknowledger]);
+    this.#fetcher = new Fetcher(state, this.#mayPull, this.#pulled);
+    this.#acknowledger = new Acknowledger(state, this.#onProgress);
+    this.#pressure = new PressureMonitor(state, this.#lags, (underPressure) => {
+      events.pressure(underPressure);
+      this.#fetcher.wake();
     });
   }
 
@@ -86,8 +88,8 @@ export class CachedStream implements Stream<unknown> {
   }
 
   /** Takes what the source gave after the stream had stopped. */
-  static disown(stream: CachedStream, items: readonly SourceItem<unknown, unknown>[]): void {
-    stream.#agent.disown(items);
+  static handBack(stream: CachedStream, items: readonly SourceItem<unknown, unknown>[]): void {
+    stream.#fetcher.handBack(items);
   }
 
   static workOf(stream: CachedStream): { readonly workload: Workload } {
@@ -100,20 +102,20 @@ export class CachedStream implements Stream<unknown> {
   }
 
   async subscribe(
-    subscriber: unknown,
+    ref: unknown,
     options: Parameters<Stream<unknown>["subscribe"]>[1] = {},
   ): Promise<StreamSubscription> {
-    const { cache } = this.#channel;
+    const { cache } = this.#state;
     const { routes } = this.#deps;
     subscribeRule(options, "options");
     this.#assertOpen();
-    const route = routes.to(subscriberId(routes, subscriber));
+    const route = routes.to(subscriberId(routes, ref));
     if (route.phase !== Phase.Open) throw route.closed();
     if (route.address?.overflow === "drop-oldest")
       throw invalidOption(
         `${show(route.name)} could drop what a stream has sent it; give it another overflow policy`,
       );
-    if ([...this.#cursors].some((cursor) => cursor.route === route && !cursor.leaving))
+    if ([...this.#subscribers].some((subscriber) => subscriber.route === route && !subscriber.leaving))
       throw invalidOption(`${show(route.name)} is subscribed already; unsubscribe it first`);
     const { from = this.#acknowledger.handled } = options;
     const token = from === "oldest" ? cache.oldest : from === "latest" ? cache.next : from;
@@ -123,20 +125,23 @@ export class CachedStream implements Stream<unknown> {
         `Token ${token} ${why}; start from ${cache.oldest} to ${cache.next}, or keep more with cache.messages and cache.minTimeMs`,
       );
     }
-    if (token > this.#acknowledger.handled && ![...this.#cursors].some((cursor) => !cursor.closed)) {
+    if (
+      token > this.#acknowledger.handled &&
+      ![...this.#subscribers].some((subscriber) => !subscriber.closed)
+    ) {
       throw invalidOption(
         `No other subscriber would handle the messages from token ${this.#acknowledger.handled}; leave out \`from\`, so that this one does`,
       );
     }
-    const cursor = new Cursor(this.#deps, this.#channel, route, token, this.#moved);
-    this.#cursors.add(cursor);
-    cursor.wake();
-    this.#moved();
+    const subscriber = new StreamSubscriber(this.#deps, this.#state, route, token, this.#onProgress);
+    this.#subscribers.add(subscriber);
+    subscriber.wake();
+    this.#onProgress();
     return {
       get token() {
-        return cursor.handled;
+        return subscriber.handled;
       },
-      unsubscribe: async () => cursor.leave(),
+      unsubscribe: async () => subscriber.leave(),
     };
   }
 
@@ -150,23 +155,23 @@ export class CachedStream implements Stream<unknown> {
   }
 
   stats(): StreamStats {
-    const { cache, counts, failures, lastError, unacked } = this.#channel;
+    const { cache, counts, failures, lastError, unacked } = this.#state;
     const { oldest, next, bytes } = cache;
-    const subscribers = [...this.#cursors].map(({ route, handled }) => [
+    const entries = [...this.#subscribers].map(({ route, handled }) => [
       route.name,
       { token: handled, lag: next - handled },
     ]);
     return {
-      state: this.#state,
+      state: this.#phase,
       pulled: next - 1,
       ...counts,
       unacked,
       failures: { ...failures },
       lastError,
-      underPressure: this.#gauge.pressed,
+      underPressure: this.#pressure.underPressure,
       pressure: Math.max(0, ...this.#lags()),
       cache: { oldest, next, bytes },
-      subscribers: Object.fromEntries(subscribers),
+      subscribers: Object.fromEntries(entries),
     };
   }
 
@@ -177,7 +182,7 @@ export class CachedStream implements Stream<unknown> {
     return this.#stopping;
   }
 
-  static stopBy(stream: CachedStream, deadline: Deadline): Promise<StreamStats> {
+  static stopBy(stream: CachedStream, deadline: StopDeadline): Promise<StreamStats> {
     stream.#deadline.follow(deadline);
     stream.#stopping ??= stream.#stop();
     return stream.#stopping;
@@ -187,81 +192,83 @@ export class CachedStream implements Stream<unknown> {
     if (this.#stopping !== undefined)
       throw new RingstageError(
         "ERR_CLOSED",
-        `The stream ${show(this.name)} is ${this.#state}; make a new one`,
+        `The stream ${show(this.name)} is ${this.#phase}; make a new one`,
       );
   }
 
   async #open(): Promise<void> {
-    const channel = this.#channel;
-    const { source, cache, settings } = channel;
+    const state = this.#state;
+    const { source, cache, settings } = state;
     const context: SourceContext = {
-      report: (error) => channel.report(error, "the source has a problem"),
-      sleep: (ms) => this.#agent.sleep(ms),
+      report: (error) => state.report(error, "the source has a problem"),
+      sleep: (ms) => this.#fetcher.sleep(ms),
     };
     const { leaseMs, maxUnacked = Infinity }: SourceLimits = (await source.open?.(context)) ?? {};
-    if (channel.over) return source.close?.();
+    if (state.over) return source.close?.();
     if (!settings.sized) cache.maxCount = Math.max(10, Math.min(cache.maxCount, maxUnacked));
     if (leaseMs !== undefined && leaseMs > 0) this.#acknowledger.keepLeases(Math.min(leaseMs, MAX_MS));
-    if (this.#state === "new") this.#state = "running";
-    this.#pulling = this.#agent.run().catch((error) => {
+    if (this.#phase === "new") this.#phase = "running";
+    this.#pulling = this.#fetcher.run().catch((error) => {
       this.#failure = error;
     });
     this.#pulling.then(() => {
       this.#ended = true;
-      this.#moved();
+      this.#onProgress();
     });
   }
 
   readonly #lags = (): number[] =>
-    [...this.#cursors].map(({ handled }) => this.#channel.cache.lagOf(handled));
+    [...this.#subscribers].map(({ handled }) => this.#state.cache.lagOf(handled));
 
   readonly #mayPull = (): boolean => {
-    this.#gauge.sample();
-    return !this.#gauge.pressed && [...this.#cursors].some((cursor) => !cursor.closed);
+    this.#pressure.sample();
+    return !this.#pressure.underPressure && [...this.#subscribers].some((subscriber) => !subscriber.closed);
   };
 
   readonly #pulled = (): void => {
-    for (const cursor of this.#cursors) cursor.wake();
+    for (const subscriber of this.#subscribers) subscriber.wake();
   };
 
-  readonly #moved = (): void => {
-    const { cache } = this.#channel;
+  readonly #onProgress = (): void => {
+    const { cache } = this.#state;
     const acknowledger = this.#acknowledger;
-    if (this.#state === "stopped") return;
-    if (this.#state === "stopping") this.#deps.changes.notify();
+    if (this.#phase === "stopped") return;
+    if (this.#phase === "stopping") this.#deps.changes.notify();
     // With no subscriber left, nothing more counts as handled.
-    const slowest = Math.min(...[...this.#cursors].map(({ handled }) => handled));
+    const slowest = Math.min(...[...this.#subscribers].map(({ handled }) => handled));
     if (slowest !== Infinity) acknowledger.advance(slowest);
-    const gone = [...this.#cursors].filter((cursor) => cursor.gone && this.#cursors.delete(cursor));
+    const gone = [...this.#subscribers].filter(
+      (subscriber) => subscriber.gone && this.#subscribers.delete(subscriber),
+    );
     if (gone.length > 0) {
-      this.#disownSkipped(gone[0].route.name);
-      this.#moved();
+      this.#handBackSkipped(gone[0].route.name);
+      this.#onProgress();
     } else cache.pass(Math.min(slowest, acknowledger.upTo));
     if (this.#ended && acknowledger.handled === cache.next) this.#stopping ??= this.#stop();
-    if (this.#gauge.pressed) this.#gauge.sample();
-    this.#agent.wake();
+    if (this.#pressure.underPressure) this.#pressure.sample();
+    this.#fetcher.wake();
   };
 
   /** The subscribers that remain may all have started after messages that one which has gone never handled. */
-  #disownSkipped(name: string): void {
-    const channel = this.#channel;
-    const covered = Math.min(...[...this.#cursors].map(({ from }) => from));
-    if (covered === Infinity || this.#buriedRest) return;
+  #handBackSkipped(name: string): void {
+    const state = this.#state;
+    const covered = Math.min(...[...this.#subscribers].map(({ from }) => from));
+    if (covered === Infinity || this.#deadLetteredRest) return;
     const { handled } = this.#acknowledger;
-    if (channel.source.release === undefined) this.#bury(handled, covered, name);
-    else for (let token = handled; token < covered; token++) channel.unsafe.add(token);
+    if (state.source.release === undefined) this.#deadLetter(handled, covered, name);
+    else for (let token = handled; token < covered; token++) state.unsafe.add(token);
   }
 
   async #stop(): Promise<StreamStats> {
-    const channel = this.#channel;
-    const { cache, source } = channel;
+    const state = this.#state;
+    const { cache, source } = state;
     const { changes } = this.#deps;
     const { timeLeft } = this.#deadline;
     const withGrace = (graceMs: number) => (): number => timeLeft() + graceMs;
-    this.#state = "stopping";
-    this.#agent.stop();
+    this.#phase = "stopping";
+    this.#fetcher.stop();
     const allHandled = (): boolean =>
-      [...this.#cursors].every((cursor) => cursor.gone || cursor.handled === cache.next);
+      [...this.#subscribers].every((subscriber) => subscriber.gone || subscriber.handled === cache.next);
     const pulled = await changes.inTime(
       Promise.resolve(this.#opening).then(
         () => this.#pulling,
@@ -272,28 +279,28 @@ export class CachedStream implements Stream<unknown> {
     await changes.until(allHandled, { timeLeft });
     // A read that was under way may have brought more in the meantime.
     if (pulled && this.#pulling !== undefined)
-      await changes.inTime(this.#agent.takeRest(), withGrace(GRACE_MS / 2));
-    channel.over = true;
+      await changes.inTime(this.#fetcher.takeRest(), withGrace(GRACE_MS / 2));
+    state.over = true;
     await changes.until(allHandled, { timeLeft });
-    this.#moved();
+    this.#onProgress();
     const finished = pulled && this.#acknowledger.handled === cache.next;
     const unhandled = cache.next - this.#acknowledger.handled;
-    if (source.release === undefined) this.#buryRest();
-    for (const cursor of this.#cursors) cursor.leave();
-    await changes.inTime(channel.letters.collect(), withGrace(GRACE_MS / 2));
+    if (source.release === undefined) this.#deadLetterRest();
+    for (const subscriber of this.#subscribers) subscriber.leave();
+    await changes.inTime(state.letters.collect(), withGrace(GRACE_MS / 2));
     this.#acknowledger.handBackRest();
     await changes.until(() => this.#acknowledger.idle, { timeLeft: withGrace(GRACE_MS) });
     this.#acknowledger.close();
     const closing = (async () => this.#pulling && source.close?.())().catch((error) =>
-      channel.report(error, "cannot close"),
+      state.report(error, "cannot close"),
     );
     await changes.inTime(closing, withGrace(GRACE_MS));
-    this.#state = "stopped";
-    this.#gauge.close();
-    this.#cursors.clear();
+    this.#phase = "stopped";
+    this.#pressure.close();
+    this.#subscribers.clear();
     cache.clear();
     this.#events.stopped(
-      finished && channel.counts.abandoned === 0 ? undefined : Math.max(unhandled, channel.counts.abandoned),
+      finished && state.counts.abandoned === 0 ? undefined : Math.max(unhandled, state.counts.abandoned),
     );
     if (this.#failure === undefined) this.#finished.resolve(this.stats());
     else this.#finished.reject(this.#failure);
@@ -301,19 +308,19 @@ export class CachedStream implements Stream<unknown> {
   }
 
   /** The source cannot take back what no mailbox has accepted. */
-  #buryRest(): void {
-    const { next } = this.#channel.cache;
-    this.#buriedRest = true;
-    if (this.#cursors.size === 0) this.#bury(this.#acknowledger.handled, next, this.name);
-    for (const { route, sent } of [...this.#cursors]) this.#bury(sent, next, route.name);
+  #deadLetterRest(): void {
+    const { next } = this.#state.cache;
+    this.#deadLetteredRest = true;
+    if (this.#subscribers.size === 0) this.#deadLetter(this.#acknowledger.handled, next, this.name);
+    for (const { route, sent } of [...this.#subscribers]) this.#deadLetter(sent, next, route.name);
   }
 
-  #bury(from: number, to: number, name: string): void {
-    const channel = this.#channel;
+  #deadLetter(from: number, to: number, name: string): void {
+    const state = this.#state;
     const reason = this.#deps.status.draining ? "shutdown" : "stopped";
     for (let token = from; token < to; token++) {
-      const cached = channel.cache.messageAt(token);
-      if (cached !== undefined) channel.bury(token, cached.payload, name, reason);
+      const cached = state.cache.messageAt(token);
+      if (cached !== undefined) state.deadLetter(token, cached.payload, name, reason);
     }
   }
 }

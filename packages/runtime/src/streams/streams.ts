@@ -2,7 +2,7 @@ import { invalidOption, show } from "@ringstage/base";
 import { type Source, type StreamOptions, streamSettings } from "#api";
 import type { Shared } from "#mailbox";
 import type { Workload } from "#policy";
-import type { Deadline } from "#schedule";
+import type { StopDeadline } from "#schedule";
 import type { Letter } from "#storage";
 import { CachedStream, type StreamDeps } from "./stream.js";
 
@@ -10,7 +10,7 @@ import { CachedStream, type StreamDeps } from "./stream.js";
 export class Streams implements Iterable<CachedStream> {
   /** The streams that a drain stopped with work unfinished, and how many messages each had left. */
   readonly cutShort = new Map<string, number>();
-  readonly #byOrigin = new Map<number, CachedStream>();
+  readonly #bySenderId = new Map<number, CachedStream>();
   #made = 0;
 
   constructor(
@@ -19,7 +19,7 @@ export class Streams implements Iterable<CachedStream> {
   ) {}
 
   [Symbol.iterator](): Iterator<CachedStream> {
-    return this.#byOrigin.values();
+    return this.#bySenderId.values();
   }
 
   get running(): { readonly workload: Workload }[] {
@@ -30,30 +30,30 @@ export class Streams implements Iterable<CachedStream> {
     const settings = streamSettings(options, this.deps.settings.memory.quotaScale);
     if (typeof source?.pull !== "function")
       throw invalidOption(`stream takes a Source or an async iterable, not ${show(source)}`);
-    const origin = -++this.#made;
-    const { name = `stream${origin}` } = options;
+    const senderId = -++this.#made;
+    const { name = `stream${senderId}` } = options;
     if ([...this].some((other) => other.name === name))
       throw invalidOption(`A stream named ${show(name)} is running; stop it, or choose another name`);
-    const stream = new CachedStream(this.deps, name, origin, source, settings, {
+    const stream = new CachedStream(this.deps, name, senderId, source, settings, {
       pressure: (underPressure) => this.announce(name, underPressure),
       stopped: (unfinished) => {
         const { status, log } = this.deps;
-        this.#byOrigin.delete(origin);
+        this.#bySenderId.delete(senderId);
         if (unfinished === undefined) return;
         if (status.draining) this.cutShort.set(name, unfinished);
         else log().error({ stream: name, total: unfinished }, "the stop left work unfinished");
       },
     });
-    this.#byOrigin.set(origin, stream);
+    this.#bySenderId.set(senderId, stream);
     return stream;
   }
 
   noteLetter({ head }: Letter, saved: Promise<boolean> | undefined): void {
-    const stream = this.#byOrigin.get(head.origin);
+    const stream = this.#bySenderId.get(head.origin);
     if (stream !== undefined && head.token !== undefined) CachedStream.noteLetter(stream, head.token, saved);
   }
 
-  stopBy(deadline: Deadline): Promise<unknown> {
+  stopBy(deadline: StopDeadline): Promise<unknown> {
     return Promise.all([...this].map((stream) => CachedStream.stopBy(stream, deadline)));
   }
 }

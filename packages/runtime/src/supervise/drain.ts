@@ -1,13 +1,13 @@
 import type { DrainReport } from "#api";
 import { MAIN } from "#mailbox";
 import { flushSpans } from "#thread";
-import type { Supervised } from "./actor.js";
-import type { WorkerStopper } from "./dismiss.js";
-import type { Evictor } from "./evict.js";
+import type { ActorCell } from "./actor-cell.js";
+import type { Evictor } from "./evictor.js";
 import { isOutputPending, outputWritten } from "./output.js";
 import type { Parts } from "./parts.js";
 import type { Quiet } from "./quiet.js";
-import type { Stopper } from "./stop.js";
+import type { Stopper } from "./stopper.js";
+import type { WorkerStopper } from "./worker-stopper.js";
 
 interface Deps
   extends Parts<"status" | "inboxes" | "tracer" | "log" | "changes" | "asks" | "waiting" | "deadline">,
@@ -27,7 +27,7 @@ export class Drain {
     const { registry, threads, letters, offloads, workerStopper, report } = this.deps;
     const { timeLeft } = deadline;
     status.beginDrain();
-    for (const actor of registry.actors.values()) actor.notifyWorkers("windDown");
+    for (const actor of registry.actors.values()) actor.notifyWorkers("notifyStopping");
     await letters.collect();
     const lettersBefore = letters.store.added;
     report.cutShort = false;
@@ -66,7 +66,7 @@ export class Drain {
 
   async #stopStreamsAndActors(): Promise<void> {
     const { status, changes, deadline, registry, streams, quiet, evictor, stopper } = this.deps;
-    const actors = (): Supervised[] => [...registry.actors.values()];
+    const actors = (): ActorCell[] => [...registry.actors.values()];
     await streams.stopBy(deadline);
     await stopper.stopAll(actors, deadline, async () => {
       const inTime = await changes.until(() => quiet.check(), {

@@ -1,4 +1,4 @@
-export * from "./actor.js";
+export * from "./actor-cell.js";
 export * from "./job-pool.js";
 export * from "./platform.js";
 export * from "./supervisor.js";

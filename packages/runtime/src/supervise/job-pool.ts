@@ -55,7 +55,7 @@ export function piscinaPool({ settings, log }: Shared<"settings" | "log">): JobP
     // Piscina keeps a job whose thread died as it started, and starts no other thread for it.
     pool.on("workerDestroy", () => {
       setImmediate(() => {
-        if (pool.threads.length === 0) for (const stranded of unfinished) stranded.abort();
+        if (pool.threads.length === 0) for (const abandoned of unfinished) abandoned.abort();
       });
     });
     return pool;
@@ -64,18 +64,18 @@ export function piscinaPool({ settings, log }: Shared<"settings" | "log">): JobP
   return {
     async run({ url, name, args, state }, signal) {
       started ??= start();
-      const stranded = new AbortController();
-      unfinished.add(stranded);
+      const abandoned = new AbortController();
+      unfinished.add(abandoned);
       const options = {
-        signal: AbortSignal.any([signal, stranded.signal]),
+        signal: AbortSignal.any([signal, abandoned.signal]),
         transferList: args.ports as never,
       };
       return started
         .run({ url, name, task: unpack(args), state }, options)
-        .finally(() => unfinished.delete(stranded))
+        .finally(() => unfinished.delete(abandoned))
         .catch((cause) => {
           if (cause?.thrown !== undefined) throw unpack(cause.thrown);
-          if (stranded.signal.aborted)
+          if (abandoned.signal.aborted)
             throw new RingstageError(
               "ERR_CRASHED",
               "The pool's thread died as it started; see the log, and check resourceLimits",

@@ -48,7 +48,7 @@ export class MemoryGuard {
     const rising = level > status.memory;
     status.memory = level;
     emit("memory", name);
-    for (const { host } of threads) host?.noteMemory(name).catch(() => {});
+    for (const { host } of threads) host?.notifyMemory(name).catch(() => {});
     if (rising && level >= ORANGE)
       log().warn({ usedBytes, limitBytes: settings.memory.limitBytes }, `memory is ${name}`);
   }

@@ -1,14 +1,14 @@
-import { deferred, type Link, List, RingstageError } from "@ringstage/base";
+import { List, type ListNode, RingstageError, withResolvers } from "@ringstage/base";
 import type { OffloadRequest, SystemSettings, SystemStats } from "#api";
 import type { Workload } from "#policy";
 import type { Changes } from "#schedule";
 import type { JobPool } from "./job-pool.js";
 
 interface Job {
-  readonly origin: number;
+  readonly senderId: number;
   readonly controller: AbortController;
   /** Its node in the queue, until it starts. */
-  link: Link<Job> | undefined;
+  node: ListNode<Job> | undefined;
   start(): void;
 }
 
@@ -48,7 +48,7 @@ export class Offloads {
   }
 
   async run(request: OffloadRequest): Promise<unknown> {
-    const { origin, number } = request;
+    const { senderId, number } = request;
     const { maxThreads, maxQueue } = this.limits;
     if (this.#closed)
       throw new RingstageError("ERR_CLOSED", "The system has drained, and did not accept the job");
@@ -58,11 +58,11 @@ export class Offloads {
         `${maxQueue} jobs are waiting for the pool already; await some, or raise offload.maxQueue`,
       );
     }
-    const turn = deferred<void>();
-    const job: Job = { origin, controller: new AbortController(), link: undefined, start: turn.resolve };
+    const turn = withResolvers<void>();
+    const job: Job = { senderId, controller: new AbortController(), node: undefined, start: turn.resolve };
     const { signal } = job.controller;
-    this.#jobs.set(`${origin}/${number}`, job);
-    job.link = this.#queued.push(job);
+    this.#jobs.set(`${senderId}/${number}`, job);
+    job.node = this.#queued.push(job);
     this.#startNext();
     try {
       await turn.promise;
@@ -71,22 +71,22 @@ export class Offloads {
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {
-      this.#jobs.delete(`${origin}/${number}`);
+      this.#jobs.delete(`${senderId}/${number}`);
       this.#finished++;
       this.changes.notify();
-      if (job.link !== undefined) this.#queued.remove(job.link);
+      if (job.node !== undefined) this.#queued.remove(job.node);
       this.#startNext();
     }
   }
 
-  kill(origin: number, number: number): void {
-    abort(this.#jobs.get(`${origin}/${number}`));
+  kill(senderId: number, number: number): void {
+    abort(this.#jobs.get(`${senderId}/${number}`));
   }
 
   /** Kills the jobs of one thread or, with no sender id, all jobs. */
-  killAll(origin?: number): void {
+  killAll(senderId?: number): void {
     for (const job of this.#jobs.values())
-      if (origin === undefined || job.origin === origin)
+      if (senderId === undefined || job.senderId === senderId)
         abort(job, new RingstageError("ERR_CLOSED", "The drain ran out of time, and killed the job"));
   }
 
@@ -94,7 +94,7 @@ export class Offloads {
     const next = this.#queued.first;
     if (next === undefined || this.stats().running >= this.limits.maxThreads) return;
     this.#queued.shift();
-    next.link = undefined;
+    next.node = undefined;
     next.start();
   }
 }

@@ -1,7 +1,7 @@
-import type { Deadline } from "#schedule";
-import type { DataDir, LetterOffice } from "#storage";
+import type { StopDeadline } from "#schedule";
+import type { DataDir, DeadLetterQueue } from "#storage";
 import type { Streams } from "#streams";
-import type { Outbox } from "#thread";
+import type { ThreadContext } from "#thread";
 import type { Emit } from "./events.js";
 import type { Offloads } from "./offloads.js";
 import type { Registry } from "./registry.js";
@@ -11,19 +11,19 @@ import type { Topics } from "./topics.js";
 import type { Watchdog } from "./watchdog.js";
 
 /** What the main thread has beside its ThreadContext, before the Supervisor makes the classes that act on actors. */
-export interface MainParts extends Omit<Outbox, "senderFor"> {
+export interface MainParts extends Omit<ThreadContext, "senderFor"> {
   readonly emit: Emit;
   readonly dataDir: DataDir | undefined;
   readonly registry: Registry;
   readonly threads: Threads;
   readonly topics: Topics;
   readonly offloads: Offloads;
-  readonly letters: LetterOffice;
+  readonly letters: DeadLetterQueue;
   readonly streams: Streams;
   readonly watchdog: Watchdog;
   readonly report: StopReport;
   /** When the drain must end. */
-  readonly deadline: Deadline;
+  readonly deadline: StopDeadline;
 }
 
 /** The parts that a class uses. */

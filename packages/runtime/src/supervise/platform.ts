@@ -1,12 +1,12 @@
 import type { Tracer } from "#api";
-import type { Shared, SiteOptions } from "#mailbox";
+import type { Shared, SharedStateOptions } from "#mailbox";
 import { type JobPool, piscinaPool } from "./job-pool.js";
 import type { Thread, ThreadPlan } from "./thread.js";
 import { WorkerThread } from "./worker-thread.js";
 
 /** What a test system replaces. */
 export interface Platform {
-  readonly site: SiteOptions;
+  readonly shared: SharedStateOptions;
   readonly guardsMemory: boolean;
   readonly keepsProcessAlive: boolean;
   makeThread(plan: ThreadPlan): Thread;
@@ -15,7 +15,7 @@ export interface Platform {
 
 export function realPlatform(tracer: Tracer | undefined): Platform {
   return {
-    site: { tracer },
+    shared: { tracer },
     guardsMemory: true,
     keepsProcessAlive: true,
     makeThread: (plan) => new WorkerThread(plan),

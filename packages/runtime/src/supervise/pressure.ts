@@ -1,7 +1,7 @@
 import type { Timer } from "@ringstage/base";
-import { ActorWord, laneRingsOf, type MailboxAddress, type Meter, moved } from "#mailbox";
+import { ActorWord, consumed, laneRingsOf, type MailboxAddress, type Meter } from "#mailbox";
 import { Poll, type Task } from "#schedule";
-import type { Supervised } from "./actor.js";
+import type { ActorCell } from "./actor-cell.js";
 import type { Parts } from "./parts.js";
 
 const CHECK_EVERY_MS = 5;
@@ -18,7 +18,7 @@ class PressureWatch implements Task {
 
   constructor(
     readonly deps: Deps,
-    readonly actor: Supervised,
+    readonly actor: ActorCell,
     readonly ended: () => void,
   ) {}
 
@@ -41,7 +41,7 @@ class PressureWatch implements Task {
     this.#timer = undefined;
     const lane = this.#laneAbove(lowWatermark);
     if (lane !== undefined) {
-      this.deps.loop.arm(this, moved(lane.rings[0].id));
+      this.deps.loop.arm(this, consumed(lane.rings[0].id));
       if (!lane.isAbove(lowWatermark)) this.poll();
       return;
     }
@@ -62,11 +62,11 @@ class PressureWatch implements Task {
 
 /** Emits each actor's "pressure" events. Senders report when pressure begins, since a stuck worker would never see it. */
 export class Pressure {
-  readonly #watches = new Map<Supervised, PressureWatch>();
+  readonly #watches = new Map<ActorCell, PressureWatch>();
 
   constructor(readonly deps: Deps) {}
 
-  begin(actor: Supervised | undefined): void {
+  begin(actor: ActorCell | undefined): void {
     const { emit } = this.deps;
     if (actor === undefined || !actor.route.underPressure || this.#watches.has(actor)) return;
     const watch = new PressureWatch(this.deps, actor, () => {
@@ -85,7 +85,7 @@ export class Pressure {
     for (const actor of this.deps.registry.actors.values()) this.begin(actor);
   }
 
-  forget(actor: Supervised): void {
+  forget(actor: ActorCell): void {
     this.#watches.get(actor)?.end();
   }
 }

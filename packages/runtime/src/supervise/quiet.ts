@@ -1,5 +1,5 @@
-import { type Meter, type RingId, SeatCount, Tally } from "#mailbox";
-import type { Supervised } from "./actor.js";
+import { Counter, type Meter, type RingId, ThreadStat } from "#mailbox";
+import type { ActorCell } from "./actor-cell.js";
 import type { Parts } from "./parts.js";
 
 /**
@@ -7,14 +7,15 @@ import type { Parts } from "./parts.js";
  * only grow, so if all that had ended in a first pass equals all that had begun in a second, nothing was
  * under way between the two, however a message hopped about.
  */
-export function areQuiet(actors: readonly Supervised[], ...more: Meter[]): boolean {
+export function areQuiet(actors: readonly ActorCell[], ...more: Meter[]): boolean {
   const meters = [...actors.map(({ route }) => route.meter), ...more];
   const sum = (read: (meter: Meter) => number): number =>
     meters.reduce((total, meter) => total + read(meter), 0);
   const ended = sum((meter) => meter.ended);
   // In this order: a waiting send is counted until its message is in the ring.
-  if (sum((meter) => meter.total(Tally.Waiting)) > 0 || sum((meter) => meter.claimed) !== ended) return false;
-  return actors.every(({ instances }) => instances.every(({ state }) => state !== "starting"));
+  if (sum((meter) => meter.total(Counter.Incoming)) > 0 || sum((meter) => meter.claimed) !== ended)
+    return false;
+  return actors.every(({ workers }) => workers.every(({ state }) => state !== "starting"));
 }
 
 type Deps = Parts<"status" | "rings" | "inboxes" | "registry" | "offloads"> & {
@@ -27,7 +28,7 @@ export class Quiet {
   /** The count of sends when it was last found quiet. A drain asks again after each of thousands of stops. */
   #sends = -1;
   /** The actor that was busy last time, and most likely still is. */
-  #busy: Supervised | undefined;
+  #busy: ActorCell | undefined;
 
   constructor(readonly deps: Deps) {
     this.#inboxes = deps.rings.meter(deps.inboxes);
@@ -42,7 +43,7 @@ export class Quiet {
   check(): boolean {
     const { status, registry, starter, offloads } = this.deps;
     if (offloads.size > 0) return false;
-    const sends = status.total(SeatCount.Sends);
+    const sends = status.total(ThreadStat.Sends);
     if (sends === this.#sends && starter.starting === 0) return true;
     if (this.#busy !== undefined && registry.find(this.#busy.id) && !areQuiet([this.#busy])) return false;
     const actors = [...registry.actors.values()];

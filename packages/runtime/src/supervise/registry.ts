@@ -4,9 +4,9 @@ import { invalidOption, show } from "@ringstage/base";
 import { type ActorSettings, type Id, outOfMemory } from "#api";
 import {
   ActorWord,
-  type Layout,
   laneWeights,
   type MailboxAddress,
+  type MailboxLayout,
   type Quota,
   RingFact,
   type RingId,
@@ -14,11 +14,11 @@ import {
   type TopicAddress,
 } from "#mailbox";
 import { Health, Phase } from "#policy";
-import type { Supervised } from "./actor.js";
-import { Numbers } from "./numbers.js";
+import type { ActorCell } from "./actor-cell.js";
+import { IdAllocator } from "./id-allocator.js";
 
 /** Delay rings and spill rings only carry messages as far as the supervisor. */
-const ANNEX: Quota = { messages: 65_536, bytes: 16 * 1024 * 1024 };
+const DELAY_RING: Quota = { messages: 65_536, bytes: 16 * 1024 * 1024 };
 const SPILL: Quota = { messages: 262_144, bytes: 8 * 1024 * 1024 };
 
 type Deps = Shared<"status" | "rings" | "addresses" | "inboxes">;
@@ -27,35 +27,35 @@ type OpenRing = (quota: Quota, partition: number) => RingId;
 /** The running actors, and the slots and rings that they have in shared memory. */
 export class Registry {
   /** By name, oldest first. */
-  readonly actors = new Map<string, Supervised>();
-  readonly #bySlot = new Map<number, Supervised>();
+  readonly actors = new Map<string, ActorCell>();
+  readonly #bySlot = new Map<number, ActorCell>();
 
-  readonly #slots: Numbers;
-  readonly #rings: Numbers;
+  readonly #slots: IdAllocator;
+  readonly #rings: IdAllocator;
   #generation = 0;
 
   constructor(readonly deps: Deps) {
-    this.#slots = new Numbers(1, deps.rings.limit);
-    this.#rings = new Numbers(deps.inboxes.length, deps.rings.limit);
+    this.#slots = new IdAllocator(1, deps.rings.limit);
+    this.#rings = new IdAllocator(deps.inboxes.length, deps.rings.limit);
     // A ref from another system is given this id.
     deps.status.setLife({ slot: 0, generation: 0 }, { phase: Phase.Stopped, health: Health.Healthy });
   }
 
-  get halted(): Supervised[] {
+  get halted(): ActorCell[] {
     return [...this.actors.values()].filter(({ health }) => health !== Health.Healthy);
   }
 
-  find(id: Id): Supervised | undefined {
+  find(id: Id): ActorCell | undefined {
     const actor = this.#bySlot.get(id.slot);
     return actor?.id.generation === id.generation ? actor : undefined;
   }
 
-  inSlot(slot: number): Supervised | undefined {
+  inSlot(slot: number): ActorCell | undefined {
     return this.#bySlot.get(slot);
   }
 
-  ownerOf(ring: number): Supervised | undefined {
-    const actor = this.#bySlot.get(this.deps.status.fact(ring, RingFact.Owner));
+  actorOf(ring: number): ActorCell | undefined {
+    const actor = this.#bySlot.get(this.deps.status.fact(ring, RingFact.Actor));
     return actor?.rings.some(({ id }) => id === ring) ? actor : undefined;
   }
 
@@ -85,14 +85,14 @@ export class Registry {
   }
 
   /** Makes a mailbox that any thread can look up and send to. */
-  open(name: string, settings: ActorSettings, seats: number[]): { id: Id; address: MailboxAddress } {
+  open(name: string, settings: ActorSettings, threadSlots: number[]): { id: Id; address: MailboxAddress } {
     const { key, schema, mailbox, concurrency, lanes } = settings;
     const { status } = this.deps;
     const id = this.newId();
     let address: MailboxAddress;
     try {
       address = this.#opening(id, (openRing) => {
-        const [annex, layout] = [openRing(ANNEX, -1), layOut(settings, seats, openRing)];
+        const [delayRing, layout] = [openRing(DELAY_RING, -1), layOut(settings, threadSlots, openRing)];
         const { generation } = id;
         const opened = {
           generation,
@@ -103,7 +103,7 @@ export class Registry {
           highWatermark: mailbox.highWatermark,
           concurrency,
           lanes,
-          annex,
+          delayRing,
           layout,
           previous: undefined,
           past: undefined,
@@ -121,27 +121,27 @@ export class Registry {
     return { id, address };
   }
 
-  openLayout(id: Id, settings: ActorSettings, seats: number[]): Layout {
-    return this.#opening(id, (openRing) => layOut(settings, seats, openRing));
+  openLayout(id: Id, settings: ActorSettings, threadSlots: number[]): MailboxLayout {
+    return this.#opening(id, (openRing) => layOut(settings, threadSlots, openRing));
   }
 
-  readdress(actor: Supervised, change: Partial<MailboxAddress>): void {
+  readdress(actor: ActorCell, change: Partial<MailboxAddress>): void {
     const address = { ...actor.address, ...change };
     this.setAddress(actor.id, address);
     actor.address = address;
   }
 
-  add(actor: Supervised): void {
+  add(actor: ActorCell): void {
     this.actors.set(actor.name, actor);
     this.#bySlot.set(actor.id.slot, actor);
   }
 
   /** Its rings must be closed and empty. */
-  remove(actor: Supervised): void {
+  remove(actor: ActorCell): void {
     actor.apply("remove");
     this.actors.delete(actor.name);
     this.#bySlot.delete(actor.id.slot);
-    actor.closeCustodians(actor.rings);
+    actor.closeForwarders(actor.rings);
     this.freeRings(actor.rings);
     this.freeId(actor.id);
   }
@@ -174,12 +174,16 @@ export class Registry {
   }
 }
 
-function layOut({ key, lanes, mailbox }: ActorSettings, seats: number[], openRing: OpenRing): Layout {
-  const partitions = (key === undefined ? [0] : seats).map((_, partition) =>
+function layOut(
+  { key, lanes, mailbox }: ActorSettings,
+  threadSlots: number[],
+  openRing: OpenRing,
+): MailboxLayout {
+  const partitions = (key === undefined ? [0] : threadSlots).map((_, partition) =>
     laneWeights(lanes).map(() => ({
       ring: openRing(mailbox, partition),
       spill: mailbox.overflow === "spill" ? openRing(SPILL, partition) : undefined,
     })),
   );
-  return { seats, partitions };
+  return { threadSlots, partitions };
 }

@@ -1,6 +1,6 @@
 import type { StopNeeds } from "#api";
 import type { TimeLeft } from "#schedule";
-import type { Supervised } from "./actor.js";
+import type { ActorCell } from "./actor-cell.js";
 import type { Parts } from "./parts.js";
 import type { Thread } from "./thread.js";
 
@@ -18,7 +18,7 @@ export class StopOrder {
   ) {}
 
   /** `actors` are oldest first. Past the deadline there is no time for turns, and the round is all of them. */
-  async nextRound(actors: readonly Supervised[]): Promise<readonly Supervised[]> {
+  async nextRound(actors: readonly ActorCell[]): Promise<readonly ActorCell[]> {
     if (actors.length < 2 || this.timeLeft() <= 0) return actors;
     if (!(await this.deps.changes.inTime(this.#learn(actors), this.timeLeft))) return actors;
     const wanted = new Set<number>();
@@ -32,7 +32,7 @@ export class StopOrder {
     return round.length > 0 ? round : actors;
   }
 
-  #addReceivers(wanted: Set<number>, actor: Supervised): void {
+  #addReceivers(wanted: Set<number>, actor: ActorCell): void {
     const { id, parent } = actor;
     if (parent !== undefined) wanted.add(parent.actor.id.generation);
     const senders = [id.generation];
@@ -55,12 +55,12 @@ export class StopOrder {
     }
   }
 
-  async #learn(actors: readonly Supervised[]): Promise<void> {
+  async #learn(actors: readonly ActorCell[]): Promise<void> {
     const byThread = new Map<Thread, number[]>();
-    for (const { id, instances } of actors) {
+    for (const { id, workers } of actors) {
       if (this.#needs.has(id.generation)) continue;
       this.#needs.set(id.generation, { hasHook: false, knows: new Set() });
-      for (const { thread } of instances) {
+      for (const { thread } of workers) {
         if (!byThread.has(thread)) byThread.set(thread, []);
         byThread.get(thread)?.push(id.generation);
       }

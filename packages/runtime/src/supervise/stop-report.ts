@@ -1,7 +1,7 @@
 import type { Stats } from "#api";
 import { summary } from "#log";
 import type { Shared } from "#mailbox";
-import type { Supervised } from "./actor.js";
+import type { ActorCell } from "./actor-cell.js";
 
 /** Records what stops leave unfinished. A stop logs its own part at once, and a drain logs the whole at its end. */
 export class StopReport {
@@ -14,7 +14,7 @@ export class StopReport {
 
   constructor(readonly deps: Shared<"status" | "log">) {}
 
-  stopped({ name, evicted }: Supervised, stats: Stats): void {
+  stopped({ name, evicted }: ActorCell, stats: Stats): void {
     const { status, log } = this.deps;
     if (status.draining) this.lastStats.set(name, stats);
     if (evicted === 0) return;

@@ -4,7 +4,7 @@ import type {
   DrainReport,
   Id,
   OffloadRequest,
-  Parcel,
+  SerializedValue,
   Setup,
   SpawnRequest,
   Stats,
@@ -12,20 +12,18 @@ import type {
   SystemSettings,
   WaitReport,
 } from "#api";
-import { Holdings } from "#buffers";
+import { OwnedBuffers } from "#buffers";
 import { Deadlocks } from "#deadlock";
 import { checkLog } from "#log";
-import { createSystemHandle, MAIN, Notice, type SystemHandle, Tally } from "#mailbox";
-import { Deadline } from "#schedule";
+import { Counter, createSystemHandle, MAIN, Notice, type SystemHandle } from "#mailbox";
+import { StopDeadline } from "#schedule";
 import { unpack } from "#send";
-import { Archive, DataDir, LetterOffice } from "#storage";
+import { Archive, DataDir, DeadLetterQueue } from "#storage";
 import { Streams } from "#streams";
-import { Host, type NoticeHandler, Outbox } from "#thread";
-import { Census } from "./census.js";
-import { WorkerStopper } from "./dismiss.js";
+import { Host, type NoticeHandler, ThreadContext } from "#thread";
 import { Drain } from "./drain.js";
 import { emitterFor } from "./events.js";
-import { Evictor } from "./evict.js";
+import { Evictor } from "./evictor.js";
 import { ExitNotice, type Unfinished } from "./exit.js";
 import { warnOfHeapFlags } from "./heap-flags.js";
 import { MemoryGuard } from "./memory-guard.js";
@@ -34,19 +32,21 @@ import type { MainParts } from "./parts.js";
 import type { Platform } from "./platform.js";
 import { Pressure } from "./pressure.js";
 import { Quiet } from "./quiet.js";
-import { Recovery } from "./recover.js";
+import { Recovery } from "./recovery.js";
 import { Registry } from "./registry.js";
-import { Restarter } from "./restart.js";
-import { Scaler } from "./scale.js";
-import { Starter } from "./start.js";
-import { Stopper } from "./stop.js";
+import { Restarter } from "./restarter.js";
+import { Scaler } from "./scaler.js";
+import { Starter } from "./starter.js";
+import { StatsReader } from "./stats-reader.js";
 import { StopReport } from "./stop-report.js";
+import { Stopper } from "./stopper.js";
 import type { Death, Thread } from "./thread.js";
 import { Threads } from "./threads.js";
 import { Topics } from "./topics.js";
 import type { IdleDeps } from "./unref.js";
 import { VacantInboxes } from "./vacant-inboxes.js";
 import { Watchdog } from "./watchdog.js";
+import { WorkerStopper } from "./worker-stopper.js";
 
 /**
  * Makes the parts that run on the main thread, and passes each control call to the right one. A part is given only
@@ -54,10 +54,10 @@ import { Watchdog } from "./watchdog.js";
  */
 export class Supervisor implements SupervisorCalls {
   /** The main thread sends and receives like any other. */
-  readonly context: Outbox;
+  readonly context: ThreadContext;
   readonly parts: MainParts;
   readonly starter: Starter;
-  readonly census: Census;
+  readonly statsReader: StatsReader;
   /** The parts that tell whether the system is out of work. */
   readonly idle: IdleDeps;
   readonly #pressure: Pressure;
@@ -71,7 +71,7 @@ export class Supervisor implements SupervisorCalls {
 
   constructor(settings: SystemSettings, events: EventEmitter, platform: Platform) {
     const handle = createSystemHandle(settings);
-    this.context = new Outbox(handle, MAIN, platform.site, this, this.#receive);
+    this.context = new ThreadContext(handle, MAIN, platform.shared, this, this.#receive);
     const parts = this.#makeParts(handle, events, platform);
     const pressure = new Pressure(parts);
     const evictor = new Evictor(parts);
@@ -91,7 +91,7 @@ export class Supervisor implements SupervisorCalls {
     this.#drain = new Drain({ ...parts, quiet, evictor, workerStopper, stopper });
     this.#memoryGuard = new MemoryGuard(parts);
     this.#exitNotice = new ExitNotice(parts.log, () => this.#unfinished());
-    this.census = new Census({ ...parts, memoryGuard: this.#memoryGuard });
+    this.statsReader = new StatsReader({ ...parts, memoryGuard: this.#memoryGuard });
     this.idle = { ...parts, quiet, deadlocks: new Deadlocks(parts) };
     warnOfHeapFlags(settings.resourceLimits, parts.log);
     if (platform.guardsMemory) this.#memoryGuard.start();
@@ -106,7 +106,7 @@ export class Supervisor implements SupervisorCalls {
     const onExit = (thread: Thread, death: Death): void => this.#recovery.recover(thread, death);
     const threads = new Threads(new Host(context), { handle, supervisor: this, changes, onExit }, makeThread);
     const offloads = new Offloads(makeJobPool(context), settings.offload, changes);
-    const letters = new LetterOffice(context, archive, (name) => registry.actors.get(name)?.route, {
+    const letters = new DeadLetterQueue(context, archive, (name) => registry.actors.get(name)?.route, {
       arrived: (letter, saved) => {
         streams.noteLetter(letter, saved);
         const announce = (): unknown =>
@@ -122,7 +122,7 @@ export class Supervisor implements SupervisorCalls {
       topics: new Topics(registry, rings),
       watchdog: new Watchdog(context, threads),
       report: new StopReport(context),
-      deadline: new Deadline(context, () => [...registry.actors.values(), ...streams.running, offloads]),
+      deadline: new StopDeadline(context, () => [...registry.actors.values(), ...streams.running, offloads]),
     };
   }
 
@@ -143,7 +143,7 @@ export class Supervisor implements SupervisorCalls {
     await this.#scaler.scale(actor, workers);
   }
 
-  async halt(id: Id, cause: Parcel): Promise<void> {
+  async halt(id: Id, cause: SerializedValue): Promise<void> {
     const actor = this.parts.registry.find(id);
     if (actor !== undefined) this.#restarter.halt(actor, asError(unpack(cause)));
   }
@@ -169,16 +169,16 @@ export class Supervisor implements SupervisorCalls {
     return this.parts.offloads.run(request);
   }
 
-  async killJob(origin: number, number: number): Promise<void> {
-    this.parts.offloads.kill(origin, number);
+  async killJob(senderId: number, number: number): Promise<void> {
+    this.parts.offloads.kill(senderId, number);
   }
 
-  async undelivered(id: Id, origin: number): Promise<number> {
+  async undelivered(id: Id, senderId: number): Promise<number> {
     const actor = this.parts.registry.find(id);
     // In turn, since a delayed message may go on to spill.
-    await actor?.delays?.flushed(origin);
-    await Promise.all(actor?.spills.map((spill) => spill.flushed(origin)) ?? []);
-    return this.parts.letters.undelivered(id, origin, () => actor?.rings ?? []);
+    await actor?.delays?.flushed(senderId);
+    await Promise.all(actor?.spills.map((spill) => spill.flushed(senderId)) ?? []);
+    return this.parts.letters.undelivered(id, senderId, () => actor?.rings ?? []);
   }
 
   async reportWaits(report: WaitReport): Promise<void> {
@@ -189,7 +189,7 @@ export class Supervisor implements SupervisorCalls {
     const report = await this.#drain.run();
     this.#exitNotice.drained();
     this.#memoryGuard.close();
-    Holdings.close(this.context.application.buffers, false);
+    OwnedBuffers.close(this.context.application.buffers, false);
     this.context.loop.close();
     return report;
   }
@@ -210,19 +210,19 @@ export class Supervisor implements SupervisorCalls {
     const { records, counters, registry, letters } = this.parts;
     if (notice === Notice.Pressure) this.#pressure.begin(registry.inSlot(subject));
     else if (notice === Notice.Letter) letters.receive(records.payloadOf(record), subject);
-    else if (notice === Notice.Unheard) {
+    else if (notice === Notice.UnreadLetter) {
       const { to } = letters.receive(records.payloadOf(record), 0);
-      const annex = registry.find(to.id)?.address.annex;
-      if (annex === undefined) return;
+      const delayRing = registry.find(to.id)?.address.delayRing;
+      if (delayRing === undefined) return;
       // The worker counted the ask as failed, but the asker died without hearing so.
-      counters.add(annex.id, Tally.Failed, -1);
-      counters.add(annex.id, Tally.Dead, 1);
+      counters.add(delayRing.id, Counter.Failed, -1);
+      counters.add(delayRing.id, Counter.Dead, 1);
     }
   };
 }
 
 /** Opens the log and `dataDir`. A bad path must fail here, and not on some thread at its first dead letter. */
-function openOutputs(context: Outbox): { dataDir?: DataDir; archive?: Archive } {
+function openOutputs(context: ThreadContext): { dataDir?: DataDir; archive?: Archive } {
   const { settings, shapes, loop } = context;
   let dataDir: DataDir | undefined;
   try {

@@ -4,11 +4,11 @@ import { RingstageError } from "@ringstage/base";
 import type { HostCalls, SupervisorCalls } from "#api";
 import type { SystemHandle } from "#mailbox";
 import type { Changes, TimeLeft } from "#schedule";
-import type { Instance } from "./actor.js";
+import type { WorkerHandle } from "./actor-cell.js";
 
 export interface ThreadData {
   readonly handle: SystemHandle;
-  readonly seat: number;
+  readonly threadSlot: number;
   /** What the thread needs of `require.main`. */
   readonly main: { filename: string; paths: string[] } | undefined;
   readonly output: MessagePort;
@@ -24,9 +24,9 @@ export interface Death {
 
 /** A thread slot, and whichever thread is in it now. */
 export interface Thread {
-  readonly seat: number;
+  readonly threadSlot: number;
   readonly kind: "own" | "shared" | "main";
-  readonly instances: Set<Instance>;
+  readonly workers: Set<WorkerHandle>;
   /** Undefined while no thread is running. */
   readonly host: HostCalls | undefined;
   usage(): EventLoopUtilization | undefined;
@@ -38,7 +38,7 @@ export interface Thread {
 }
 
 export interface ThreadPlan {
-  readonly seat: number;
+  readonly threadSlot: number;
   readonly kind: "own" | "shared";
   readonly handle: SystemHandle;
   readonly resourceLimits: ResourceLimits | undefined;

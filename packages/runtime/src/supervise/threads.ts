@@ -5,18 +5,18 @@ import type { Thread, ThreadPlan } from "./thread.js";
 
 /** Decides which threads an actor's workers run on. */
 export class Threads implements Iterable<Thread> {
-  readonly #bySeat: (Thread | undefined)[];
+  readonly #bySlot: (Thread | undefined)[];
 
   constructor(
     host: HostCalls,
-    readonly plan: Omit<ThreadPlan, "seat" | "kind" | "resourceLimits">,
+    readonly plan: Omit<ThreadPlan, "threadSlot" | "kind" | "resourceLimits">,
     readonly make: (plan: ThreadPlan) => Thread,
   ) {
-    this.#bySeat = plan.handle.inboxes.map(() => undefined);
-    this.#bySeat[MAIN] = {
-      seat: MAIN,
+    this.#bySlot = plan.handle.inboxes.map(() => undefined);
+    this.#bySlot[MAIN] = {
+      threadSlot: MAIN,
       kind: "main",
-      instances: new Set(),
+      workers: new Set(),
       host,
       boot: () => host,
       kill: async () => {},
@@ -26,11 +26,11 @@ export class Threads implements Iterable<Thread> {
   }
 
   *[Symbol.iterator](): Iterator<Thread> {
-    for (const thread of this.#bySeat) if (thread !== undefined) yield thread;
+    for (const thread of this.#bySlot) if (thread !== undefined) yield thread;
   }
 
-  at(seat: number): Thread | undefined {
-    return this.#bySeat[seat];
+  at(threadSlot: number): Thread | undefined {
+    return this.#bySlot[threadSlot];
   }
 
   /** A different thread for each worker. A new thread's slot stays free until `occupy`. */
@@ -40,12 +40,12 @@ export class Threads implements Iterable<Thread> {
     taken: Thread[] = [],
   ): Thread[] {
     const { settings } = this.plan.handle;
-    if (kind === "main") return [this.#bySeat[MAIN] as Thread];
+    if (kind === "main") return [this.#bySlot[MAIN] as Thread];
     if (kind === "parent") return [parent as Thread];
-    const free = [...this.#bySeat.keys()].filter((seat) => this.#bySeat[seat] === undefined);
+    const free = [...this.#bySlot.keys()].filter((threadSlot) => this.#bySlot[threadSlot] === undefined);
     const pool =
       kind === "own" ? [] : [...this].filter((thread) => thread.kind === "shared" && !taken.includes(thread));
-    const idle = pool.filter((thread) => thread.instances.size === 0).length;
+    const idle = pool.filter((thread) => thread.workers.size === 0).length;
     // The pool grows to one thread for each core, and beyond that only for an actor with more workers.
     const welcome = Math.min(workers - idle, settings.cores - pool.length - taken.length, free.length);
     const fresh = Math.max(workers - pool.length, welcome, 0);
@@ -59,15 +59,15 @@ export class Threads implements Iterable<Thread> {
     const limits = resourceLimits ?? settings.resourceLimits;
     const created = free
       .slice(0, fresh)
-      .map((seat) => this.make({ ...this.plan, seat, kind, resourceLimits: limits }));
-    return [...created, ...pool.sort((a, b) => a.instances.size - b.instances.size)].slice(0, workers);
+      .map((threadSlot) => this.make({ ...this.plan, threadSlot, kind, resourceLimits: limits }));
+    return [...created, ...pool.sort((a, b) => a.workers.size - b.workers.size)].slice(0, workers);
   }
 
   occupy(thread: Thread): void {
-    this.#bySeat[thread.seat] = thread;
+    this.#bySlot[thread.threadSlot] = thread;
   }
 
   vacate(thread: Thread): void {
-    if (this.#bySeat[thread.seat] === thread) this.#bySeat[thread.seat] = undefined;
+    if (this.#bySlot[thread.threadSlot] === thread) this.#bySlot[thread.threadSlot] = undefined;
   }
 }

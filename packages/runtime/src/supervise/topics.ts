@@ -2,21 +2,21 @@ import { RingstageError } from "@ringstage/base";
 import type { Id } from "#api";
 import type { Rings } from "#mailbox";
 import { Phase } from "#policy";
-import type { Supervised } from "./actor.js";
+import type { ActorCell } from "./actor-cell.js";
 import type { Registry } from "./registry.js";
 
 interface Subscribers {
   readonly id: Id;
   /** An actor gets one copy for as long as it has any subscription. */
-  readonly actors: Map<Supervised, Set<number>>;
-  readonly subscriptions: Map<number, Supervised>;
+  readonly actors: Map<ActorCell, Set<number>>;
+  readonly subscriptions: Map<number, ActorCell>;
 }
 
 /** Who subscribes to what. Publishers read each list from the address table, and never come here. */
 export class Topics {
   readonly #registry: Registry;
   readonly #topics = new Map<number, Subscribers>();
-  readonly #ofActor = new Map<Supervised, Set<Subscribers>>();
+  readonly #ofActor = new Map<ActorCell, Set<Subscribers>>();
   #lastSubscription = 0;
 
   constructor(
@@ -60,23 +60,23 @@ export class Topics {
     this.#registry.freeId(id);
   }
 
-  subscribersOf(generation: number): ReadonlyMap<Supervised, unknown> | undefined {
+  subscribersOf(generation: number): ReadonlyMap<ActorCell, unknown> | undefined {
     return this.#topics.get(generation)?.actors;
   }
 
   /** Takes a stopped actor out of every topic. */
-  forget(actor: Supervised): void {
+  forget(actor: ActorCell): void {
     for (const topic of this.#ofActor.get(actor) ?? []) this.#remove(topic, actor);
     this.#ofActor.delete(actor);
   }
 
-  #running(id: Id): Supervised {
+  #running(id: Id): ActorCell {
     const actor = this.#registry.find(id);
     if (actor?.phase === Phase.Open) return actor;
     throw new RingstageError("ERR_CLOSED", "An actor that is stopping or has stopped cannot subscribe");
   }
 
-  #add(topic: Subscribers, actor: Supervised): number {
+  #add(topic: Subscribers, actor: ActorCell): number {
     const subscription = ++this.#lastSubscription;
     topic.actors.set(actor, (topic.actors.get(actor) ?? new Set<number>()).add(subscription));
     topic.subscriptions.set(subscription, actor);
@@ -84,7 +84,7 @@ export class Topics {
     return subscription;
   }
 
-  #remove(topic: Subscribers, actor: Supervised): void {
+  #remove(topic: Subscribers, actor: ActorCell): void {
     for (const subscription of topic.actors.get(actor) ?? []) topic.subscriptions.delete(subscription);
     topic.actors.delete(actor);
     this.#ofActor.get(actor)?.delete(topic);

@@ -2,7 +2,7 @@
 
 import { setTimeout } from "@ringstage/base";
 import type { Deadlocks } from "#deadlock";
-import { SeatCount } from "#mailbox";
+import { ThreadStat } from "#mailbox";
 import { CachedStream } from "#streams";
 import type { Parts } from "./parts.js";
 import { areQuiet, type Quiet } from "./quiet.js";
@@ -33,7 +33,7 @@ function look(): void {
   const systems = [...drains.keys()];
   const before = idleAt;
   idleAt = systems.every(isOutOfWork)
-    ? systems.reduce((sum, { status }) => sum + status.total(SeatCount.Sends), 0)
+    ? systems.reduce((sum, { status }) => sum + status.total(ThreadStat.Sends), 0)
     : undefined;
   if (idleAt !== undefined && idleAt === before) for (const drain of [...drains.values()]) drain();
   else setTimeout(() => {}, LINGER_MS);
@@ -56,8 +56,8 @@ function isOutOfWork({
   // Check the asks before adding the halted actors: an ask to one is about to be rejected, and its caller will go on.
   for (const { lane } of asks) if (!stuck.has(lane.route.name)) return false;
   for (const { name } of halted) stuck.add(name);
-  for (const { parts } of waiting.all)
-    if (!parts.some(({ lane }) => stuck.has(lane.route.name))) return false;
+  for (const { sends } of waiting.all)
+    if (!sends.some(({ lane }) => stuck.has(lane.route.name))) return false;
   for (const stream of streams) {
     if (
       CachedStream.isBusy(stream) &&

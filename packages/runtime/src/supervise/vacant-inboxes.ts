@@ -5,26 +5,26 @@ import type { Parts } from "./parts.js";
 /** Empties the inbox of each thread slot whose thread has ended, until another starts there. Answers go on arriving in it. */
 export class VacantInboxes implements Task {
   active = false;
-  readonly #seats = new Set<number>();
+  readonly #threadSlots = new Set<number>();
 
-  constructor(readonly deps: Parts<"endings" | "loop" | "threads">) {}
+  constructor(readonly deps: Parts<"outcomeWriter" | "loop" | "threads">) {}
 
-  add(seat: number): void {
-    this.#seats.add(seat);
-    this.deps.endings.endAllUnread(seat);
+  add(threadSlot: number): void {
+    this.#threadSlots.add(threadSlot);
+    this.deps.outcomeWriter.endAllUnread(threadSlot);
     this.deps.loop.wake(this);
   }
 
   poll(): Poll {
-    for (const seat of this.#seats)
-      if (this.deps.threads.at(seat)?.host !== undefined) this.#seats.delete(seat);
+    for (const threadSlot of this.#threadSlots)
+      if (this.deps.threads.at(threadSlot)?.host !== undefined) this.#threadSlots.delete(threadSlot);
     // Arm first and then park, since such answers are too rare to spin for.
     this.arm();
-    for (const seat of this.#seats) this.deps.endings.endAllUnread(seat);
+    for (const threadSlot of this.#threadSlots) this.deps.outcomeWriter.endAllUnread(threadSlot);
     return Poll.Parked;
   }
 
   arm(): void {
-    for (const seat of this.#seats) this.deps.loop.arm(this, filled(seat));
+    for (const threadSlot of this.#threadSlots) this.deps.loop.arm(this, filled(threadSlot));
   }
 }

@@ -1,7 +1,7 @@
 import type { Timer } from "@ringstage/base";
 import { handlerTimedOut } from "#api";
-import { SeatCount, type Shared } from "#mailbox";
-import type { Supervised } from "./actor.js";
+import { type Shared, ThreadStat } from "#mailbox";
+import type { ActorCell } from "./actor-cell.js";
 import type { Thread } from "./thread.js";
 
 const LOOK_EVERY_MS = 25;
@@ -9,7 +9,7 @@ const LOOK_EVERY_MS = 25;
 /** Terminates a thread whose handler has outlived its timeout. It sleeps while no timed handler is running. */
 export class Watchdog {
   /** By slot. */
-  readonly #actors = new Map<number, Supervised>();
+  readonly #actors = new Map<number, ActorCell>();
   #timer: Timer | undefined;
 
   constructor(
@@ -17,17 +17,17 @@ export class Watchdog {
     readonly threads: Iterable<Thread>,
   ) {}
 
-  watch(actor: Supervised): void {
+  watch(actor: ActorCell): void {
     if (actor.settings.handlerTimeoutMs === undefined) return;
     this.#actors.set(actor.id.slot, actor);
     this.#lookSoon();
   }
 
-  forget(actor: Supervised): void {
+  forget(actor: ActorCell): void {
     if (!this.#actors.delete(actor.id.slot) || this.#actors.size > 0) return;
     this.#timer?.close();
     this.#timer = undefined;
-    this.deps.status.watchdog.hammer();
+    this.deps.status.watchdog.wakeAll();
   }
 
   readonly #lookSoon = (): void => {
@@ -40,14 +40,14 @@ export class Watchdog {
     const ticket = status.watchdog.announce();
     let running = false;
     for (const thread of this.threads) {
-      const killAt = status.count(thread.seat, SeatCount.KillAt);
+      const killAt = status.count(thread.threadSlot, ThreadStat.KillAt);
       running ||= killAt !== 0;
       if (killAt === 0 || killAt > this.deps.clock.now()) continue;
-      const actor = this.#actors.get(status.count(thread.seat, SeatCount.KillSlot));
+      const actor = this.#actors.get(status.count(thread.threadSlot, ThreadStat.KillSlot));
       if (actor === undefined) continue;
       thread.kill({
         cause: handlerTimedOut(actor.name, actor.settings.handlerTimeoutMs),
-        overdue: status.count(thread.seat, SeatCount.KillRecord),
+        overdue: status.count(thread.threadSlot, ThreadStat.KillRecord),
       });
     }
     if (running) this.#lookSoon();

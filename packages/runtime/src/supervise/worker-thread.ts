@@ -4,7 +4,7 @@ import { asError, now } from "@ringstage/base";
 import { type HostCalls, ownFile, type ThreadCalls } from "#api";
 import type { TimeLeft } from "#schedule";
 import { connect, serve } from "#thread";
-import type { Instance } from "./actor.js";
+import type { WorkerHandle } from "./actor-cell.js";
 import { relayPort, relayStreams } from "./output.js";
 import { type Death, diedOf, plannedExit, type Thread, type ThreadData, type ThreadPlan } from "./thread.js";
 
@@ -21,13 +21,13 @@ function entry(): URL {
 }
 
 export class WorkerThread implements Thread {
-  readonly seat: number;
+  readonly threadSlot: number;
   readonly kind: ThreadPlan["kind"];
-  readonly instances = new Set<Instance>();
+  readonly workers = new Set<WorkerHandle>();
   #running: { worker: Worker; host: ThreadCalls; ended: Promise<unknown>; death?: Death } | undefined;
 
   constructor(readonly plan: ThreadPlan) {
-    this.seat = plan.seat;
+    this.threadSlot = plan.threadSlot;
     this.kind = plan.kind;
   }
 
@@ -46,11 +46,11 @@ export class WorkerThread implements Thread {
     const up = new MessageChannel();
     const down = new MessageChannel();
     const output = new MessageChannel();
-    const { handle, seat, resourceLimits } = this.plan;
+    const { handle, threadSlot, resourceLimits } = this.plan;
     const main = require.main && { filename: require.main.filename, paths: require.main.paths };
     const workerData: ThreadData = {
       handle,
-      seat,
+      threadSlot,
       main,
       output: output.port1,
       toSupervisor: up.port1,
@@ -59,7 +59,7 @@ export class WorkerThread implements Thread {
     const transferList = [up.port1, down.port2, output.port1];
     const worker = new Worker(source, {
       argv: process.argv.slice(1),
-      name: `ringstage-${seat}`,
+      name: `ringstage-${threadSlot}`,
       workerData,
       transferList,
       resourceLimits,

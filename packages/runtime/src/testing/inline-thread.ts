@@ -1,25 +1,25 @@
 import type { Clock } from "@ringstage/base";
 import type { HostCalls } from "#api";
-import type { SiteOptions } from "#mailbox";
-import { type Death, diedOf, type Instance, plannedExit, type Thread, type ThreadPlan } from "#supervise";
-import { type CallTable, type Connection, connectThrough, Host, Outbox } from "#thread";
+import type { SharedStateOptions } from "#mailbox";
+import { type Death, diedOf, plannedExit, type Thread, type ThreadPlan, type WorkerHandle } from "#supervise";
+import { type CallTable, type Connection, connectThrough, Host, ThreadContext } from "#thread";
 
 const directly = <T extends object>(calls: T): Connection<T> =>
   connectThrough<T>(async (method, argument, more) => (calls as CallTable)[method](argument, more));
 
 /** A thread slot that has its own loop, but runs on the calling thread. */
 export class InlineThread implements Thread {
-  readonly seat: number;
+  readonly threadSlot: number;
   readonly kind: ThreadPlan["kind"];
-  readonly instances = new Set<Instance>();
+  readonly workers = new Set<WorkerHandle>();
   running: { host: Host; down: Connection<HostCalls> } | undefined;
-  #last: Outbox | undefined;
+  #last: ThreadContext | undefined;
 
   constructor(
     readonly plan: ThreadPlan,
-    readonly options: SiteOptions & { clock: Clock },
+    readonly options: SharedStateOptions & { clock: Clock },
   ) {
-    this.seat = plan.seat;
+    this.threadSlot = plan.threadSlot;
     this.kind = plan.kind;
   }
 
@@ -33,9 +33,9 @@ export class InlineThread implements Thread {
     if (this.running === undefined) {
       const clock = whileAlive(this.options.clock, () => this.running?.host === host);
       const { handle, supervisor } = this.plan;
-      this.#last = new Outbox(
+      this.#last = new ThreadContext(
         handle,
-        this.seat,
+        this.threadSlot,
         { ...this.options, clock, previous: this.#last },
         supervisor,
       );

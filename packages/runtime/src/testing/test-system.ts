@@ -1,15 +1,15 @@
 import { delay, duration, invalidOption, nextTurn, now, RingstageError, show } from "@ringstage/base";
 import type { Actor, DrainReport, Ref, System, SystemOptions } from "#api";
-import { mayHoldUpOwner, subscriberId } from "#send";
+import { mayHoldUpHandler, subscriberId } from "#send";
 import type { Supervisor } from "#supervise";
-import type { Outbox } from "#thread";
+import type { ThreadContext } from "#thread";
 import { ActorSystem } from "../system.js";
 import { inlineJobs } from "./inline-jobs.js";
 import { InlineThread } from "./inline-thread.js";
 import { VirtualClock } from "./virtual-clock.js";
 
 /** A handler that waits this long in real time, on nothing of ours, is taken to be waiting for the test. */
-const PATIENCE_MS = 250;
+const OUTSIDE_WAIT_MS = 250;
 
 /** A ref that records what it is sent. */
 export interface Probe<M, R> extends Ref<M, R> {
@@ -40,15 +40,15 @@ class InlineSystem extends ActorSystem implements TestSystem {
   #excused = "";
 
   constructor(options: SystemOptions) {
-    const site = { clock: new VirtualClock(), tracer: options?.tracing?.tracer, inline: true };
+    const shared = { clock: new VirtualClock(), tracer: options?.tracing?.tracer, inline: true };
     super(options, {
-      site,
+      shared,
       guardsMemory: options?.memory?.limitBytes !== undefined,
       keepsProcessAlive: false,
-      makeThread: (plan) => new InlineThread(plan, site),
+      makeThread: (plan) => new InlineThread(plan, shared),
       makeJobPool: () => inlineJobs,
     });
-    this.#clock = site.clock;
+    this.#clock = shared.clock;
     this.#supervisor = ActorSystem.supervisorOf(this);
   }
 
@@ -87,12 +87,12 @@ class InlineSystem extends ActorSystem implements TestSystem {
     let last = { doing: "", since: 0 };
     while (now() < limit) {
       await nextTurn();
-      if (this.#clock.fireDue() || !this.#outboxes.every(({ loop }) => loop.asleep)) continue;
+      if (this.#clock.fireDue() || !this.#contexts.every(({ loop }) => loop.asleep)) continue;
       const doing = this.#doing();
       if (doing !== last.doing) last = { doing, since: now() };
       if (doing === "" || doing === this.#excused) return;
       // Loading a file can take longer than any handler should.
-      if (now() - last.since > PATIENCE_MS * (this.#supervisor.starter.starting > 0 ? 20 : 1)) {
+      if (now() - last.since > OUTSIDE_WAIT_MS * (this.#supervisor.starter.starting > 0 ? 20 : 1)) {
         this.#excused = doing;
         this.#supervisor.context
           .log()
@@ -117,12 +117,12 @@ class InlineSystem extends ActorSystem implements TestSystem {
     const actor = registry.find(subscriberId(routes, ref));
     if (actor === undefined)
       throw new RingstageError("ERR_CLOSED", `${show(ref.name)} has stopped, and cannot crash`);
-    if (actor.instances.some(({ thread }) => thread.kind === "main"))
+    if (actor.workers.some(({ thread }) => thread.kind === "main"))
       throw invalidOption('The main thread cannot crash; spawn the actor without thread: "main"');
     await Promise.all(
-      actor.instances.map(({ thread }) => thread.kill({ cause: new Error("The test crashed it") })),
+      actor.workers.map(({ thread }) => thread.kill({ cause: new Error("The test crashed it") })),
     );
-    await changes.until(() => actor.instances.every(({ state }) => state === "up" || state === "down"));
+    await changes.until(() => actor.workers.every(({ state }) => state === "up" || state === "down"));
     await this.idle();
   }
 
@@ -134,7 +134,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
     drained.catch(() => {});
     for (let last = now(); !over; last = now()) {
       // An actor that feeds itself never goes idle, and the deadline must still come.
-      const limit = now() + PATIENCE_MS * 2;
+      const limit = now() + OUTSIDE_WAIT_MS * 2;
       await this.#idleBy(limit);
       const isIdle = now() < limit;
       const skipTo =
@@ -153,7 +153,7 @@ class InlineSystem extends ActorSystem implements TestSystem {
     this.#supervisor.context.changes.notify();
   }
 
-  get #outboxes(): Outbox[] {
+  get #contexts(): ThreadContext[] {
     const { parts, context } = this.#supervisor;
     return [
       context,
@@ -163,12 +163,13 @@ class InlineSystem extends ActorSystem implements TestSystem {
 
   /** Describes the handlers and jobs that are waiting for something outside the system. */
   #doing(): string {
-    const busy = this.#outboxes.flatMap(({ workers, asks, waiting, origin }) => {
+    const busy = this.#contexts.flatMap(({ workers, asks, waiting, senderId }) => {
       const blocked = [...asks, ...waiting.all];
       const outside = [...workers].filter(
-        (owner) => owner.busy > blocked.filter((call) => call.owner === owner && mayHoldUpOwner(call)).length,
+        (worker) =>
+          worker.busy > blocked.filter((call) => call.worker === worker && mayHoldUpHandler(call)).length,
       );
-      return outside.map(({ id, started, busy }) => `${origin}:${id.generation}:${started}:${busy}`);
+      return outside.map(({ id, started, busy }) => `${senderId}:${id.generation}:${started}:${busy}`);
     });
     return [...busy, ...this.#supervisor.parts.offloads.ids].join();
   }

@@ -3,10 +3,10 @@
 import type { MessagePort } from "node:worker_threads";
 import { type Endpoint, expose, transfer, wrap } from "comlink";
 import nodeEndpoint from "comlink/dist/umd/node-adapter.js";
-import type { Parcel } from "#api";
+import type { SerializedValue } from "#api";
 import { packThrown, unpack } from "#send";
 
-type Result = { value: unknown } | { thrown: Parcel };
+type Result = { value: unknown } | { thrown: SerializedValue };
 type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;
 export type CallTable = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
 
@@ -31,7 +31,7 @@ export interface Connection<T> {
 }
 
 export function connectThrough<T extends object>(
-  send: (method: string, argument?: { args?: Parcel }, more?: unknown) => Promise<unknown>,
+  send: (method: string, argument?: { args?: SerializedValue }, more?: unknown) => Promise<unknown>,
 ): Connection<T> {
   const unanswered = new Set<(reason: Error) => void>();
   let gone: Error | undefined;

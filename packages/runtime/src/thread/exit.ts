@@ -17,8 +17,8 @@ async function pollUntil(done: () => boolean): Promise<void> {
   while (!done()) await delay(1);
 }
 
-/** Ends this thread as a process ends, with the events on which loggers and agents flush. `link` is what keeps it alive. */
-export async function exitThread(link: MessagePort): Promise<void> {
+/** Ends this thread as a process ends, with the events on which loggers and agents flush. `port` is what keeps it alive. */
+export async function exitThread(port: MessagePort): Promise<void> {
   // Node 20 and 22 abort the process if a thread is stopped as it enters a file with a top-level await.
   await pollUntil(() => !isLoadingActor() && STREAMS.every((name) => process[name].writableLength === 0));
   const began = now();
@@ -26,6 +26,6 @@ export async function exitThread(link: MessagePort): Promise<void> {
   // Node would not emit it while an actor has left a socket or a timer open.
   if (!process.emit("beforeExit", 0)) process.exit(0);
   process.removeAllListeners("beforeExit");
-  link.unref();
+  port.unref();
   setTimeout(() => process.exit(0), FLUSH_MS).unref();
 }

@@ -1,12 +1,12 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
 import type { HostCalls, Id, MemoryLevel, Setup, StopNeeds, WorkerSpec } from "#api";
-import { Holdings } from "#buffers";
-import { type Orphan, Tally } from "#mailbox";
+import { OwnedBuffers } from "#buffers";
+import { Counter, type Orphan } from "#mailbox";
 import { type Handlers, Worker } from "#receive";
 import { isolate } from "#schedule";
 import { unpack } from "#send";
 import { loadSetup } from "./load.js";
-import type { Outbox } from "./thread-context.js";
+import type { ThreadContext } from "./thread-context.js";
 import { WorkerContext } from "./worker-context.js";
 
 interface Hosted {
@@ -38,14 +38,14 @@ export class Host implements HostCalls {
   /** By the actor's generation. */
   readonly #hosted = new Map<number, Hosted>();
 
-  constructor(readonly context: Outbox) {}
+  constructor(readonly context: ThreadContext) {}
 
   /** `loaded` is the setup itself, when the actor runs on the thread that defined it. */
   async start(spec: WorkerSpec, loaded?: Setup): Promise<void> {
     const { id, name } = spec;
     const stopped = (): Error =>
       new RingstageError("ERR_CLOSED", `${show(name)} was stopped while it was starting`);
-    const { addresses, workers, counters, seat, changes } = this.context;
+    const { addresses, workers, counters, threadSlot, changes } = this.context;
     const address = addresses.lookUp(id);
     if (address === undefined) throw stopped();
     const worker = new Worker(this.context, spec, address);
@@ -62,7 +62,7 @@ export class Host implements HostCalls {
         throw stopped();
       }
       hosted.behavior = behavior;
-      counters.set(seat, address.annex.id, Tally.Down, 0);
+      counters.set(threadSlot, address.delayRing.id, Counter.Restarting, 0);
       worker.begin(behavior);
       changes.notify();
     } catch (error) {
@@ -72,19 +72,19 @@ export class Host implements HostCalls {
     }
   }
 
-  async windDown(actor: Id): Promise<void> {
+  async notifyStopping(actor: Id): Promise<void> {
     const hosted = this.#hosted.get(actor.generation);
     if (hosted === undefined) return;
-    WorkerContext.windDown(hosted.context);
+    WorkerContext.notifyStopping(hosted.context);
     // A batch that was gathering goes now.
     hosted.worker.wake();
   }
 
-  async noteMemory(level: MemoryLevel): Promise<void> {
+  async notifyMemory(level: MemoryLevel): Promise<void> {
     for (const { worker, context } of this.#hosted.values()) {
       // A batch that was gathering may have to go now.
       if (!worker.empty) worker.wake();
-      WorkerContext.noteMemory(context, level);
+      WorkerContext.notifyMemory(context, level);
     }
   }
 
@@ -109,10 +109,10 @@ export class Host implements HostCalls {
     await this.context.changes.until(() => !this.#hosted.get(actor.generation)?.worker.busy);
   }
 
-  async surrender(actor: Id): Promise<Orphan[] | undefined> {
+  async releaseJobs(actor: Id): Promise<Orphan[] | undefined> {
     const hosted = this.#hosted.get(actor.generation);
     this.context.changes.notify();
-    if (hosted?.behavior !== undefined) return hosted.worker.surrender();
+    if (hosted?.behavior !== undefined) return hosted.worker.releaseJobs();
     if (hosted !== undefined) this.#forget(hosted);
     return undefined;
   }
@@ -148,15 +148,15 @@ export class Host implements HostCalls {
     for (const send of [...waiting.all]) send.leave();
     for (const hosted of [...this.#hosted.values()]) {
       this.#forget(hosted);
-      hosted.worker.surrender();
-      Holdings.close(hosted.worker.sender.buffers, true);
+      hosted.worker.releaseJobs();
+      OwnedBuffers.close(hosted.worker.sender.buffers, true);
     }
     rings.unpinAll();
   }
 
   #forget(hosted: Hosted): void {
     const { worker, context } = hosted;
-    WorkerContext.windDown(context);
+    WorkerContext.notifyStopping(context);
     this.context.workers.delete(worker);
     this.context.changes.notify();
     if (this.#hosted.get(worker.id.generation) === hosted) this.#hosted.delete(worker.id.generation);

@@ -1,6 +1,6 @@
 import { slice, withMayHaveRun } from "@ringstage/base";
 import type { Extension } from "@ringstage/queue/codec";
-import { Flag, filled, type LetterHead, moved, Notice, type Shared } from "#mailbox";
+import { consumed, Flag, filled, type LetterHead, Notice, type Shared } from "#mailbox";
 import type { Outcomes } from "#receive";
 import { type Loop, Poll, type Task } from "#schedule";
 import type { Ask, Asks } from "#send";
@@ -13,7 +13,9 @@ const LONG_ANSWER = 256;
 const NO_REFS: Extension = { pack: () => undefined, unpack: () => undefined };
 
 interface Deps
-  extends Shared<"seat" | "inboxReader" | "records" | "endings" | "switchboard" | "values" | "notes"> {
+  extends Shared<
+    "threadSlot" | "inboxReader" | "records" | "outcomeWriter" | "selector" | "values" | "metadata"
+  > {
   readonly loop: Loop;
   readonly asks: Asks;
   readonly outcomes: Outcomes;
@@ -37,11 +39,11 @@ export class Inbox implements Task {
   }
 
   arm(): void {
-    this.deps.loop.arm(this, filled(this.deps.seat));
+    this.deps.loop.arm(this, filled(this.deps.threadSlot));
   }
 
   #read(): number {
-    const { inboxReader, records, endings, switchboard, loop, seat } = this.deps;
+    const { inboxReader, records, outcomeWriter, selector, loop, threadSlot } = this.deps;
     let count = 0;
     let inBurst = false;
     for (; count < RUN && !(count > 0 && slice.spent); count++) {
@@ -55,10 +57,10 @@ export class Inbox implements Task {
       if (inboxReader.isForUs(record)) {
         this.#handle(inboxReader.kindOf(record), inboxReader.subjectOf(record), record);
         inboxReader.settle(record);
-      } else endings.endUnread(seat, record);
+      } else outcomeWriter.endUnread(threadSlot, record);
     }
     // A drain waits for the inboxes to be empty.
-    if (count > 0) switchboard.raise(moved(seat));
+    if (count > 0) selector.raise(consumed(threadSlot));
     return count;
   }
 
@@ -79,13 +81,13 @@ export class Inbox implements Task {
 
   /** With no ask, the caller gave up just as this was sent. */
   #fail(ask: Ask | undefined, record: number, isLetter: boolean): void {
-    const { records, notes, outcomes } = this.deps;
+    const { records, metadata, outcomes } = this.deps;
     const start = records.startOf(record) + (isLetter ? records.messageOf(record).length : 0);
-    const value = notes.decode(records.viewOf(record), start, ask?.sender ?? NO_REFS);
+    const value = metadata.decode(records.viewOf(record), start, ask?.sender ?? NO_REFS);
     const thrown = isLetter ? (value as LetterHead).thrown : value;
     const ran = records.has(record, Flag.Ran);
     // A handler may throw the error of a call of its own, whose `mayHaveRun` is about another message.
     if (ask !== undefined) ask.fail(withMayHaveRun(thrown, ran));
-    else if (ran) outcomes.logUnheard(undefined, thrown);
+    else if (ran) outcomes.logLateFailure(undefined, thrown);
   }
 }

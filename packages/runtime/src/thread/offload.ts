@@ -1,9 +1,9 @@
 import { checkWait, fields, label, RingstageError, waitRules, within, withMayHaveRun } from "@ringstage/base";
 import { fileUrl, JobState, type OffloadOptions, type SupervisorCalls } from "#api";
 import type { Shared } from "#mailbox";
-import { type Callers, type Owner, pack } from "#send";
+import { type Callers, pack, type WorkerActivity } from "#send";
 
-export interface OffloadDeps extends Shared<"origin" | "clock"> {
+export interface OffloadDeps extends Shared<"senderId" | "clock"> {
   readonly callers: Callers;
   readonly supervisor: SupervisorCalls;
 }
@@ -14,18 +14,18 @@ let jobs = 0;
 
 /** The caller's half of `offload`, the same for the application and for an actor. */
 export async function offload(
-  { origin, clock, callers, supervisor }: OffloadDeps,
-  owner: Owner | undefined,
+  { senderId, clock, callers, supervisor }: OffloadDeps,
+  worker: WorkerActivity | undefined,
   file: URL | string,
   task: unknown,
   options: OffloadOptions = {},
 ): Promise<unknown> {
   checkWait(options, offloadRule);
   const url = fileUrl(file, "offload", 'new URL("./job.js", import.meta.url)');
-  if (!callers.admits(owner))
+  if (!callers.admits(worker))
     throw new RingstageError("ERR_CLOSED", "The system is draining, and did not accept the job");
   const request = {
-    origin,
+    senderId,
     number: ++jobs,
     url,
     name: options.name ?? "default",
@@ -33,7 +33,7 @@ export async function offload(
     state: new Int32Array(new SharedArrayBuffer(4)),
   };
   return within(clock, options, "an offloaded job", (cancelled) => {
-    const kill = (): unknown => supervisor.killJob(request.origin, request.number).catch(() => {});
+    const kill = (): unknown => supervisor.killJob(request.senderId, request.number).catch(() => {});
     cancelled.addEventListener("abort", kill);
     return supervisor.offload(request).finally(() => cancelled.removeEventListener("abort", kill));
   }).catch((error) => {

@@ -28,7 +28,7 @@ export class WorkerContext implements Context {
   readonly #sender: Sender;
   #log: Logger | undefined;
   #controller: AbortController | undefined;
-  #windingDown = false;
+  #isStopping = false;
   #memoryListeners: Set<(level: MemoryLevel) => void> | undefined;
 
   constructor(deps: Deps, sender: Sender, { id, name, index, restarts }: WorkerSpec) {
@@ -53,14 +53,14 @@ export class WorkerContext implements Context {
       setMaxListeners(0, this.#controller.signal);
     }
     // Read shared memory too, since a control call cannot reach a handler that loops and never yields.
-    if (this.#windingDown || this.#deps.status.draining || this.self.state === "stopping") {
+    if (this.#isStopping || this.#deps.status.draining || this.self.state === "stopping") {
       abortIsolated(this.#controller);
     }
     return this.#controller.signal;
   }
 
   get offload(): Context["offload"] {
-    return offload.bind(undefined, this.#deps, this.#sender.owner) as Context["offload"];
+    return offload.bind(undefined, this.#deps, this.#sender.worker) as Context["offload"];
   }
 
   get buffers(): BufferPool {
@@ -78,13 +78,13 @@ export class WorkerContext implements Context {
   }
 
   /** A listener that throws is an uncaught error on its thread, as a timer's would be. */
-  static noteMemory(context: WorkerContext, level: MemoryLevel): void {
+  static notifyMemory(context: WorkerContext, level: MemoryLevel): void {
     for (const listener of context.#memoryListeners ?? [])
       queueMicrotask(() => isolate(() => listener(level)));
   }
 
-  static windDown(context: WorkerContext): void {
-    context.#windingDown = true;
+  static notifyStopping(context: WorkerContext): void {
+    context.#isStopping = true;
     abortIsolated(context.#controller);
   }
 }

@@ -5,8 +5,8 @@ import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
 import { isMissing, SEGMENT_BYTES, type Segment } from "../disk/segment-file.js";
 import { readCounts, writeCounts } from "./counts.js";
-import type { Kept, LetterDeps } from "./letter.js";
-import { Shelf } from "./shelf.js";
+import type { LetterDeps, StoredLetter } from "./letter.js";
+import { LetterFile } from "./letter-file.js";
 import type { Letter } from "./store.js";
 
 const RETRY_MS = 1000;
@@ -28,15 +28,15 @@ export class Archive {
   readonly #deps: LetterDeps;
   readonly #log: ThrottledLog;
   /** What earlier processes left, and spilled mail that a stop left. There may be far too many for memory. */
-  #shelves: Shelf[] = [];
+  #diskOnly: LetterFile[] = [];
   /** Those, and the shelves that hold copies. */
-  readonly #files = new Set<Shelf>();
-  readonly #dirty = new Set<Shelf>();
+  readonly #files = new Set<LetterFile>();
+  readonly #dirty = new Set<LetterFile>();
   /** The shelf that takes the next copy. */
-  #copies: Shelf | undefined;
+  #copies: LetterFile | undefined;
   #lastJob: Promise<unknown> = DONE;
   #nextWrite: Promise<void> | undefined;
-  #marking = false;
+  #isWritingMarker = false;
   #retry: NodeJS.Timeout | undefined;
 
   constructor(dir: DataDir, deps: LetterDeps) {
@@ -47,14 +47,14 @@ export class Archive {
     const begun = new Set<string | undefined>();
     for (const segment of dir.found) {
       const name = basename(segment.path);
-      const shelf = new Shelf(segment, deps);
+      const letterFile = new LetterFile(segment, deps);
       try {
-        const { actor, gaps, lost } = shelf.recover();
-        const missing = Math.max(0, (counts.get(name) ?? shelf.size + lost) - shelf.size);
+        const { actor, gaps, lost } = letterFile.recover();
+        const missing = Math.max(0, (counts.get(name) ?? letterFile.size + lost) - letterFile.size);
         if (missing + gaps.length > 0) this.#lose(missing, segment.path);
-        shelf.mayHaveRun = !begun.has(actor?.lane);
+        letterFile.mayHaveRun = !begun.has(actor?.lane);
         begun.add(actor?.lane);
-        this.#shelve(shelf);
+        this.#addFile(letterFile);
       } catch (error) {
         if (error instanceof RingstageError) throw error;
         this.#lose(counts.get(name) ?? 0, segment.path, error);
@@ -68,7 +68,7 @@ export class Archive {
   }
 
   get size(): number {
-    return this.#dir.lost ? 0 : this.#shelves.reduce((sum, { size }) => sum + size, 0);
+    return this.#dir.lost ? 0 : this.#diskOnly.reduce((sum, { size }) => sum + size, 0);
   }
 
   save(letter: Letter): void {
@@ -79,25 +79,25 @@ export class Archive {
   /** Removes the copy of a letter that has left the store. */
   unsave(letter: Letter): void {
     if (letter.copy === undefined) return;
-    const { shelf, span } = letter.copy;
+    const { letterFile, span } = letter.copy;
     letter.copy = undefined;
-    shelf.remove(span);
-    this.erase(shelf, span);
+    letterFile.remove(span);
+    this.erase(letterFile, span);
   }
 
-  erase(shelf: Shelf, span: Span): void {
-    shelf.erase(span);
-    this.#dirty.add(shelf);
+  erase(letterFile: LetterFile, span: Span): void {
+    letterFile.erase(span);
+    this.#dirty.add(letterFile);
     this.sync();
   }
 
   /** See `Shelf.mark`. A disk that refuses it does not hold up the replay. */
-  mark(shelf: Shelf): Promise<void> | undefined {
-    if (shelf.marker !== undefined && !this.#marking) return undefined;
+  writeMarker(letterFile: LetterFile): Promise<void> | undefined {
+    if (letterFile.marker !== undefined && !this.#isWritingMarker) return undefined;
     return this.#inTurn(async () => {
-      this.#marking = true;
-      await shelf.mark().catch(this.#report("a replay could not be noted on disk"));
-      this.#marking = false;
+      this.#isWritingMarker = true;
+      await letterFile.writeMarker().catch(this.#report("a replay could not be noted on disk"));
+      this.#isWritingMarker = false;
     });
   }
 
@@ -105,24 +105,24 @@ export class Archive {
   adopt(
     segments: readonly Segment[],
     read: readonly Span[],
-    reason: Shelf["reason"],
+    reason: LetterFile["reason"],
     after: number,
   ): Promise<void> {
     return this.#inTurn(async () => {
       const report = this.#report("spilled mail could not be synced");
-      const shelves = segments.map((segment) =>
-        Object.assign(new Shelf(segment, this.#deps, reason), { size: segment.count, after }),
+      const letterFiles = segments.map((segment) =>
+        Object.assign(new LetterFile(segment, this.#deps, reason), { size: segment.count, after }),
       );
       for (const span of read) {
-        shelves[0].remove(span);
-        shelves[0].erase(span);
+        letterFiles[0].remove(span);
+        letterFiles[0].erase(span);
       }
-      if (read.length > 0) await shelves[0].flush().catch(report);
+      if (read.length > 0) await letterFiles[0].flush().catch(report);
       // A later process reads the files in the order of their names. Moving the newest first keeps that order throughout.
       const moves = segments.map((segment) => ({ segment, path: this.#dir.nextPath() }));
       for (const { segment, path } of moves.reverse())
         if (!(await segment.moveTo(path).then(() => true, report))) break;
-      for (const shelf of shelves) this.#shelve(shelf);
+      for (const letterFile of letterFiles) this.#addFile(letterFile);
       await this.#dir.sync().catch(report);
     }).then(() => this.sync());
   }
@@ -143,22 +143,22 @@ export class Archive {
   }
 
   /** Its letters and those in memory, oldest first. It reads one file at a time. */
-  async *among(inMemory: readonly Letter[]): AsyncIterable<Iterable<Kept>> {
-    this.#shelves = this.#shelves.filter(({ size }) => size > 0);
+  async *among(inMemory: readonly Letter[]): AsyncIterable<Iterable<StoredLetter>> {
+    this.#diskOnly = this.#diskOnly.filter(({ size }) => size > 0);
     let next = 0;
-    for (const shelf of [...this.#shelves]) {
+    for (const letterFile of [...this.#diskOnly]) {
       const first = next;
-      while (inMemory[next]?.number < shelf.after) next++;
+      while (inMemory[next]?.number < letterFile.after) next++;
       yield inMemory.slice(first, next);
-      yield await this.#inTurn(() => this.#read(shelf));
+      yield await this.#inTurn(() => this.#read(letterFile));
     }
     yield inMemory.slice(next);
   }
 
-  #shelve(shelf: Shelf): void {
-    this.#shelves.push(shelf);
-    this.#files.add(shelf);
-    if (shelf.isDirty) this.#dirty.add(shelf);
+  #addFile(letterFile: LetterFile): void {
+    this.#diskOnly.push(letterFile);
+    this.#files.add(letterFile);
+    if (letterFile.isDirty) this.#dirty.add(letterFile);
     // Later letters go in a later file.
     this.#copies = undefined;
   }
@@ -172,11 +172,11 @@ export class Archive {
     return result;
   }
 
-  async #read(shelf: Shelf): Promise<Kept[]> {
-    if (shelf.size === 0 || this.#dir.lost) return [];
-    let found: Awaited<ReturnType<Shelf["read"]>> = [];
+  async #read(letterFile: LetterFile): Promise<StoredLetter[]> {
+    if (letterFile.size === 0 || this.#dir.lost) return [];
+    let found: Awaited<ReturnType<LetterFile["read"]>> = [];
     try {
-      found = await shelf.read();
+      found = await letterFile.read();
     } catch (error) {
       if (!isMissing(error)) {
         // Its letters may well be there at the next try.
@@ -184,9 +184,9 @@ export class Archive {
         return [];
       }
     }
-    if (found.length < shelf.size) this.#lose(shelf.size - found.length, shelf.segment.path);
-    shelf.size = found.length;
-    return found.map(([span, read]) => new Shelved(this, shelf, span, read));
+    if (found.length < letterFile.size) this.#lose(letterFile.size - found.length, letterFile.segment.path);
+    letterFile.size = found.length;
+    return found.map(([span, read]) => new LetterOnDisk(this, letterFile, span, read));
   }
 
   async #write(): Promise<void> {
@@ -215,16 +215,16 @@ export class Archive {
 
   async #flushDirty(): Promise<void> {
     let deleted = false;
-    for (const shelf of [...this.#dirty]) {
-      this.#dirty.delete(shelf);
-      const isEmpty = shelf.size + shelf.leaving === 0;
+    for (const letterFile of [...this.#dirty]) {
+      this.#dirty.delete(letterFile);
+      const isEmpty = letterFile.size + letterFile.leaving === 0;
       try {
-        await shelf.flush();
+        await letterFile.flush();
       } catch (error) {
-        this.#dirty.add(shelf);
+        this.#dirty.add(letterFile);
         this.#report("a removed dead letter is still on disk")(error);
       }
-      if (isEmpty) deleted = this.#files.delete(shelf) || deleted;
+      if (isEmpty) deleted = this.#files.delete(letterFile) || deleted;
     }
     if (deleted) await this.#dir.sync().catch(this.#report("a removed dead letter may still be on disk"));
   }
@@ -238,31 +238,34 @@ export class Archive {
         this.#files.has(last) &&
         !last.segment.broken &&
         last.segment.bytes < SEGMENT_BYTES;
-      const shelf = isOpen ? last : new Shelf(this.#dir.create(), this.#deps);
-      const room = Math.min(SEGMENT_BYTES - shelf.segment.bytes, (this.#dir.maxBytes - this.#dir.bytes) / 2);
+      const letterFile = isOpen ? last : new LetterFile(this.#dir.create(), this.#deps);
+      const room = Math.min(
+        SEGMENT_BYTES - letterFile.segment.bytes,
+        (this.#dir.maxBytes - this.#dir.bytes) / 2,
+      );
       const block = new Block();
       const group = new Map<Letter, Span>();
       for (const letter of this.unsaved) {
         group.set(letter, { from: block.bytes, to: block.message(Kind.Letter, letter.pair).bytes });
         if (--left === 0 || block.bytes >= room) break;
       }
-      const at = await shelf.segment.append(block, true);
-      this.#copies = shelf;
-      this.#files.add(shelf);
-      shelf.size += group.size;
+      const at = await letterFile.segment.append(block, true);
+      this.#copies = letterFile;
+      this.#files.add(letterFile);
+      letterFile.size += group.size;
       for (const [letter, { from, to }] of group) {
-        letter.copy = { shelf, span: { from: at + from, to: at + to } };
+        letter.copy = { letterFile, span: { from: at + from, to: at + to } };
         // It was removed during the write.
         if (!this.unsaved.delete(letter)) this.unsave(letter);
       }
       // A discard may be waiting for this very write.
-      if (this.#dirty.has(shelf)) await this.#flushDirty();
+      if (this.#dirty.has(letterFile)) await this.#flushDirty();
     }
   }
 
   async #leave(): Promise<void> {
     // What fails is tried again just below, and reported there.
-    for (const shelf of this.#files) await shelf.unmark().catch(() => {});
+    for (const letterFile of this.#files) await letterFile.removeMarker().catch(() => {});
     await this.#dir.retryCuts().catch(this.#report("a file that is done with is still on disk"));
     const counts = [...this.#files].map(({ segment, size, leaving }): [string, number] => [
       basename(segment.path),
@@ -284,38 +287,38 @@ export class Archive {
 }
 
 /** Each reader has its own of these, so what they must agree on is the shelf's. */
-class Shelved implements Kept {
-  readonly origin = 0;
+class LetterOnDisk implements StoredLetter {
+  readonly senderId = 0;
 
   constructor(
     readonly archive: Archive,
-    readonly shelf: Shelf,
+    readonly letterFile: LetterFile,
     readonly span: Span,
-    readonly read: Kept["read"],
+    readonly read: StoredLetter["read"],
   ) {}
 
   get present(): boolean {
-    return this.shelf.has(this.span);
+    return this.letterFile.has(this.span);
   }
 
-  get inHand(): boolean {
-    return this.shelf.inHand.has(this.span.from);
+  get locked(): boolean {
+    return this.letterFile.locked.has(this.span.from);
   }
 
-  set inHand(inHand: boolean) {
-    if (inHand) this.shelf.inHand.add(this.span.from);
-    else this.shelf.inHand.delete(this.span.from);
+  set locked(locked: boolean) {
+    if (locked) this.letterFile.locked.add(this.span.from);
+    else this.letterFile.locked.delete(this.span.from);
   }
 
-  mark(): Promise<void> | undefined {
-    return this.archive.mark(this.shelf);
+  writeMarker(): Promise<void> | undefined {
+    return this.archive.writeMarker(this.letterFile);
   }
 
   remove(): () => void {
     // Not the entry itself, which would keep the whole file in memory.
-    const { archive, shelf } = this;
+    const { archive, letterFile } = this;
     const span = { from: this.span.from, to: this.span.to };
-    shelf.remove(span);
-    return () => archive.erase(shelf, span);
+    letterFile.remove(span);
+    return () => archive.erase(letterFile, span);
   }
 }

@@ -29,19 +29,19 @@ export class Contents {
     this.actor = actor && jsonOf(actor);
 
     const messages = entries.filter(
-      ({ kind, note }) => kind === Kind.Letter || kind === Kind.Spilled || isErased(kind, note),
+      ({ kind, tag }) => kind === Kind.Letter || kind === Kind.Spilled || isErased(kind, tag),
     );
     // After a gap we no longer know the messages' numbers, nor what a range that is lost in one had removed.
     const gapAt = gaps[0]?.from ?? Infinity;
     const numbered = messages.filter(({ from }) => from < gapAt).length;
-    const hasNoRanges = messages.some(({ note }) => note === NO_RANGES);
+    const hasNoRanges = messages.some(({ tag }) => tag === NO_RANGES);
     const lostRangesAt = hasNoRanges ? 0 : (gaps.findLast(({ mayHoldRanges }) => mayHoldRanges)?.from ?? 0);
     let blindRangesAt = 0;
     const isRemoved = new Uint8Array(numbered);
     let earlier = 0;
     for (const entry of entries) {
       if (entry === messages[earlier]) earlier++;
-      if (entry.kind !== Kind.Removed || entry.note === ERASED) continue;
+      if (entry.kind !== Kind.Removed || entry.tag === ERASED) continue;
       for (const [from, to] of jsonOf<Range[]>(entry)) {
         // A gap that has been mended counts as one message, however many it held.
         isRemoved.fill(1, from, Math.min(to, earlier));
@@ -80,7 +80,7 @@ export class Contents {
     for (const entry of this.#entries) {
       if (entry.kind !== Kind.Shapes) continue;
       const isNext =
-        entry.note === 0 ? entry.from < (this.gaps[0]?.from ?? Infinity) : entry.note === count + 1;
+        entry.tag === 0 ? entry.from < (this.gaps[0]?.from ?? Infinity) : entry.tag === count + 1;
       for (const keys of isNext ? jsonOf<string[][]>(entry) : []) count = shapes.intern(keys) + 1;
     }
     this.#values = new ValueFormat({ bytes: 0, remedy: "" }, shapes);
@@ -88,6 +88,6 @@ export class Contents {
   }
 }
 
-function isErased(kind: Kind, note: number): boolean {
-  return kind === Kind.Removed && note === ERASED;
+function isErased(kind: Kind, tag: number): boolean {
+  return kind === Kind.Removed && tag === ERASED;
 }

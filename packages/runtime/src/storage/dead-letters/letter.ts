@@ -21,16 +21,16 @@ export function toDeadLetter(head: LetterHead, decode: () => unknown): DeadLette
 }
 
 /** A letter, wherever it is kept. */
-export interface Kept {
+export interface StoredLetter {
   /** False once it has been removed. */
   readonly present: boolean;
   /** A replay or a discard is at work on it. */
-  inHand: boolean;
+  locked: boolean;
   /** The thread whose flush covers it, or 0. */
-  readonly origin: number;
+  readonly senderId: number;
   read(): DeadLetter;
   /** Before a replay: notes on disk that it may come to run. */
-  mark(): Promise<void> | undefined;
+  writeMarker(): Promise<void> | undefined;
   /** Takes it out of the store, and returns a function that erases it from the disk. */
   remove(): () => void;
 }

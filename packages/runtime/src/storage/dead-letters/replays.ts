@@ -1,5 +1,5 @@
 import { setTimeout } from "@ringstage/base";
-import type { Records, Spot } from "#mailbox";
+import type { RecordRef, Records } from "#mailbox";
 import type { Archive } from "./archive.js";
 
 const LOOK_EVERY_MS = 25;
@@ -7,7 +7,7 @@ const LOOK_EVERY_MS = 25;
 export interface Replay {
   readonly id: string;
   /** The thread that first told it may flush, and it is not in that thread's trail. */
-  readonly origin: number;
+  readonly senderId: number;
   readonly generation: number;
   /** Takes its letter off the disk. */
   readonly erase: () => void;
@@ -15,7 +15,7 @@ export interface Replay {
 
 /** Follows each replayed message until it has ended, and only then erases its letter. */
 export class Replays {
-  readonly #inLanes = new Map<Replay, Spot>();
+  readonly #inLanes = new Map<Replay, RecordRef>();
   /** By id, those that wait for their due time. A crash can leave two letters with one id. */
   readonly #delayed = new Map<string, Replay[]>();
   #ended: Replay[] = [];
@@ -29,33 +29,34 @@ export class Replays {
   ) {}
 
   /** It has no spot while it is delayed. */
-  add(replay: Replay, spot: Spot | undefined): void {
-    if (spot === undefined) this.#delayed.set(replay.id, [...(this.#delayed.get(replay.id) ?? []), replay]);
-    else this.#inLanes.set(replay, spot);
-    if (spot !== undefined) this.#lookSoon();
+  add(replay: Replay, recordRef: RecordRef | undefined): void {
+    if (recordRef === undefined)
+      this.#delayed.set(replay.id, [...(this.#delayed.get(replay.id) ?? []), replay]);
+    else this.#inLanes.set(replay, recordRef);
+    if (recordRef !== undefined) this.#lookSoon();
   }
 
   /** A delayed message has joined its lane or, with no spot, become a letter again. */
-  noteMove(id: string, spot: Spot | undefined): void {
+  noteMove(id: string, recordRef: RecordRef | undefined): void {
     const replay = this.#delayed.get(id)?.shift();
     if (replay === undefined) return;
     if (this.#delayed.get(id)?.length === 0) this.#delayed.delete(id);
-    if (spot === undefined) this.#ended.push(replay);
-    else this.#inLanes.set(replay, spot);
+    if (recordRef === undefined) this.#ended.push(replay);
+    else this.#inLanes.set(replay, recordRef);
     this.#lookSoon();
   }
 
   /** Whether one of that thread's tells to that actor is in a lane again. */
-  hasPending(origin: number, generation: number): boolean {
+  hasPending(senderId: number, generation: number): boolean {
     this.look();
     return [...this.#inLanes.keys()].some(
-      (replay) => replay.origin === origin && replay.generation === generation,
+      (replay) => replay.senderId === senderId && replay.generation === generation,
     );
   }
 
   look(): void {
-    for (const [replay, spot] of this.#inLanes) {
-      if (this.records.isPending(spot)) continue;
+    for (const [replay, recordRef] of this.#inLanes) {
+      if (this.records.isPending(recordRef)) continue;
       this.#inLanes.delete(replay);
       this.#ended.push(replay);
     }

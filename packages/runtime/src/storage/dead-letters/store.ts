@@ -1,20 +1,20 @@
-import { type Link, List } from "@ringstage/base";
+import { List, type ListNode } from "@ringstage/base";
 import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
 import type { DeadLetter } from "#api";
-import { type LetterHead, MAIN, SeatCount, type Shared, seatOfOrigin } from "#mailbox";
+import { type LetterHead, MAIN, type Shared, ThreadStat, threadSlotOfSender } from "#mailbox";
 import type { Span } from "../disk/segment.js";
 import type { Archive } from "./archive.js";
-import { type Kept, type LetterDeps, toDeadLetter } from "./letter.js";
-import type { Shelf } from "./shelf.js";
+import { type LetterDeps, type StoredLetter, toDeadLetter } from "./letter.js";
+import type { LetterFile } from "./letter-file.js";
 
-export type StoreDeps = LetterDeps & Shared<"settings" | "status" | "notes" | "inboxes">;
+export type StoreDeps = LetterDeps & Shared<"settings" | "status" | "metadata" | "inboxes">;
 
 /** It stays encoded, so that its size is known and each reader gets a copy of its own. */
-export class Letter implements Kept {
-  link: Link<Letter> | undefined;
-  inHand = false;
+export class Letter implements StoredLetter {
+  node: ListNode<Letter> | undefined;
+  locked = false;
   /** Where it is on disk, once it has been synced. */
-  copy: { readonly shelf: Shelf; readonly span: Span } | undefined;
+  copy: { readonly letterFile: LetterFile; readonly span: Span } | undefined;
 
   constructor(
     readonly store: LetterStore,
@@ -25,10 +25,10 @@ export class Letter implements Kept {
   ) {}
 
   get present(): boolean {
-    return this.link !== undefined;
+    return this.node !== undefined;
   }
 
-  get origin(): number {
+  get senderId(): number {
     return this.head.origin;
   }
 
@@ -39,8 +39,8 @@ export class Letter implements Kept {
     );
   }
 
-  mark(): Promise<void> | undefined {
-    return this.copy && this.store.archive?.mark(this.copy.shelf);
+  writeMarker(): Promise<void> | undefined {
+    return this.copy && this.store.archive?.writeMarker(this.copy.letterFile);
   }
 
   remove(): () => void {
@@ -82,22 +82,22 @@ export class LetterStore {
 
   /** `countedBy` is the sender id of the thread that has counted it, or 0. */
   add(payload: Payload, countedBy: number): Letter {
-    const { notes, status, settings } = this.deps;
+    const { metadata, status, settings } = this.deps;
     const pair = new Copy(payload);
-    const head = notes.decode(
+    const head = metadata.decode(
       pair.view,
       pair.start + Pair.split(pair.view, pair.start, pair.length),
       this.deps.application,
     ) as LetterHead;
     const letter = new Letter(this, head, pair, this.added++);
-    const seat = seatOfOrigin(countedBy);
+    const threadSlot = threadSlotOfSender(countedBy);
     if (status.isAlive(countedBy)) {
-      this.#arrived[seat].letters++;
-      this.#arrived[seat].bytes += pair.length * 4;
+      this.#arrived[threadSlot].letters++;
+      this.#arrived[threadSlot].bytes += pair.length * 4;
     } else {
       this.deps.status.addLetters(MAIN, 1, pair.length * 4);
     }
-    letter.link = this.letters.push(letter);
+    letter.node = this.letters.push(letter);
     this.#track(letter, 1);
     this.archive?.save(letter);
     const { max, maxBytes, overflow } = settings.deadLetters;
@@ -115,9 +115,9 @@ export class LetterStore {
   }
 
   remove(letter: Letter): void {
-    if (letter.link === undefined) return;
-    this.letters.remove(letter.link);
-    letter.link = undefined;
+    if (letter.node === undefined) return;
+    this.letters.remove(letter.node);
+    letter.node = undefined;
     this.archive?.unsaved.delete(letter);
     this.#track(letter, -1);
     this.deps.status.addLetters(MAIN, -1, -letter.pair.length * 4);
@@ -136,25 +136,25 @@ export class LetterStore {
   }
 
   /** A dead thread may have counted a letter that it never sent. Those still to arrive are counted anew. */
-  reconcile(seat: number): void {
+  reconcile(threadSlot: number): void {
     const { status } = this.deps;
-    const { letters, bytes } = this.#arrived[seat];
+    const { letters, bytes } = this.#arrived[threadSlot];
     this.deps.status.addLetters(
-      seat,
-      letters - status.count(seat, SeatCount.Letters),
-      bytes - status.count(seat, SeatCount.LetterBytes),
+      threadSlot,
+      letters - status.count(threadSlot, ThreadStat.Letters),
+      bytes - status.count(threadSlot, ThreadStat.LetterBytes),
     );
   }
 
   /** How many of one thread's tells to one actor are dead letters. */
-  toldBy(origin: number, generation: number): number {
-    return this.#told.get(`${generation}/${origin}`) ?? 0;
+  toldBy(senderId: number, generation: number): number {
+    return this.#told.get(`${generation}/${senderId}`) ?? 0;
   }
 
-  countTold(origin: number, generation: number, change: number): void {
-    const count = this.toldBy(origin, generation) + change;
-    if (count === 0) this.#told.delete(`${generation}/${origin}`);
-    else this.#told.set(`${generation}/${origin}`, count);
+  countTold(senderId: number, generation: number, change: number): void {
+    const count = this.toldBy(senderId, generation) + change;
+    if (count === 0) this.#told.delete(`${generation}/${senderId}`);
+    else this.#told.set(`${generation}/${senderId}`, count);
   }
 
   #track({ head, pair }: Letter, change: number): void {

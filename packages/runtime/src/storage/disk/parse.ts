@@ -47,7 +47,7 @@ function entryAt(view: View, from: number, size: number): Entry | undefined {
   const to = endOf(view, from);
   if (to > size || !hasKind(view, from) || checksum(view, from, to) !== words[from / 4 + 1]) return undefined;
   const start = (from + RECORD_HEADER_BYTES) / 4;
-  return { from, to, kind: words[start - 2], note: words[start - 1], view, start, bytes: words[from / 4] };
+  return { from, to, kind: words[start - 2], tag: words[start - 1], view, start, bytes: words[from / 4] };
 }
 
 function gapAt(view: View, from: number, size: number): Gap {

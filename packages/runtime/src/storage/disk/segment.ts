@@ -44,7 +44,7 @@ export interface Span {
 /** A record that has been read. `start` is the index of its body in the view's words. */
 export interface Entry extends Span {
   readonly kind: Kind;
-  readonly note: number;
+  readonly tag: number;
   readonly view: View;
   readonly start: number;
   readonly bytes: number;
@@ -74,9 +74,9 @@ export class Block {
     return this;
   }
 
-  json(kind: Kind, value: unknown, note = 0): this {
+  json(kind: Kind, value: unknown, tag = 0): this {
     const text = JSON.stringify(value);
-    return this.#add(kind, note, Buffer.byteLength(text), (view, start) => view.bytes.write(text, start * 4));
+    return this.#add(kind, tag, Buffer.byteLength(text), (view, start) => view.bytes.write(text, start * 4));
   }
 
   message(kind: Kind, payload: Payload): this {
@@ -92,7 +92,7 @@ export class Block {
     );
   }
 
-  #add(kind: Kind, note: number, bytes: number, write: (view: View, start: number) => void): this {
+  #add(kind: Kind, tag: number, bytes: number, write: (view: View, start: number) => void): this {
     const at = this.bytes;
     const end = at + RECORD_HEADER_BYTES + padded(bytes);
     if (end > this.#view.bytes.length) {
@@ -103,7 +103,7 @@ export class Block {
     const view = this.#view;
     view.words[at / 4] = bytes;
     view.words[at / 4 + 2] = kind;
-    view.words[at / 4 + 3] = note;
+    view.words[at / 4 + 3] = tag;
     write(view, (at + RECORD_HEADER_BYTES) / 4);
     view.words[at / 4 + 1] = checksum(view, at, end);
     this.bytes = end;

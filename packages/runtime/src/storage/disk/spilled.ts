@@ -1,18 +1,18 @@
 // The body of a Spilled record.
 
 import type { Format } from "@ringstage/queue/codec";
-import { Pair, type Payload, Stretch, type View } from "@ringstage/queue/memory";
+import { Pair, type Payload, type View, WordSlice } from "@ringstage/queue/memory";
 import type { Entry } from "./segment.js";
 
 /** The words before the message. */
 const PREFIX = 4;
 
-export function spilledBody(sentAt: number, origin: number, message: Payload): Payload {
+export function spilledBody(sentAt: number, senderId: number, message: Payload): Payload {
   return {
     length: PREFIX + message.length,
     copyTo(view: View, at: number) {
       view.floats[at / 2] = sentAt;
-      view.words[at + 2] = origin;
+      view.words[at + 2] = senderId;
       view.words[at + 3] = Number(message.paired === true);
       message.copyTo(view, at + PREFIX);
     },
@@ -21,11 +21,11 @@ export function spilledBody(sentAt: number, origin: number, message: Payload): P
 
 export function readSpilled({ view, start, bytes }: Entry): {
   sentAt: number;
-  origin: number;
-  payload: Stretch;
+  senderId: number;
+  payload: WordSlice;
 } {
-  const payload = new Stretch(view.words, start + PREFIX, bytes / 4 - PREFIX, view.words[start + 3] === 1);
-  return { sentAt: view.floats[start / 2], origin: view.words[start + 2], payload };
+  const payload = new WordSlice(view.words, start + PREFIX, bytes / 4 - PREFIX, view.words[start + 3] === 1);
+  return { sentAt: view.floats[start / 2], senderId: view.words[start + 2], payload };
 }
 
 /** The delivery id among the message's extras, if the record has one. */
