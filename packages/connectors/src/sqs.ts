@@ -1,11 +1,9 @@
+import type { BatchResultErrorEntry, Message, SQSClient } from "@aws-sdk/client-sqs";
 import {
-  type BatchResultErrorEntry,
   ChangeMessageVisibilityBatchCommand,
   DeleteMessageBatchCommand,
   GetQueueAttributesCommand,
-  type Message,
   ReceiveMessageCommand,
-  type SQSClient,
 } from "@aws-sdk/client-sqs";
 import { asError, callable, fields, integer } from "@ringstage/base";
 import type { Source, SourceContext } from "@ringstage/runtime";

@@ -3,26 +3,22 @@ import { EventEmitter } from "node:events";
 import { isMainThread } from "node:worker_threads";
 import { clearInterval, invalidOption, MAX_MS, setInterval, show } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
-import {
-  BUILD_APART,
-  type BufferPool,
-  type DeadLetters,
-  type DrainReport,
-  deadlineMs,
-  draining,
-  MEMORY_LEVELS,
-  type MemoryLevel,
-  type Ref,
-  type Source,
-  type Stream,
-  type StreamOptions,
-  type System,
-  type SystemEvents,
-  type SystemOptions,
-  type SystemStats,
-  systemSettings,
-  type Topic,
+import type {
+  BufferPool,
+  DeadLetters,
+  DrainReport,
+  MemoryLevel,
+  Ref,
+  Source,
+  Stream,
+  StreamOptions,
+  System,
+  SystemEvents,
+  SystemOptions,
+  SystemStats,
+  Topic,
 } from "#api";
+import { BUILD_APART, deadlineMs, draining, MEMORY_LEVELS, systemSettings } from "#api";
 import { subscriberId } from "#send";
 import { CachedStream, iterableSource } from "#streams";
 import { cancelIdleDrain, drainWhenIdle, type Platform, realPlatform, Supervisor } from "#supervise";

@@ -1,14 +1,6 @@
 export { keepErrorClass } from "./error-fields.js";
-export {
-  codecFor,
-  FieldKind,
-  FixedCodec,
-  readField,
-  type Schema,
-  Struct,
-  type StructField,
-  structOf,
-} from "./fixed.js";
+export type { Schema, StructField } from "./fixed.js";
+export { codecFor, FieldKind, FixedCodec, readField, Struct, structOf } from "./fixed.js";
 export { CodecFormat, type Format, ValueFormat } from "./format.js";
 export { RawRecord } from "./raw.js";
 export { createShapeTable, ShapeTable } from "./shape-table.js";

@@ -1,13 +1,7 @@
 import { fields, invalidOption, show } from "@ringstage/base";
 import type { Codec } from "../codec/fixed.js";
-import {
-  codecRule,
-  createHandle,
-  type Handle,
-  LAYOUT,
-  type QueueHandle,
-  type QueueOptions,
-} from "./handle.js";
+import type { Handle, QueueHandle, QueueOptions } from "./handle.js";
+import { codecRule, createHandle, LAYOUT } from "./handle.js";
 import { type Queue, RingQueue } from "./queue.js";
 
 /** A thread has one Queue per queue: its pushes have one order, and its ends one position. */

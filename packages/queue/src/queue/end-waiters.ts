@@ -1,3 +1,4 @@
+import type { Wait } from "@ringstage/base";
 import {
   clearInterval,
   MAX_MS,
@@ -7,7 +8,6 @@ import {
   setInterval,
   slice,
   timedOut,
-  type Wait,
   WaitQueue,
 } from "@ringstage/base";
 import type { Doorbell } from "../park/doorbell.js";

@@ -1,4 +1,5 @@
 import { Worker } from "node:worker_threads";
+import type { Wait } from "@ringstage/base";
 import {
   backlogCost,
   checkBacklog,
@@ -9,7 +10,6 @@ import {
   rule,
   slice,
   syncTimeout,
-  type Wait,
 } from "@ringstage/base";
 import { type Codec, codecFor } from "../codec/fixed.js";
 import { CodecFormat, type Format, ValueFormat } from "../codec/format.js";

@@ -1,5 +1,6 @@
 // Checks a stream's options, and fills in the defaults.
 
+import type { Rule } from "@ringstage/base";
 import {
   duration,
   fields,
@@ -7,7 +8,6 @@ import {
   invalidOption,
   label,
   positive,
-  type Rule,
   rule,
   share,
   timeout,

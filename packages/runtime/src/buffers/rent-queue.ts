@@ -1,3 +1,4 @@
+import type { Wait } from "@ringstage/base";
 import {
   backlogCost,
   checkBacklog,
@@ -5,7 +6,6 @@ import {
   NOT_YET,
   now,
   setInterval,
-  type Wait,
   WaitQueue,
 } from "@ringstage/base";
 import { FREED, type Shared } from "#mailbox";

@@ -2,15 +2,8 @@
 
 import type { Waiter } from "@ringstage/base";
 import type { Id, WaitNode } from "#api";
-import {
-  type Holder,
-  laneRingsOf,
-  type MailboxAddress,
-  type RecordRef,
-  RingFact,
-  type Shared,
-  State,
-} from "#mailbox";
+import type { Holder, MailboxAddress, RecordRef, Shared } from "#mailbox";
+import { laneRingsOf, RingFact, State } from "#mailbox";
 import type { Handler, Worker } from "#receive";
 import { Ask, type LaneWriter, SendWaiter } from "#send";
 

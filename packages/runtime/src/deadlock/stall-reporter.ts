@@ -4,15 +4,8 @@ import { OwnedBuffers, type RentQueue } from "#buffers";
 import { MAIN, type Shared } from "#mailbox";
 import type { Handler, Worker } from "#receive";
 import { inSlices } from "#schedule";
-import {
-  Ask,
-  type Asks,
-  mayHoldUpHandler,
-  type Sender,
-  SendWaiter,
-  type WaitingSends,
-  type WorkerActivity,
-} from "#send";
+import type { Asks, Sender, WaitingSends, WorkerActivity } from "#send";
+import { Ask, mayHoldUpHandler, SendWaiter } from "#send";
 import type { DeadlockNotice } from "./deadlocks.js";
 import { type Call, Nodes, type NodesDeps, nodeId } from "./nodes.js";
 import { traceHandlers } from "./trace.js";

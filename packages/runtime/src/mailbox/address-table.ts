@@ -17,15 +17,13 @@ export function createAddressTable(slots: number): SharedArrayBuffer {
 /** The address of each actor and topic, by slot. The supervisor writes and any thread reads, and neither ever waits. */
 export class AddressTable {
   readonly #slots: Int32Array;
-  readonly #arena: Arena;
 
   constructor(
     buffer: SharedArrayBuffer,
-    arena: Arena,
+    private readonly arena: Arena,
     readonly metadata: Format,
   ) {
     this.#slots = wordsIn(buffer);
-    this.#arena = arena;
   }
 
   /** Changes with each write. This is a plain read: a thread that must see a write is signalled after it. */
@@ -40,7 +38,7 @@ export class AddressTable {
 
   /** Replaces or removes a slot's address. False if shared memory is spent. */
   write(slot: number, address: MailboxAddress | TopicAddress | undefined): boolean {
-    const { chunks, words, view } = this.#arena;
+    const { chunks, words, view } = this.arena;
     const payload = address && this.metadata.encode(address);
     let page = 0;
     if (payload !== undefined) {
@@ -64,7 +62,7 @@ export class AddressTable {
 
   /** Whatever is in the slot now. */
   read<T = MailboxAddress>(slot: number): T | undefined {
-    const { words } = this.#arena;
+    const { words } = this.arena;
     // Adding 0 is a write, which the copy's plain reads cannot be moved past. On ARM64 they can pass a load.
     const version = (): number => Atomics.add(this.#slots, slot * Slot.Length + Slot.Version, 0);
     for (;;) {

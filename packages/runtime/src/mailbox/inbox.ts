@@ -43,16 +43,14 @@ export function kindOf({ words }: Arena, record: number): Notice {
 
 /** Writes to other threads' inboxes. */
 export class InboxWriter {
-  readonly #arena: Arena;
   /** Two for each thread slot: a tail that keeps to the inbox's quota, then one that ignores it. */
   readonly #tails: (Tail | undefined)[];
 
   constructor(
-    arena: Arena,
+    private readonly arena: Arena,
     readonly selector: Selector,
     readonly inboxes: readonly RingId[],
   ) {
-    this.#arena = arena;
     this.#tails = inboxes.flatMap(() => [undefined, undefined]);
   }
 
@@ -66,9 +64,9 @@ export class InboxWriter {
     flags: number,
     urgent: boolean,
   ): number {
-    const { words } = this.#arena;
+    const { words } = this.arena;
     const index = threadSlot * 2 + Number(urgent);
-    this.#tails[index] ??= new Tail(this.#arena, this.inboxes[threadSlot], Pin.Reply, urgent);
+    this.#tails[index] ??= new Tail(this.arena, this.inboxes[threadSlot], Pin.Reply, urgent);
     const claim = this.#tails[index].claim(payload);
     if (claim > 0) {
       words[claim + NoticeWord.Kind] = notice;
@@ -83,7 +81,7 @@ export class InboxWriter {
   send(threadSlot: number, notice: Notice, subject: number, payload = NOTHING): boolean {
     const claim = this.claim(threadSlot, ANY_THREAD, notice, subject, payload, 0, true);
     if (claim < 0) return false;
-    publish(this.#arena, claim);
+    publish(this.arena, claim);
     this.selector.raise(filled(threadSlot));
     return true;
   }
@@ -91,16 +89,14 @@ export class InboxWriter {
 
 /** Reads this thread's own inbox. */
 export class InboxReader {
-  readonly #arena: Arena;
   readonly #head: SoleHead;
 
   constructor(
-    arena: Arena,
+    private readonly arena: Arena,
     inbox: RingId,
     readonly senderId: number,
     readonly records: Records,
   ) {
-    this.#arena = arena;
     this.#head = new SoleHead(arena, inbox, Pin.ReadReplies);
   }
 
@@ -115,16 +111,16 @@ export class InboxReader {
   }
 
   kindOf(record: number): Notice {
-    return kindOf(this.#arena, record);
+    return kindOf(this.arena, record);
   }
 
   subjectOf(record: number): number {
-    return this.#arena.words[record + NoticeWord.Subject];
+    return this.arena.words[record + NoticeWord.Subject];
   }
 
   /** False if it is an answer for an earlier thread in this thread slot. */
   isForUs(record: number): boolean {
-    const reader = this.#arena.words[record + NoticeWord.Reader];
+    const reader = this.arena.words[record + NoticeWord.Reader];
     return reader === this.senderId || reader === ANY_THREAD;
   }
 

@@ -1,13 +1,5 @@
-export {
-  Miss,
-  type Orphan,
-  type Quota,
-  type RecordRef,
-  type RingId,
-  SentLog,
-  Staged,
-  State,
-} from "@ringstage/queue/ring";
+export type { Orphan, Quota, RecordRef, RingId } from "@ringstage/queue/ring";
+export { Miss, SentLog, Staged, State } from "@ringstage/queue/ring";
 export * from "./address.js";
 export * from "./batch.js";
 export * from "./consumer.js";

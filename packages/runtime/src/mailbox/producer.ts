@@ -1,19 +1,8 @@
 import { slice } from "@ringstage/base";
 import type { RawRecord } from "@ringstage/queue/codec";
 import { type Arena, Copy, type Payload } from "@ringstage/queue/memory";
-import {
-  Miss,
-  mark,
-  publish,
-  publishAll,
-  type RecordRef,
-  RecordWord,
-  type RingId,
-  type SentLog,
-  Staged,
-  State,
-  Tail,
-} from "@ringstage/queue/ring";
+import type { RecordRef, RingId, SentLog } from "@ringstage/queue/ring";
+import { Miss, mark, publish, publishAll, RecordWord, Staged, State, Tail } from "@ringstage/queue/ring";
 import { ORANGE, type Overflow, outOfMemory } from "#api";
 import type { LaneRings, MailboxAddress } from "./address.js";
 import { consumed, filled, RingCount } from "./counters.js";

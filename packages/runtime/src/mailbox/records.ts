@@ -1,14 +1,13 @@
 import type { Format } from "@ringstage/queue/codec";
 import { type Arena, Pair, type View, WordSlice } from "@ringstage/queue/memory";
 import type { Selector } from "@ringstage/queue/park";
+import type { Orphan, RecordRef } from "@ringstage/queue/ring";
 import {
   costOf,
   isPending,
   mark,
-  type Orphan,
   payloadStart,
   payloadView,
-  type RecordRef,
   RecordWord,
   ringOf,
   SentLog,

@@ -1,14 +1,7 @@
 import type { Arena } from "@ringstage/queue/memory";
 import type { Selector } from "@ringstage/queue/park";
-import {
-  destroyRing,
-  type Orphan,
-  openRing,
-  type Quota,
-  type RingId,
-  repair,
-  Tail,
-} from "@ringstage/queue/ring";
+import type { Orphan, Quota, RingId } from "@ringstage/queue/ring";
+import { destroyRing, openRing, repair, Tail } from "@ringstage/queue/ring";
 import { type MailboxAddress, type MailboxLayout, type PastCounts, ringsOfLane } from "./address.js";
 import { Consumer } from "./consumer.js";
 import { consumed, filled } from "./counters.js";

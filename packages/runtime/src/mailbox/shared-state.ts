@@ -1,12 +1,6 @@
 import { type Clock, realClock } from "@ringstage/base";
-import {
-  CodecFormat,
-  codecFor,
-  type Format,
-  type Schema,
-  ShapeTable,
-  ValueFormat,
-} from "@ringstage/queue/codec";
+import type { Format, Schema } from "@ringstage/queue/codec";
+import { CodecFormat, codecFor, ShapeTable, ValueFormat } from "@ringstage/queue/codec";
 import { Arena } from "@ringstage/queue/memory";
 import { Selector } from "@ringstage/queue/park";
 import type { RingId } from "@ringstage/queue/ring";

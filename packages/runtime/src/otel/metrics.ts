@@ -1,12 +1,6 @@
 import { type BatchObservableResult, type MeterProvider, metrics, type Observable } from "@opentelemetry/api";
-import {
-  type ActorStats,
-  MEMORY_LEVELS,
-  type Percentiles,
-  type StreamStats,
-  type System,
-  type SystemStats,
-} from "#api";
+import type { ActorStats, Percentiles, StreamStats, System, SystemStats } from "#api";
+import { MEMORY_LEVELS } from "#api";
 
 type Row = [value: number, attributes?: Record<string, string | number>];
 

@@ -1,15 +1,6 @@
 import { type ActorSettings, ORANGE, type Trigger, type WorkerSpec } from "#api";
-import {
-  ActorWord,
-  fixedLanes,
-  laneWeights,
-  type MailboxAddress,
-  membersOf,
-  regroup,
-  type Shared,
-  State,
-  type Taken,
-} from "#mailbox";
+import type { MailboxAddress, Shared, Taken } from "#mailbox";
+import { ActorWord, fixedLanes, laneWeights, membersOf, regroup, State } from "#mailbox";
 import { Phase } from "#policy";
 import type { Task } from "#schedule";
 import { Batcher, type BatcherDeps } from "./batcher.js";
@@ -26,7 +17,6 @@ export class JobScheduler {
   readonly laneReader: LaneReader;
   readonly pending: PendingJobs;
 
-  readonly #spec: WorkerSpec;
   readonly #key: string | undefined;
   #batcher: Batcher | undefined;
   /** A `scale` has removed this worker, which is to finish what it holds. */
@@ -34,12 +24,11 @@ export class JobScheduler {
 
   constructor(
     readonly deps: JobSchedulerDeps,
-    spec: WorkerSpec,
+    private readonly spec: WorkerSpec,
     task: Task,
     readonly reader: MessageReader,
     readonly running: () => Job[],
   ) {
-    this.#spec = spec;
     this.#key = spec.settings.key;
     this.laneReader = new LaneReader(deps, task, spec.settings.mailbox);
     this.pending = new PendingJobs(deps, this.laneReader, spec.settings.mailbox);
@@ -52,7 +41,7 @@ export class JobScheduler {
   /** Follows the mailbox's layout, which a `scale` changes. */
   follow({ layout, previous, concurrency, lanes }: MailboxAddress): void {
     const { threadSlots, partitions } = previous ?? layout;
-    const { index } = this.#spec;
+    const { index } = this.spec;
     const mine = index < threadSlots.length ? partitions[this.#key === undefined ? 0 : index] : [];
     this.#removed = index >= threadSlots.length;
     this.pending.inOrder = threadSlots.length * concurrency === 1;
@@ -66,7 +55,7 @@ export class JobScheduler {
 
   /** Takes over what an earlier worker left. `batch` is given if the actor takes batches. */
   begin(batch: ActorSettings["batch"] | undefined, wake: () => void): void {
-    const { settings, orphans } = this.#spec;
+    const { settings, orphans } = this.spec;
     if (batch !== undefined)
       this.#batcher = new Batcher(this.deps, this.laneReader, batch, settings.mailbox, wake);
     for (const orphan of regroup(this.deps.records, orphans)) {
@@ -112,7 +101,7 @@ export class JobScheduler {
   /** Why no batch should wait for more messages, if there is a reason. */
   get #closeNow(): Trigger | undefined {
     const { status } = this.deps;
-    const { id } = this.#spec;
+    const { id } = this.spec;
     if (status.draining || this.#removed || status.phase(id) !== Phase.Open) return "drain";
     return status.memory >= ORANGE || status.get(id.slot, ActorWord.Pressure) !== 0 ? "pressure" : undefined;
   }

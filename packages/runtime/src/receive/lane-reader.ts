@@ -1,18 +1,6 @@
 import { allowsNaps } from "@ringstage/queue/park";
-import {
-  type BatchMembers,
-  type Consumer,
-  Flag,
-  filled,
-  Miss,
-  type Quota,
-  type Records,
-  type RingId,
-  type Rings,
-  ringOfSignal,
-  type Shared,
-  type State,
-} from "#mailbox";
+import type { BatchMembers, Consumer, Quota, Records, RingId, Rings, Shared, State } from "#mailbox";
+import { Flag, filled, Miss, ringOfSignal } from "#mailbox";
 import { FairQueue, type Share } from "#policy";
 import type { Loop, Task } from "#schedule";
 import { Job } from "./job.js";

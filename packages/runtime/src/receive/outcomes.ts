@@ -4,23 +4,8 @@ import { Pair, type Payload } from "@ringstage/queue/memory";
 import { type ActorSettings, type DeadReason, likeness, PermanentError } from "#api";
 import { type DetachDeps, detach, discardBuffers } from "#buffers";
 import { summary, ThrottledLog } from "#log";
-import {
-  type Addressee,
-  type BatchMembers,
-  Counter,
-  Flag,
-  type LetterHead,
-  letterHead,
-  MAIN,
-  membersOf,
-  Notice,
-  type OutcomeWriter,
-  type Records,
-  type Shared,
-  type Taken,
-  ThreadStat,
-  threadSlotOfSender,
-} from "#mailbox";
+import type { Addressee, BatchMembers, LetterHead, OutcomeWriter, Records, Shared, Taken } from "#mailbox";
+import { Counter, Flag, letterHead, MAIN, membersOf, Notice, ThreadStat, threadSlotOfSender } from "#mailbox";
 import type { Sender } from "#send";
 
 export interface Failure {
@@ -38,13 +23,11 @@ type Deps = DetachDeps & Shared<"threadSlot" | "settings" | "status" | "metadata
 
 /** Decides what becomes of each message that has been taken: a reply, a retry, a rejection, a dead letter or a halt. */
 export class Outcomes {
-  readonly #deps: Deps;
   readonly #records: Records;
   readonly #outcomeWriter: OutcomeWriter;
   readonly #log: ThrottledLog;
 
-  constructor(deps: Deps) {
-    this.#deps = deps;
+  constructor(private readonly deps: Deps) {
     this.#records = deps.records;
     this.#outcomeWriter = deps.outcomeWriter;
     this.#log = new ThrottledLog(deps.log, 1000);
@@ -60,7 +43,7 @@ export class Outcomes {
     }
     let payload: Payload;
     try {
-      payload = this.#deps.values.encode(reply, replier.withBuffers);
+      payload = this.deps.values.encode(reply, replier.withBuffers);
     } catch (error) {
       this.discard(taken, reply, replier);
       this.#records.countFailure(taken.record);
@@ -145,7 +128,7 @@ export class Outcomes {
     refs: Extension,
     mayRefuse: boolean,
   ): Exclude<Verdict, "retry"> {
-    const { status, threadSlot } = this.#deps;
+    const { status, threadSlot } = this.deps;
     if (this.#records.hasAsker(taken.record)) this.#reject(taken, to, failure, refs);
     else if (this.#records.isAbandoned(taken.record)) this.skip(taken, to, failure);
     else {
@@ -163,7 +146,7 @@ export class Outcomes {
   }
 
   #storeIsOverfull(): boolean {
-    const { status, settings } = this.#deps;
+    const { status, settings } = this.deps;
     const { max, maxBytes, overflow } = settings.deadLetters;
     const letters = status.total(ThreadStat.Letters);
     const lacksBytes = status.diskFull || status.total(ThreadStat.LetterBytes) > maxBytes;
@@ -202,15 +185,15 @@ export class Outcomes {
         ...(forAsker && { thrown }),
       });
     const thrown = forAsker ? failure.thrown : isStop(failure) ? undefined : asError(failure.thrown);
-    return new Pair(detach(this.#deps, record), this.#encodeSafely(thrown, head, refs));
+    return new Pair(detach(this.deps, record), this.#encodeSafely(thrown, head, refs));
   }
 
   /** What was thrown may be impossible to copy. Then a description of it goes in its place. */
   #encodeSafely(thrown: unknown, wrap: (thrown: unknown) => unknown, refs: Extension): Payload {
     try {
-      return this.#deps.metadata.encode(wrap(thrown), refs);
+      return this.deps.metadata.encode(wrap(thrown), refs);
     } catch {
-      return this.#deps.metadata.encode(wrap(likeness(thrown)));
+      return this.deps.metadata.encode(wrap(likeness(thrown)));
     }
   }
 }

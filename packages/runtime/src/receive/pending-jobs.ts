@@ -25,9 +25,6 @@ interface Load {
 export class PendingJobs {
   /** With one handler in all, each lane's order is total: nothing may pass a job that waits here. */
   inOrder = false;
-  readonly #deps: Shared<"clock" | "records">;
-  readonly #laneReader: LaneReader;
-  readonly #quota: Quota;
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
   readonly #keys = new Map<unknown, KeyQueue | undefined>();
@@ -37,11 +34,11 @@ export class PendingJobs {
   /** By ring. */
   readonly #loads = new Map<number, Load>();
 
-  constructor(deps: Shared<"clock" | "records">, laneReader: LaneReader, quota: Quota) {
-    this.#deps = deps;
-    this.#laneReader = laneReader;
-    this.#quota = quota;
-  }
+  constructor(
+    private readonly deps: Shared<"clock" | "records">,
+    private readonly laneReader: LaneReader,
+    private readonly quota: Quota,
+  ) {}
 
   get size(): number {
     return this.#jobs.size;
@@ -67,14 +64,14 @@ export class PendingJobs {
     job.keys = keys;
     for (const key of keys) {
       const waiting = this.#keys.has(key)
-        ? (this.#keys.get(key) ?? new KeyQueue(this.#deps.clock.recent))
+        ? (this.#keys.get(key) ?? new KeyQueue(this.deps.clock.recent))
         : undefined;
       this.#keys.set(key, waiting);
       if (waiting?.push(job)) job.locksAwaited++;
     }
     if (job.locksAwaited === 0) return true;
     this.#add(job);
-    this.#keyCheck ??= this.#deps.clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
+    this.#keyCheck ??= this.deps.clock.after(KEY_CHECK_MS, this.#checkKeys).unref();
     return false;
   }
 
@@ -82,7 +79,7 @@ export class PendingJobs {
     for (const key of keys) {
       const queue = this.#keys.get(key);
       const next = queue?.shift();
-      if (queue !== undefined) queue.releasedAt = this.#deps.clock.recent;
+      if (queue !== undefined) queue.releasedAt = this.deps.clock.recent;
       if (next === undefined) this.#keys.delete(key);
       else if (--next.locksAwaited === 0) this.#ready.push(next);
     }
@@ -99,7 +96,7 @@ export class PendingJobs {
       this.#ready.push(job);
       wake();
     };
-    this.#add(job, this.#deps.clock.after(delayMs, due));
+    this.#add(job, this.deps.clock.after(delayMs, due));
   }
 
   /** Each pending job, with the jobs that hold the keys which it waits for. */
@@ -117,7 +114,7 @@ export class PendingJobs {
 
   /** Other keys may keep a lane moving, so an asker has to be told that its own key stands still. */
   readonly #checkKeys = (): void => {
-    const { records, clock } = this.#deps;
+    const { records, clock } = this.deps;
     this.#keyCheck = undefined;
     for (const queue of this.#keys.values()) {
       if (!queue?.size) continue;
@@ -150,11 +147,11 @@ export class PendingJobs {
     const load = this.#loads.get(ring) ?? { jobs: 0, messages: 0, bytes: 0 };
     load.jobs += sign;
     load.messages += sign * size;
-    for (let i = 0; i < size; i++) load.bytes += sign * this.#deps.records.costOf(job.recordAt(i));
+    for (let i = 0; i < size; i++) load.bytes += sign * this.deps.records.costOf(job.recordAt(i));
     if (load.jobs === 0) this.#loads.delete(ring);
     else this.#loads.set(ring, load);
-    const { messages, bytes } = this.#quota;
-    this.#laneReader.setPaused(
+    const { messages, bytes } = this.quota;
+    this.laneReader.setPaused(
       ring,
       load.jobs >= (this.inOrder ? 1 : MAX_PENDING) || load.messages >= messages || load.bytes >= bytes,
     );

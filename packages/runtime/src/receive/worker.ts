@@ -1,25 +1,9 @@
 import { DONE, List, type ListNode, RingstageError, show, slice } from "@ringstage/base";
-import {
-  type ActorSettings,
-  type Batch,
-  DEFAULT_BATCH,
-  type Delivery,
-  type Id,
-  type SupervisorCalls,
-  type Tracer,
-  type WorkerSpec,
-} from "#api";
+import type { ActorSettings, Batch, Delivery, Id, SupervisorCalls, Tracer, WorkerSpec } from "#api";
+import { DEFAULT_BATCH } from "#api";
 import { OwnedBuffers } from "#buffers";
-import {
-  Flag,
-  type MailboxAddress,
-  type Orphan,
-  orphansOf,
-  type Records,
-  type Shared,
-  State,
-  ThreadStat,
-} from "#mailbox";
+import type { MailboxAddress, Orphan, Records, Shared } from "#mailbox";
+import { Flag, orphansOf, State, ThreadStat } from "#mailbox";
 import { backoffMs, Health, Phase } from "#policy";
 import { type Changes, isolate, Poll, type Task } from "#schedule";
 import { type Callers, packThrown, type Sender, type WorkerActivity } from "#send";

@@ -35,11 +35,10 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
   /** When a check for deadlocks first saw it. Reading the clock for each ask would cost too much. */
   seenAt = 0;
   readonly deadline: Deadline | undefined;
-  readonly #deps: AskDeps;
   readonly #reject: (reason: unknown) => void;
 
   constructor(
-    deps: AskDeps,
+    private readonly deps: AskDeps,
     readonly sender: Caller,
     public lane: LaneWriter,
     wait: Wait | undefined,
@@ -48,7 +47,6 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
     this.promise = promise;
     this.resolve = resolve;
     this.#reject = reject;
-    this.#deps = deps;
     this.worker = deps.callers.current ?? sender.worker;
     this.since = this.worker === undefined ? 0 : this.worker.started;
     this.senderId = deps.senderId;
@@ -95,7 +93,7 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
 
   /** The caller no longer wants the answer: a message that has not started is skipped, and a handler is told. */
   giveUp(reason: unknown): void {
-    const { records, inboxWriter } = this.#deps;
+    const { records, inboxWriter } = this.deps;
     if (this.waiting !== undefined) {
       this.waiting.giveUp(reason);
       return;
@@ -109,7 +107,7 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
   }
 
   #end(): void {
-    this.#deps.asks.remove(this);
+    this.deps.asks.remove(this);
     this.deadline?.end();
     this.lane.route.unanswered--;
   }

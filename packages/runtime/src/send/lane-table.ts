@@ -1,13 +1,6 @@
 import type { ActorSettings } from "#api";
-import {
-  Counter,
-  fixedLanes,
-  type MailboxLayout,
-  type Meter,
-  RingCount,
-  type RingId,
-  ringsOfLane,
-} from "#mailbox";
+import type { MailboxLayout, Meter, RingId } from "#mailbox";
+import { Counter, fixedLanes, RingCount, ringsOfLane } from "#mailbox";
 import { hashOf } from "#policy";
 import { type SharedLaneDeps, SharedLaneValues, type UsedLane } from "./shared-lane-values.js";
 import { SpareLanes } from "./spare-lanes.js";

@@ -1,16 +1,7 @@
 import { inspect } from "node:util";
 import { checkWait, integer, invalidOption, RingstageError, show, type Wait } from "@ringstage/base";
-import {
-  type ActorState,
-  callsThrough,
-  deadlineMs,
-  halted,
-  type Id,
-  MAX_THREADS,
-  type Ref,
-  type Stats,
-  type SupervisorCalls,
-} from "#api";
+import type { ActorState, Id, Ref, Stats, SupervisorCalls } from "#api";
+import { callsThrough, deadlineMs, halted, MAX_THREADS } from "#api";
 import { summary } from "#log";
 import { Miss, type Shared } from "#mailbox";
 import { ActorTarget } from "./actor-target.js";

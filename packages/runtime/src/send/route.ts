@@ -2,16 +2,8 @@ import { RingstageError, show } from "@ringstage/base";
 import { type Extension, type Format, RawRecord, type Struct, structOf } from "@ringstage/queue/codec";
 import { Copy, Pair, type Payload } from "@ringstage/queue/memory";
 import type { Id } from "#api";
-import {
-  ActorWord,
-  type Extras,
-  Mailbox,
-  type MailboxAddress,
-  type MailboxDeps,
-  type RingId,
-  SHARED_LANE,
-  type Shared,
-} from "#mailbox";
+import type { Extras, MailboxAddress, MailboxDeps, RingId, Shared } from "#mailbox";
+import { ActorWord, Mailbox, SHARED_LANE } from "#mailbox";
 import { hashOf, isKey, Phase, partitionOf } from "#policy";
 import type { Callers, WorkerActivity } from "./caller.js";
 import { LaneTable, type LaneTableDeps } from "./lane-table.js";

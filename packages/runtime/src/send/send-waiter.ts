@@ -36,11 +36,10 @@ export interface SendWaiterDeps
 export class SendWaiter extends Waiter implements Blocked {
   readonly worker: WorkerActivity | undefined;
   readonly since: number;
-  readonly #deps: SendWaiterDeps;
 
   /** The payloads are copies, from `WaitingSends.keep`. An ask has its own promise, and gives no `resolve`. */
   constructor(
-    deps: SendWaiterDeps,
+    private readonly deps: SendWaiterDeps,
     worker: WorkerActivity | undefined,
     readonly call: WaitingCall,
     readonly sends: readonly PendingSend[],
@@ -53,7 +52,6 @@ export class SendWaiter extends Waiter implements Blocked {
     const { status, threadSlot, clock, callers, waiting, sweeper } = deps;
     this.worker = callers.current ?? worker;
     this.since = this.worker?.started ?? 0;
-    this.#deps = deps;
     status.add(threadSlot, ThreadStat.WaitingBytes, cost);
     for (const each of sends[0].payload.transferables ?? []) each.wait();
     for (const send of sends) send.node = this.#join(send.lane);
@@ -110,7 +108,7 @@ export class SendWaiter extends Waiter implements Blocked {
   }
 
   protected unlink(): void {
-    const { waiting, status, threadSlot, selector } = this.#deps;
+    const { waiting, status, threadSlot, selector } = this.deps;
     waiting.all.delete(this);
     status.add(threadSlot, ThreadStat.WaitingBytes, -(this.cost as number));
     for (const each of this.sends[0].payload.transferables ?? []) each.endWait();
@@ -123,9 +121,9 @@ export class SendWaiter extends Waiter implements Blocked {
 
   #join(lane: LaneWriter): ListNode<Waiter> {
     const queue = this.#queueOf(lane);
-    if (queue === lane.senders && queue.size === 0) this.#deps.waiting.lanes.add(lane);
+    if (queue === lane.senders && queue.size === 0) this.deps.waiting.lanes.add(lane);
     this.#count(lane, 1);
-    this.#deps.loop.wake(lane);
+    this.deps.loop.wake(lane);
     return queue.push(this);
   }
 
@@ -136,8 +134,8 @@ export class SendWaiter extends Waiter implements Blocked {
     send.node = undefined;
     this.#count(lane, -1);
     // The next call there was waiting for this one, and no ring will signal that it has gone.
-    if (queue.size > 0) this.#deps.loop.wake(lane);
-    else if (queue === lane.senders) this.#deps.waiting.lanes.delete(lane);
+    if (queue.size > 0) this.deps.loop.wake(lane);
+    else if (queue === lane.senders) this.deps.waiting.lanes.delete(lane);
   }
 
   #queueOf(lane: LaneWriter): WaitQueue {
@@ -146,7 +144,7 @@ export class SendWaiter extends Waiter implements Blocked {
 
   /** A drain and a stop wait for these counts. They fall only after the message is in the ring. */
   #count(lane: LaneWriter, change: number): void {
-    const { rings, counters, status, threadSlot } = this.#deps;
+    const { rings, counters, status, threadSlot } = this.deps;
     if (this.call.watches) return;
     status.add(threadSlot, ThreadStat.Waiting, change);
     if (rings.isCurrent(lane.ring)) counters.add(lane.ring.id, Counter.Incoming, change);

@@ -1,14 +1,6 @@
 import type { WaitQueue } from "@ringstage/base";
-import {
-  Counter,
-  type LaneRings,
-  type Meter,
-  RingCount,
-  type RingId,
-  SEVERAL,
-  type Shared,
-  ValueWord,
-} from "#mailbox";
+import type { LaneRings, Meter, RingId, Shared } from "#mailbox";
+import { Counter, RingCount, SEVERAL, ValueWord } from "#mailbox";
 
 /** Keeps 20 bits of a hash, which bounds the sets. */
 const SHIFT = 12;

@@ -1,3 +1,4 @@
+import type { Wait } from "@ringstage/base";
 import {
   checkWait,
   fields,
@@ -5,7 +6,6 @@ import {
   pace,
   RingstageError,
   syncTimeout,
-  type Wait,
   within,
   withMayHaveRun,
 } from "@ringstage/base";

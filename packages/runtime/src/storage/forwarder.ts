@@ -1,18 +1,8 @@
 import { setTimeout, slice, withResolvers } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
 import { type DetachDeps, detach } from "#buffers";
-import {
-  type Addressee,
-  Asker,
-  type Consumer,
-  Counter,
-  type Extras,
-  filled,
-  RingCount,
-  type RingId,
-  type SentLog,
-  type Shared,
-} from "#mailbox";
+import type { Addressee, Consumer, Extras, RingId, SentLog, Shared } from "#mailbox";
+import { Asker, Counter, filled, RingCount } from "#mailbox";
 import { Poll, type Task } from "#schedule";
 import type { LaneWriter, Route } from "#send";
 import type { ThreadParts } from "#thread";

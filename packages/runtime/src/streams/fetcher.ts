@@ -1,14 +1,6 @@
 import { setMaxListeners } from "node:events";
-import {
-  asError,
-  pace,
-  type Resolvers,
-  RingstageError,
-  show,
-  sleep,
-  slice,
-  withResolvers,
-} from "@ringstage/base";
+import type { Resolvers } from "@ringstage/base";
+import { asError, pace, RingstageError, show, sleep, slice, withResolvers } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
 import { PermanentError, type SourceItem } from "#api";
 import { type Backoff, backoffMs } from "#policy";

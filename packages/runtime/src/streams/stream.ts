@@ -1,16 +1,15 @@
 import { invalidOption, MAX_MS, RingstageError, show, withResolvers } from "@ringstage/base";
-import {
-  deadlineMs,
-  type Source,
-  type SourceContext,
-  type SourceItem,
-  type SourceLimits,
-  type Stream,
-  type StreamSettings,
-  type StreamStats,
-  type StreamSubscription,
-  subscribeRule,
+import type {
+  Source,
+  SourceContext,
+  SourceItem,
+  SourceLimits,
+  Stream,
+  StreamSettings,
+  StreamStats,
+  StreamSubscription,
 } from "#api";
+import { deadlineMs, subscribeRule } from "#api";
 import { Phase, type Workload } from "#policy";
 import { StopDeadline } from "#schedule";
 import { subscriberId } from "#send";

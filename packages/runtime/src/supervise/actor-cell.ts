@@ -1,18 +1,8 @@
 import { type Resolvers, withResolvers } from "@ringstage/base";
 import type { ActorSettings, Id, SerializedValue, Setup, Stats } from "#api";
 import { type Addressee, allRings, Counter, type MailboxAddress, type Orphan, type RingId } from "#mailbox";
-import {
-  type ActorEvent,
-  actorAfter,
-  type Health,
-  type Life,
-  type Phase,
-  RestartLimit,
-  type WorkerEvent,
-  type WorkerState,
-  type Workload,
-  workerAfter,
-} from "#policy";
+import type { ActorEvent, Health, Life, Phase, WorkerEvent, WorkerState, Workload } from "#policy";
+import { actorAfter, RestartLimit, workerAfter } from "#policy";
 import type { StopDeadline } from "#schedule";
 import type { Route } from "#send";
 import type { Delays, Forwarder, Spill } from "#storage";

@@ -1,15 +1,6 @@
 import { RingstageError, show } from "@ringstage/base";
-import {
-  Counter,
-  EVERYTHING,
-  Flag,
-  type Orphan,
-  orphansOf,
-  regroup,
-  State,
-  type Taken,
-  ThreadStat,
-} from "#mailbox";
+import type { Orphan, Taken } from "#mailbox";
+import { Counter, EVERYTHING, Flag, orphansOf, regroup, State, ThreadStat } from "#mailbox";
 import { Phase } from "#policy";
 import type { Failure } from "#receive";
 import type { ActorCell } from "./actor-cell.js";

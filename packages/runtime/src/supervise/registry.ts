@@ -2,17 +2,8 @@ import { parse } from "node:path";
 import { fileURLToPath } from "node:url";
 import { invalidOption, show } from "@ringstage/base";
 import { type ActorSettings, type Id, outOfMemory } from "#api";
-import {
-  ActorWord,
-  laneWeights,
-  type MailboxAddress,
-  type MailboxLayout,
-  type Quota,
-  RingFact,
-  type RingId,
-  type Shared,
-  type TopicAddress,
-} from "#mailbox";
+import type { MailboxAddress, MailboxLayout, Quota, RingId, Shared, TopicAddress } from "#mailbox";
+import { ActorWord, laneWeights, RingFact } from "#mailbox";
 import { Health, Phase } from "#policy";
 import type { ActorCell } from "./actor-cell.js";
 import { IdAllocator } from "./id-allocator.js";

@@ -1,13 +1,7 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
 import { STANDSTILL_MS } from "#api";
-import {
-  Counter,
-  type MailboxAddress,
-  type MailboxLayout,
-  type PastCounts,
-  RingCount,
-  ringsOf,
-} from "#mailbox";
+import type { MailboxAddress, MailboxLayout, PastCounts } from "#mailbox";
+import { Counter, RingCount, ringsOf } from "#mailbox";
 import { Phase } from "#policy";
 import { StopDeadline } from "#schedule";
 import type { ActorCell, WorkerHandle } from "./actor-cell.js";

@@ -14,21 +14,18 @@ interface Subscribers {
 
 /** Who subscribes to what. Publishers read each list from the address table, and never come here. */
 export class Topics {
-  readonly #registry: Registry;
   readonly #topics = new Map<number, Subscribers>();
   readonly #ofActor = new Map<ActorCell, Set<Subscribers>>();
   #lastSubscription = 0;
 
   constructor(
-    registry: Registry,
+    private readonly registry: Registry,
     readonly rings: Rings,
-  ) {
-    this.#registry = registry;
-  }
+  ) {}
 
   create(subscribers: Id[]): Id {
     const actors = subscribers.map((id) => this.#running(id));
-    const topic: Subscribers = { id: this.#registry.newId(), actors: new Map(), subscriptions: new Map() };
+    const topic: Subscribers = { id: this.registry.newId(), actors: new Map(), subscriptions: new Map() };
     this.#topics.set(topic.id.generation, topic);
     for (const actor of actors) this.#add(topic, actor);
     this.#writeAddress(topic);
@@ -57,7 +54,7 @@ export class Topics {
     if (topic === undefined) return;
     this.#topics.delete(id.generation);
     for (const actor of topic.actors.keys()) this.#ofActor.get(actor)?.delete(topic);
-    this.#registry.freeId(id);
+    this.registry.freeId(id);
   }
 
   subscribersOf(generation: number): ReadonlyMap<ActorCell, unknown> | undefined {
@@ -71,7 +68,7 @@ export class Topics {
   }
 
   #running(id: Id): ActorCell {
-    const actor = this.#registry.find(id);
+    const actor = this.registry.find(id);
     if (actor?.phase === Phase.Open) return actor;
     throw new RingstageError("ERR_CLOSED", "An actor that is stopping or has stopped cannot subscribe");
   }
@@ -100,6 +97,6 @@ export class Topics {
       subscribers[at++] = actor.id.slot;
       subscribers[at++] = actor.id.generation;
     }
-    this.#registry.setAddress(id, { generation: id.generation, subscribers });
+    this.registry.setAddress(id, { generation: id.generation, subscribers });
   }
 }

@@ -1,14 +1,8 @@
 import { setMaxListeners } from "node:events";
 import { callable, queueMicrotask } from "@ringstage/base";
 import type { Logger } from "pino";
-import {
-  type BufferPool,
-  type Context,
-  MEMORY_LEVELS,
-  type MemoryLevel,
-  type Ref,
-  type WorkerSpec,
-} from "#api";
+import type { BufferPool, Context, MemoryLevel, Ref, WorkerSpec } from "#api";
+import { MEMORY_LEVELS } from "#api";
 import type { Shared } from "#mailbox";
 import { abortIsolated, isolate } from "#schedule";
 import type { Sender } from "#send";

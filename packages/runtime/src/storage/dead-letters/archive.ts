@@ -24,8 +24,6 @@ export class Archive {
   lost = 0;
   /** Runs after each write. */
   onWritten = (): void => {};
-  readonly #dir: DataDir;
-  readonly #deps: LetterDeps;
   readonly #log: ThrottledLog;
   /** What earlier processes left, and spilled mail that a stop left. There may be far too many for memory. */
   #diskOnly: LetterFile[] = [];
@@ -39,9 +37,10 @@ export class Archive {
   #isWritingMarker = false;
   #retry: NodeJS.Timeout | undefined;
 
-  constructor(dir: DataDir, deps: LetterDeps) {
-    this.#dir = dir;
-    this.#deps = deps;
+  constructor(
+    private readonly dir: DataDir,
+    private readonly deps: LetterDeps,
+  ) {
     this.#log = new ThrottledLog(deps.log, LOG_EVERY_MS);
     const counts = readCounts(dir.folder);
     const begun = new Set<string | undefined>();
@@ -68,7 +67,7 @@ export class Archive {
   }
 
   get size(): number {
-    return this.#dir.lost ? 0 : this.#diskOnly.reduce((sum, { size }) => sum + size, 0);
+    return this.dir.lost ? 0 : this.#diskOnly.reduce((sum, { size }) => sum + size, 0);
   }
 
   save(letter: Letter): void {
@@ -111,7 +110,7 @@ export class Archive {
     return this.#inTurn(async () => {
       const report = this.#report("spilled mail could not be synced");
       const letterFiles = segments.map((segment) =>
-        Object.assign(new LetterFile(segment, this.#deps, reason), { size: segment.count, after }),
+        Object.assign(new LetterFile(segment, this.deps, reason), { size: segment.count, after }),
       );
       for (const span of read) {
         letterFiles[0].remove(span);
@@ -119,11 +118,11 @@ export class Archive {
       }
       if (read.length > 0) await letterFiles[0].flush().catch(report);
       // A later process reads the files in the order of their names. Moving the newest first keeps that order throughout.
-      const moves = segments.map((segment) => ({ segment, path: this.#dir.nextPath() }));
+      const moves = segments.map((segment) => ({ segment, path: this.dir.nextPath() }));
       for (const { segment, path } of moves.reverse())
         if (!(await segment.moveTo(path).then(() => true, report))) break;
       for (const letterFile of letterFiles) this.#addFile(letterFile);
-      await this.#dir.sync().catch(report);
+      await this.dir.sync().catch(report);
     }).then(() => this.sync());
   }
 
@@ -173,7 +172,7 @@ export class Archive {
   }
 
   async #read(letterFile: LetterFile): Promise<StoredLetter[]> {
-    if (letterFile.size === 0 || this.#dir.lost) return [];
+    if (letterFile.size === 0 || this.dir.lost) return [];
     let found: Awaited<ReturnType<LetterFile["read"]>> = [];
     try {
       found = await letterFile.read();
@@ -190,26 +189,26 @@ export class Archive {
   }
 
   async #write(): Promise<void> {
-    const wasClosed = this.#dir.isClosed;
+    const wasClosed = this.dir.isClosed;
     try {
-      if (wasClosed) this.#dir.reopen();
+      if (wasClosed) this.dir.reopen();
       // Removals first, since they may make the room.
       await this.#flushDirty();
       await this.#saveUnsaved();
       this.failing = false;
-      await this.#dir.retryCuts().catch(() => {});
+      await this.dir.retryCuts().catch(() => {});
     } catch (error) {
       this.failing = this.unsaved.size > 0;
       this.#report(
         this.failing ? "dead letters are in memory only" : "a removed dead letter is still on disk",
       )(error);
     }
-    if (wasClosed && !this.#dir.isClosed) await this.#leave();
+    if (wasClosed && !this.dir.isClosed) await this.#leave();
     this.onWritten();
     if (wasClosed || this.unsaved.size + this.#dirty.size === 0) return;
     this.#retry ??= setTimeout(() => {
       this.#retry = undefined;
-      if (!this.#dir.isClosed) this.sync();
+      if (!this.dir.isClosed) this.sync();
     }, RETRY_MS).unref();
   }
 
@@ -226,7 +225,7 @@ export class Archive {
       }
       if (isEmpty) deleted = this.#files.delete(letterFile) || deleted;
     }
-    if (deleted) await this.#dir.sync().catch(this.#report("a removed dead letter may still be on disk"));
+    if (deleted) await this.dir.sync().catch(this.#report("a removed dead letter may still be on disk"));
   }
 
   /** Those that are waiting now, as many in each write as a file takes. */
@@ -238,10 +237,10 @@ export class Archive {
         this.#files.has(last) &&
         !last.segment.broken &&
         last.segment.bytes < SEGMENT_BYTES;
-      const letterFile = isOpen ? last : new LetterFile(this.#dir.create(), this.#deps);
+      const letterFile = isOpen ? last : new LetterFile(this.dir.create(), this.deps);
       const room = Math.min(
         SEGMENT_BYTES - letterFile.segment.bytes,
-        (this.#dir.maxBytes - this.#dir.bytes) / 2,
+        (this.dir.maxBytes - this.dir.bytes) / 2,
       );
       const block = new Block();
       const group = new Map<Letter, Span>();
@@ -266,19 +265,19 @@ export class Archive {
   async #leave(): Promise<void> {
     // What fails is tried again just below, and reported there.
     for (const letterFile of this.#files) await letterFile.removeMarker().catch(() => {});
-    await this.#dir.retryCuts().catch(this.#report("a file that is done with is still on disk"));
+    await this.dir.retryCuts().catch(this.#report("a file that is done with is still on disk"));
     const counts = [...this.#files].map(({ segment, size, leaving }): [string, number] => [
       basename(segment.path),
       size + leaving,
     ]);
-    await writeCounts(this.#dir.folder, counts);
-    this.#dir.close();
+    await writeCounts(this.dir.folder, counts);
+    this.dir.close();
   }
 
   #lose(lost: number, file: string, cause?: unknown): void {
     this.lost += lost;
     const error = summary(cause as Error | undefined);
-    this.#deps.log().error({ file, lost, error }, "a file of dead letters is damaged or missing");
+    this.deps.log().error({ file, lost, error }, "a file of dead letters is damaged or missing");
   }
 
   #report(problem: string): (error: unknown) => void {

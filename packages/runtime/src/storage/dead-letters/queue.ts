@@ -2,17 +2,8 @@ import { invalidOption, show, slice } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
 import type { DeadLetter, DeadLetters, Id } from "#api";
 import { summary, ThrottledLog } from "#log";
-import {
-  Asker,
-  type Extras,
-  type LetterFields,
-  type LetterHead,
-  letterHead,
-  MAIN,
-  type Meter,
-  Miss,
-  type RingId,
-} from "#mailbox";
+import type { Extras, LetterFields, LetterHead, Meter, RingId } from "#mailbox";
+import { Asker, letterHead, MAIN, Miss } from "#mailbox";
 import { Poll } from "#schedule";
 import { assertRoomForDelay, type DelayDeps, pendingSend, type Route } from "#send";
 import type { ThreadParts } from "#thread";
