@@ -1,6 +1,3 @@
 packages:
   - packages/*
   - bench
-ignoredBuiltDependencies:
-  - esbuild
-  - "@napi-rs/nice"

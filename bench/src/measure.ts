@@ -24,7 +24,7 @@ export async function rate(
   warmUpMs = WARM_UP_MS,
 ): Promise<Figures> {
   let count = least;
-  for (const start = performance.now(); performance.now() - start < warmUpMs; ) {
+  for (const start = performance.now(); performance.now() - start < warmUpMs;) {
     const began = performance.now();
     await run(count);
     if (performance.now() - began < 50) count *= 2;
@@ -44,7 +44,7 @@ export async function latency(
   warmUpMs = WARM_UP_MS,
 ): Promise<Figures> {
   const times: number[] = [];
-  for (const start = performance.now(); performance.now() - start < warmUpMs; ) await call(0);
+  for (const start = performance.now(); performance.now() - start < warmUpMs;) await call(0);
   for (let i = 0, start = performance.now(), began = start; began - start < MEASURE_MS; i++) {
     await call(i);
     const ended = performance.now();

@@ -73,7 +73,7 @@ const page = [
   markdown([["Work", "Against", "Goal", ...nodes], ...GOALS.map(goalRow)]),
   "![Bars of the leads in the table above](benchmarks.svg)",
   "## Every figure",
-  `Each cell has ${nodes.join(" / ")}.`,
+  ...(nodes.length > 1 ? [`Each cell has ${nodes.join(" / ")}.`] : []),
   ...figureTables(),
 ];
 writeFileSync(docs("benchmarks.md"), `${page.join("\n\n")}\n`);

@@ -25,14 +25,14 @@ export class MutexRing {
 
   pushSync(value: number): void {
     const words = this.#words;
-    for (this.#lock(); words[Word.Tail] - words[Word.Head] === CAPACITY; ) this.#await(Word.Head);
+    for (this.#lock(); words[Word.Tail] - words[Word.Head] === CAPACITY;) this.#await(Word.Head);
     this.#slots[words[Word.Tail]++ % CAPACITY] = value;
     this.#leave(Word.Tail);
   }
 
   popSync(): number {
     const words = this.#words;
-    for (this.#lock(); words[Word.Tail] === words[Word.Head]; ) this.#await(Word.Tail);
+    for (this.#lock(); words[Word.Tail] === words[Word.Head];) this.#await(Word.Tail);
     const value = this.#slots[words[Word.Head]++ % CAPACITY];
     this.#leave(Word.Head);
     return value;

@@ -1,7 +1,7 @@
 // Bounds the sends that wait for room on this thread. Each holds a copy of its message.
 
+import { memoryLimit } from "./container.js";
 import { RingstageError } from "./errors.js";
-import { memoryLimit } from "./memory-limit.js";
 
 const MAX_SENDS = 1 << 20;
 /** A thread may always hold this much, and more while all threads together are within their share of the memory limit. */
@@ -23,10 +23,8 @@ const spareOnThisThread = (): number => memoryLimit() * BACKLOG_SHARE - bytes;
 /** Throws if there is no room for another waiting send. `spare` is what is left of the share. A lone send may have any size. */
 export function checkBacklog(cost: number, spare = spareOnThisThread): void {
   if (sends >= MAX_SENDS || (sends > 0 && bytes + cost > LEAST_BYTES && cost > spare())) {
-    throw new RingstageError(
-      "ERR_OVERLOADED",
-      `${sends} sends (${bytes} bytes) are already waiting for room on this thread; await some before sending more`,
-    );
+    const problem = `${sends} sends (${bytes} bytes) are already waiting for room on this thread; await some before sending more`;
+    throw new RingstageError("ERR_OVERLOADED", problem);
   }
 }
 

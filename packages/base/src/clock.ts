@@ -13,7 +13,7 @@ export interface Clock {
   /** `now` as of the last step of work, and that cut to 32 bits. */
   readonly recent: number;
   readonly stamp: number;
-  /** `now`, plus any real time that has passed beside it. It is for noticing what will never end. */
+  /** Like `now`, but on a virtual clock real time counts too. Deadlock detection uses it. */
   elapsed(): number;
   after(ms: number, fire: () => void): Timer;
   /** A pause that only spaces out work. No test should have to advance past it. */
@@ -46,14 +46,14 @@ export const realClock: Clock = new RealClock();
 
 /** Resolves after that long, or as soon as `signal` aborts. */
 export function sleep(clock: Clock, ms: number, signal?: AbortSignal): Promise<void> {
-  return new Promise((resolve) => {
-    const wake = (): void => {
-      timer.close();
-      signal?.removeEventListener("abort", wake);
-      resolve();
-    };
-    const timer = clock.after(ms, wake);
-    if (signal?.aborted) wake();
-    else signal?.addEventListener("abort", wake);
-  });
+  const { promise, resolve } = Promise.withResolvers<void>();
+  const wake = (): void => {
+    timer.close();
+    signal?.removeEventListener("abort", wake);
+    resolve();
+  };
+  const timer = clock.after(ms, wake);
+  if (signal?.aborted) wake();
+  else signal?.addEventListener("abort", wake);
+  return promise;
 }

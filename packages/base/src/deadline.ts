@@ -1,7 +1,6 @@
 import type { Clock, Timer } from "./clock.js";
 import { RingstageError } from "./errors.js";
 import { fields, type Rule, rule, timeout } from "./options.js";
-import { withResolvers } from "./resolvers.js";
 
 /** How long a call may wait. An aborted `signal` rejects with its own reason. */
 export interface Wait {
@@ -30,13 +29,11 @@ export function syncTimeout(wait: { timeoutMs?: number } | undefined): number {
 }
 
 export function timedOut(waitingFor: string, timeoutMs: number): RingstageError {
-  return new RingstageError(
-    "ERR_TIMEOUT",
-    `Waited ${timeoutMs} ms for ${waitingFor}; raise timeoutMs, or try again unless mayHaveRun is set`,
-  );
+  const problem = `Waited ${timeoutMs} ms for ${waitingFor}; raise timeoutMs, or try again unless mayHaveRun is set`;
+  return new RingstageError("ERR_TIMEOUT", problem);
 }
 
-/** Says `mayHaveRun` on an error of ours. A signal's reason is its owner's, and is left as it is. */
+/** Sets `mayHaveRun` on a RingstageError, unless it is the reason of the caller's own signal. */
 export function withMayHaveRun(reason: unknown, mayHaveRun: boolean, signal?: AbortSignal): unknown {
   if (reason instanceof RingstageError && reason !== signal?.reason) reason.mayHaveRun = mayHaveRun;
   return reason;
@@ -50,7 +47,7 @@ export function within<T>(
   work: (cancelled: AbortSignal) => Promise<T>,
 ): Promise<T> {
   const cancel = new AbortController();
-  const { promise, resolve, reject } = withResolvers<T>();
+  const { promise, resolve, reject } = Promise.withResolvers<T>();
   const deadline = new Deadline({ waitingFor, giveUp: reject }, wait, clock);
   work(cancel.signal).then(resolve, reject);
   return promise.finally(() => {
@@ -84,13 +81,12 @@ export class Deadline {
     this.#call = call;
     this.signal = signal;
     this.dueAt = timeoutMs === Infinity ? Infinity : clock.now() + timeoutMs;
-    if (timeoutMs !== Infinity) {
+    if (timeoutMs !== Infinity)
       this.#timer = clock.after(timeoutMs, () => call.giveUp(timedOut(call.waitingFor, timeoutMs)));
-    }
     if (signal === undefined) return;
-    const calls = bySignal.get(signal) ?? new Set();
+    const calls = bySignal.getOrInsertComputed(signal, () => new Set());
     if (calls.size === 0) signal.addEventListener("abort", onAbort);
-    bySignal.set(signal, calls.add(call));
+    calls.add(call);
   }
 
   end(): void {

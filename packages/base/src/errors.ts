@@ -1,4 +1,4 @@
-import { inspect, types } from "node:util";
+import { inspect } from "node:util";
 import { shareClass } from "./copies.js";
 
 /** The stable `code` of a RingstageError. */
@@ -38,6 +38,6 @@ export function show(value: unknown): string {
 
 /** User code may throw anything, but a dead letter, an event and a log line need an Error. */
 export function asError(thrown: unknown): Error {
-  if (thrown instanceof Error || types.isNativeError(thrown)) return thrown;
+  if (thrown instanceof Error || Error.isError(thrown)) return thrown;
   return new Error(typeof thrown === "string" ? thrown : show(thrown), { cause: thrown });
 }

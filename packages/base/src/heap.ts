@@ -1,6 +1,6 @@
 export interface Ranked {
   rank: number;
-  /** The heap's own note of where it is, or -1. */
+  /** Its index in the heap, or -1. Only the heap writes it. */
   heapIndex: number;
 }
 

@@ -1,4 +1,4 @@
-import { Arrivals } from "./arrivals.js";
+import { setImmediate } from "./timers.js";
 
 /** Reads an async iterator ahead of `pull`, so that a pull returns what has come and waits for no more. */
 export class ReadAhead<T> {
@@ -8,7 +8,7 @@ export class ReadAhead<T> {
   #failure: { error: unknown } | undefined;
   #wanted = 0;
 
-  /** `read` puts up to that many, and says whether there may be more at once. One call of it runs at a time. */
+  /** `read` calls `put` up to `count` times, and returns whether more may be ready. Its calls never overlap. */
   async take(max: number, signal: AbortSignal, read: (count: number) => Promise<boolean>): Promise<T[]> {
     const going = this.#failure === undefined && !signal.aborted;
     const arrived = going && this.items.length === 0 ? this.#arrivals.wait(signal) : undefined;
@@ -36,5 +36,29 @@ export class ReadAhead<T> {
     }
     this.#reading = false;
     this.#arrivals.notify();
+  }
+}
+
+/** Lets a `pull` wait for something that pushes. */
+export class Arrivals {
+  #wake: (() => void) | undefined;
+
+  /** Resolves on `notify`, or when `signal` aborts. */
+  wait(signal: AbortSignal): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const wake = (): void => {
+      signal.removeEventListener("abort", wake);
+      // Whatever else arrives in this turn of the event loop goes in the same pull.
+      setImmediate(resolve);
+    };
+    this.#wake = wake;
+    if (signal.aborted) wake();
+    else signal.addEventListener("abort", wake);
+    return promise;
+  }
+
+  notify(): void {
+    this.#wake?.();
+    this.#wake = undefined;
   }
 }

@@ -1,4 +1,4 @@
-import { preciseNow, setImmediate, timeOrigin } from "./timers.js";
+import { nextTurn, preciseNow, setImmediate, timeOrigin } from "./timers.js";
 
 const SLICE_MS = 0.5;
 /** Steps that take longer than this between two looks at the clock are slow ones. */
@@ -28,7 +28,7 @@ class Slice {
     return this.#spent;
   }
 
-  /** After a step that is known to have been slow. */
+  /** Reads the clock now. Call it after a step that is known to have been slow. */
   look(): void {
     this.#read();
   }
@@ -73,4 +73,15 @@ export function pace(): Promise<void> {
 /** Milliseconds since the Unix epoch, on the same clock as `slice.now`. */
 export function now(): number {
   return timeOrigin + preciseNow();
+}
+
+const ITEMS_PER_TURN = 4096;
+
+/** Calls `visit` for each item, and lets the event loop turn now and then. The items must bear changes meanwhile. */
+export async function inSlices<T>(items: Iterable<T>, visit: (item: T) => void): Promise<void> {
+  let count = 0;
+  for (const item of items) {
+    visit(item);
+    if (++count % ITEMS_PER_TURN === 0) await nextTurn();
+  }
 }

@@ -2,7 +2,6 @@ import { joinBacklog, leaveBacklog } from "./backlog.js";
 import { realClock } from "./clock.js";
 import { type Cancellable, Deadline, type Wait } from "./deadline.js";
 import { List, type ListNode } from "./list.js";
-import { type Resolvers, withResolvers } from "./resolvers.js";
 
 /** What a waiter's `tryNow` returns when it has to go on waiting. */
 export const NOT_YET: unique symbol = Symbol("not yet");
@@ -75,7 +74,7 @@ class QueuedWaiter<T> extends Waiter {
   constructor(
     readonly queue: WaitQueue,
     readonly call: QueuedCall<T>,
-    { resolve, reject }: Resolvers<T>,
+    { resolve, reject }: PromiseWithResolvers<T>,
   ) {
     super(call.cost, resolve, reject);
     this.waitingFor = call.waitingFor;
@@ -104,7 +103,7 @@ export class WaitQueue extends List<Waiter> {
   }
 
   join<T>(call: QueuedCall<T>, wait?: Wait, clock = realClock): Promise<T> {
-    const result = withResolvers<T>();
+    const result = Promise.withResolvers<T>();
     const waiter = new QueuedWaiter(this, call, result);
     waiter.deadline = wait && new Deadline(waiter, wait, clock);
     return result.promise;

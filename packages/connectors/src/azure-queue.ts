@@ -37,10 +37,8 @@ export function azureQueueSource<M = unknown>(
   options: AzureQueueSourceOptions<M> = {},
 ): Source<M> {
   optionsRule(options, "options");
-  const {
-    decode = ({ messageText }: DequeuedMessageItem): M => JSON.parse(messageText),
-    visibilityTimeout = 60,
-  } = options;
+  const { visibilityTimeout = 60 } = options;
+  const { decode = ({ messageText }: DequeuedMessageItem): M => JSON.parse(messageText) } = options;
   let context: SourceContext;
 
   // A read is brief, and aborting one could hide messages that nobody then has.
@@ -66,12 +64,8 @@ export function azureQueueSource<M = unknown>(
 
   function hide(receipts: Receipt[], seconds: (deliveries: number) => number): Promise<Receipt[]> {
     return each(receipts, async (receipt) => {
-      const updated = await queue.updateMessage(
-        receipt.id,
-        receipt.popReceipt,
-        undefined,
-        Math.min(seconds(receipt.deliveries), MAX_VISIBILITY_SECONDS),
-      );
+      const hiddenFor = Math.min(seconds(receipt.deliveries), MAX_VISIBILITY_SECONDS);
+      const updated = await queue.updateMessage(receipt.id, receipt.popReceipt, undefined, hiddenFor);
       receipt.popReceipt = updated.popReceipt as string;
     });
   }

@@ -86,10 +86,8 @@ class Log<M> implements MemorySource<M> {
   }
 
   rewind(position: number): void {
-    integer(Math.max(0, this.position - this.capacity), this.#read)(
-      position,
-      "A position that the source still holds and has given",
-    );
+    const inRange = integer(Math.max(0, this.position - this.capacity), this.#read);
+    inRange(position, "A position that the source still holds and has given");
     this.#read = position;
     this.#arrivals.notify();
   }

@@ -60,7 +60,7 @@ export function jetStreamSource<M = unknown>(
     return fetching.getReceived() > 0;
   }
 
-  /** What the stream is about to hand back must not be sent to our dead request, which the server drops when it is asked for info. */
+  /** Asking for info makes the server drop our dead pull request. Otherwise it would be sent the messages that we hand back. */
   async function stopFetching(): Promise<void> {
     closed = true;
     fetching?.stop();

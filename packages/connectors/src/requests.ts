@@ -35,10 +35,8 @@ export function widening<T>(
       counts.map((count) => receive(count, signal, counts.length === 1)),
     );
     const messages = replies.flatMap((reply) => (reply.status === "fulfilled" ? reply.value : []));
-    width =
-      messages.length === wanted
-        ? Math.min(width * 2, MAX_REQUESTS)
-        : Math.max(1, Math.floor(messages.length / size));
+    if (messages.length === wanted) width = Math.min(width * 2, MAX_REQUESTS);
+    else width = Math.max(1, Math.floor(messages.length / size));
     // Messages that did come are hidden from everyone else, so one failure must not lose them.
     const failure = replies.find((reply) => reply.status === "rejected");
     if (messages.length === 0 && failure !== undefined) throw failure.reason;

@@ -23,7 +23,7 @@ export interface SqsSourceOptions<M> {
 /** The most messages in any one request. */
 const BATCH = 10;
 const MAX_VISIBILITY_SECONDS = 12 * 60 * 60;
-/** Each ten that wait cost a request at each renewal. */
+/** Renewing leases costs one request for every ten unacknowledged messages. */
 const MAX_UNACKED = 2000;
 
 const optionsRule = fields({
@@ -114,10 +114,8 @@ export function sqsSource<M = unknown>(
     },
     async pull(max, signal) {
       return (await receive(max, signal)).map((message) => {
-        const receipt = {
-          ReceiptHandle: message.ReceiptHandle,
-          deliveries: Number(message.Attributes?.ApproximateReceiveCount ?? 1),
-        };
+        const deliveries = Number(message.Attributes?.ApproximateReceiveCount ?? 1);
+        const receipt = { ReceiptHandle: message.ReceiptHandle, deliveries };
         return itemOf(message, receipt, decode, ({ Body }) => Body);
       });
     },

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { readFileSync } from "node:fs";
 import { createServer, type IncomingMessage } from "node:http";
 import type { AddressInfo } from "node:net";
-import { asError, fields, integer, label, now, rule } from "@ringstage/base";
+import { asError, fields, integer, label, now, strings } from "@ringstage/base";
 import type { LetterSummary, System } from "@ringstage/runtime";
 import { CSS, HTML } from "./markup.js";
 
@@ -33,23 +33,18 @@ const HEADERS = {
   "cache-control": "no-store",
 };
 
-const optionsRule = fields({
-  port: integer(0, 65_535),
-  host: label,
-  allowedHosts: rule(
-    "an array of host names",
-    (names) => Array.isArray(names) && names.every((name) => typeof name === "string"),
-  ),
-});
+const optionsRule = fields({ port: integer(0, 65_535), host: label, allowedHosts: strings("host names") });
 
-function files(): Map<string, [type: string, body: string | Buffer]> {
-  return new Map([
+type Content = [type: string, body: string | Buffer];
+
+function files(): Map<string, Content> {
+  return new Map<string, Content>([
     ["/", ["text/html", HTML]],
     ["/page.css", ["text/css", CSS]],
     ["/page.js", ["text/javascript", readFileSync(require.resolve("./page.js"))]],
     ["/uplot.css", ["text/css", readFileSync(require.resolve("uplot/dist/uPlot.min.css"))]],
     ["/uplot.js", ["text/javascript", readFileSync(require.resolve("uplot/dist/uPlot.iife.min.js"))]],
-  ] as [string, [string, string | Buffer]][]);
+  ]);
 }
 
 /** Returns what reads the stats as JSON, with letters that are only on disk if the latest are too few. */
@@ -63,14 +58,8 @@ function reader(system: System): () => Promise<string> {
     if (onDisk !== stored.size) {
       const letters: LetterSummary[] = [];
       for await (const { id, actor, reason, error, attempts, at } of onDisk > 0 ? system.deadLetters : []) {
-        letters.unshift({
-          id,
-          actor,
-          reason,
-          error: error && String(error.message).slice(0, 500),
-          attempts,
-          at: at.getTime(),
-        });
+        const text = error && String(error.message).slice(0, 500);
+        letters.unshift({ id, actor, reason, error: text, attempts, at: at.getTime() });
         if (letters.length >= Math.min(onDisk, LETTERS)) break;
       }
       stored = { size: onDisk, letters };
@@ -102,7 +91,7 @@ export async function serveDashboard(system: System, options: DashboardOptions =
     headers,
     method,
     url = "",
-  }: IncomingMessage): Promise<[status: number, type: string, body: string | Buffer]> {
+  }: IncomingMessage): Promise<[status: number, ...Content]> {
     // Another site can point its own name at this address, and its pages could then read ours.
     if (!allowed.includes(headers.host?.toLowerCase().replace(/:\d+$/, "") ?? ""))
       return [403, "text/plain", "This Host is not in allowedHosts\n"];

@@ -32,11 +32,7 @@ class Chart {
   add(now: Reading, before: Reading): void {
     const points = new Map(this.read(now, before));
     for (const name of points.keys())
-      if (!this.#series.has(name))
-        this.#series.set(
-          name,
-          this.#times.map(() => null),
-        );
+      this.#series.getOrInsertComputed(name, () => this.#times.map(() => null));
     this.#times.push(now.at / 1000);
     for (const [name, values] of this.#series) values.push(points.get(name) ?? null);
     if (this.#times.length > POINTS)
@@ -138,45 +134,30 @@ function show(now: Reading, before: Reading): void {
   const busiest = actorsOf(now)
     .sort(([a, first], [b, second]) => second.queued - first.queued || a.localeCompare(b))
     .slice(0, 50);
+  const rows = busiest.map(([name, actor]) => {
+    const { state, workers, queued, queueWaitMs, handlerMs, dead, restarts } = actor;
+    const figures = [
+      workers,
+      rateOf(name, now, before),
+      queued,
+      queueWaitMs?.p99,
+      handlerMs?.p99,
+      dead,
+      restarts,
+    ];
+    return [name, actor.underPressure ? `${state}, under pressure` : state, ...figures.map(figure)];
+  });
+  const timings = ["wait p99, ms", "handler p99, ms"];
   fillTable(
     "actors",
-    [
-      "name",
-      "state",
-      "workers",
-      "done a second",
-      "queued",
-      "wait p99, ms",
-      "handler p99, ms",
-      "dead",
-      "restarts",
-    ],
-    busiest.map(([name, actor]) => [
-      name,
-      actor.underPressure ? `${actor.state}, under pressure` : actor.state,
-      ...[
-        actor.workers,
-        rateOf(name, now, before),
-        actor.queued,
-        actor.queueWaitMs?.p99,
-        actor.handlerMs?.p99,
-        actor.dead,
-        actor.restarts,
-      ].map(figure),
-    ]),
+    ["name", "state", "workers", "done a second", "queued", ...timings, "dead", "restarts"],
+    rows,
   );
   byId("letters-title").textContent = `Dead letters: ${deadLetters.size}`;
-  fillTable(
-    "letters",
-    ["time", "actor", "reason", "attempts", "error"],
-    deadLetters.latest.map(({ at, actor, reason, attempts, error }) => [
-      new Date(at).toLocaleString("en-GB"),
-      actor,
-      reason,
-      `${attempts}`,
-      error ?? "",
-    ]),
-  );
+  const letters = deadLetters.latest.map(({ at, actor, reason, attempts, error = "" }) => {
+    return [new Date(at).toLocaleString("en-GB"), actor, reason, `${attempts}`, error];
+  });
+  fillTable("letters", ["time", "actor", "reason", "attempts", "error"], letters);
 }
 
 const charts = Object.entries(READERS).map(([id, read]) => new Chart(byId(id), read));

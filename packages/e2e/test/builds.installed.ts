@@ -40,8 +40,8 @@ async function buildAndStart(app, steps, cut) {
 }
 
 test("NestJS with tsc", { timeout }, async () => {
-  const nest = ["@nestjs/common@11", "@nestjs/core@11", "reflect-metadata@0.2", "rxjs@7"];
-  const app = await application("nest", undefined, tarball, ...nest, "typescript@5.9", "@types/node@20");
+  const nest = ["@nestjs/common@12", "@nestjs/core@12", "reflect-metadata@0.2", "rxjs@7"];
+  const app = await application("nest", undefined, tarball, ...nest, "typescript@7", "@types/node@26");
   expect(await buildAndStart(app, recipe("NestJS"))).toBe("42");
 });
 
@@ -65,7 +65,7 @@ describe.each([
   {
     name: "webpack",
     steps: recipe("webpack"),
-    packages: ["webpack@5.114", "webpack-cli@6"],
+    packages: ["webpack@5.114", "webpack-cli@8"],
     external: 'externals: { ringstage: "commonjs ringstage" },',
     entry: ', double: "./src/double.actor.js"',
   },

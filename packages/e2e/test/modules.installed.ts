@@ -5,7 +5,7 @@ import { describe, expect, test } from "vitest";
 import { application, run, tarball, writeFiles } from "./install.js";
 import { node } from "./run.js";
 
-const tools = ["jest@30", "@sinonjs/fake-timers@15", "ts-node@10", "typescript@5.9", "@types/node@20"];
+const tools = ["jest@30", "@sinonjs/fake-timers@16", "ts-node@10", "typescript@5.9", "@types/node@26"];
 const cwd = await application("modules", "module", tarball, ...tools);
 const quietly = (args, folder = cwd) =>
   node(args, { cwd: folder }).then(({ stdout, stderr }) => stdout.trim() + stderr);

@@ -14,7 +14,7 @@ const tool = (name) =>
 const linesOf = ({ child }) => createInterface(child.stdout)[Symbol.asyncIterator]();
 
 async function install(name, source) {
-  const app = await application(name, "module", source, "@types/node@20");
+  const app = await application(name, "module", source, "@types/node@26");
   cpSync(join(import.meta.dirname, "app"), app, { recursive: true });
   cpSync(join(root, "packages/examples/src/hello/counter.ts"), join(app, "counter.ts"));
   await run(

@@ -6,9 +6,11 @@ import { join } from "node:path";
 import { text } from "node:stream/consumers";
 import { describe, expect, test } from "vitest";
 import { application, run, tarball, writeFiles } from "./install.js";
-import { node } from "./run.js";
+import { node, root } from "./run.js";
 
-const otel = ["@opentelemetry/api@1.9", "@opentelemetry/sdk-trace-node@2"];
+const otel = ["api@1.10", "context-async-hooks@3", "core@3", "sdk-trace@3"].map(
+  (name) => `@opentelemetry/${name}`,
+);
 const cwd = await application("threads", "module", tarball, ...otel);
 const lines = (printed) => printed.trim().split("\n");
 
@@ -210,7 +212,7 @@ describe("what an actor prints", () => {
 });
 
 test("an SDK that --import registers gets every span, though its exporter is slow", async () => {
-  cpSync(join(import.meta.dirname, "telemetry/setup.js"), join(cwd, "telemetry.js"));
+  cpSync(join(root, "packages/runtime/test/telemetry/setup.js"), join(cwd, "telemetry.js"));
   writeFiles(cwd, {
     "traced.js": `import { createSystem } from "ringstage";
       import { tracing } from "ringstage/otel";

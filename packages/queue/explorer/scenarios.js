@@ -91,7 +91,7 @@ const consumer =
       const text = queue.popSync();
       log(POPPED, text === message(Number(text[0])) ? Number(text[0]) : 0);
     };
-    for (let left = wanted; left > 0 && untilClosed(pop); ) left--;
+    for (let left = wanted; left > 0 && untilClosed(pop);) left--;
   };
 
 function untilClosed(call) {

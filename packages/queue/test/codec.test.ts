@@ -2,7 +2,7 @@ import { deepStrictEqual } from "node:assert";
 import { execFileSync } from "node:child_process";
 import { createSecretKey } from "node:crypto";
 import { createQueue, f64, i32, RingstageError, struct } from "@ringstage/queue";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 
 const queue = createQueue({ bytes: 64 << 20 });

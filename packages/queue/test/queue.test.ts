@@ -2,7 +2,7 @@ import { getEventListeners } from "node:events";
 import { attachQueue, createQueue, EMPTY, f64, i32, struct } from "@ringstage/queue";
 import { Arena, WordSlice } from "@ringstage/queue/memory";
 import { payloadStart, Staged, Tail } from "@ringstage/queue/ring";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { createHandle } from "../dist/queue/handle.js";
 

@@ -11,7 +11,7 @@ Reflect.deleteProperty(performance, "now");
 /** How long a new spin lasts, in microseconds of a clock that ticks one at each look. */
 function spinLength() {
   ticks = 0;
-  for (const spin = new Spin(); spin.again(); );
+  for (const spin = new Spin(); spin.again(););
   return ticks - 1;
 }
 

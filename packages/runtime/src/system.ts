@@ -112,9 +112,8 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
 export function createSystem(options: SystemOptions = {}): System {
   // Each thread would load the file, and start a system and a thread of its own, without end.
   if (isLoadingActor() && !isMainThread) {
-    throw invalidOption(
-      `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUILD_APART}`,
-    );
+    const problem = `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUILD_APART}`;
+    throw invalidOption(problem);
   }
   const system = new ActorSystem(options, realPlatform(options?.tracing?.tracer));
   created.publish(system);

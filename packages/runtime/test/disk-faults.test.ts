@@ -2,7 +2,7 @@ import { once } from "node:events";
 import fs from "node:fs";
 import { syncBuiltinESMExports } from "node:module";
 import { join } from "node:path";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { createSystem } from "ringstage";
 import { memorySource } from "ringstage/memory";
 import { createTestSystem } from "ringstage/testing";

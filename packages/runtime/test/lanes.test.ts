@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { describe, expect, test } from "vitest";
 import { FairQueue } from "../dist/policy/fair-queue.js";
 import { coded, gated, range, scratch, seenBy, stage } from "./stage.js";

@@ -60,9 +60,16 @@ test("the jobs of a thread that dies are killed", async () => {
 });
 
 test("a job whose thread dies as it starts is rejected", async () => {
-  const { system } = stage({ resourceLimits: { maxOldGenerationSizeMb: 2, maxYoungGenerationSizeMb: 1 } });
+  const { system } = stage({ resourceLimits: { maxOldGenerationSizeMb: 4, maxYoungGenerationSizeMb: 1 } });
   await expect(system.offload(job, 1)).rejects.toEqual(coded("ERR_CRASHED"));
 });
+
+test.each([{ maxOldGenerationSizeMb: 2 }, { stackSizeMb: 0.01 }])(
+  "%o, at which Node would abort the process, is refused",
+  (resourceLimits) => {
+    expect(() => stage({ resourceLimits })).toThrow(coded("ERR_INVALID_OPTION"));
+  },
+);
 
 test("the queue is bounded, and a drain waits for what was accepted", async () => {
   const { system, gate } = stage({ offload: { maxThreads: 1, maxQueue: 1 } });

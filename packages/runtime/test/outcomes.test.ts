@@ -237,23 +237,21 @@ test("a stop keeps its deadline while an asker's inbox is full", async () => {
 describe("the retry of a message whose thread died", () => {
   test("runs while no other actor on the thread has a message in a handler", async () => {
     const { spawn, gate } = stage({ maxThreads: 1 });
-    // Handlers in progress, and the most that a retry has seen beside itself.
-    const counts = shared(2);
+    // The most handlers that a retry has seen beside itself. They are counted on the thread, so a dead thread's count goes with it.
+    const counts = shared(1);
     const neighbour = await spawn({
       thread: "shared",
       concurrency: 4,
-      setup: ({ data }) => void Atomics.store(data, 0, 0),
-      receive: async (_, { data, gates }) => {
+      receive: async (_, { gates }) => {
         gates[0].arrive();
-        Atomics.add(data, 0, 1);
+        globalThis.neighbours = (globalThis.neighbours ?? 0) + 1;
         await new Promise(setImmediate);
-        Atomics.sub(data, 0, 1);
+        globalThis.neighbours--;
       },
-      data: counts,
     });
     const receive = async (_, { data }, { attempt }) => {
       for (let turn = 0; turn < 50; turn++) {
-        if (attempt > 1) data[1] = Math.max(data[1], data[0]);
+        if (attempt > 1) data[0] = Math.max(data[0], globalThis.neighbours ?? 0);
         await new Promise(setImmediate);
       }
       process.exit(1);
@@ -263,7 +261,7 @@ describe("the retry of a message whose thread died", () => {
     await gate.arrived();
     await poison.tell(0);
     while (poison.stats().dead === 0) await neighbour.tell(0);
-    expect(counts[1]).toBe(0);
+    expect(counts[0]).toBe(0);
     expect((await neighbour.stop()).dead).toBeLessThanOrEqual(4);
   });
 

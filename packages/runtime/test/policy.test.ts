@@ -1,4 +1,4 @@
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { expect, test } from "vitest";
 import { StuckGraph } from "../dist/deadlock/graph.js";
 import { backoffMs } from "../dist/policy/backoff.js";

@@ -1,6 +1,6 @@
 import { Readable } from "node:stream";
 import { finished, pipeline } from "node:stream/promises";
-import fc from "fast-check";
+import * as fc from "fast-check";
 import { f64, struct } from "ringstage";
 import { expect, test } from "vitest";
 import { coded, range, stage } from "./stage.js";
@@ -153,7 +153,9 @@ test.each([
   };
   const { ref, reports } = await reporting({ codec, receiveBatch, batch: { max: count, maxWaitMs: 60_000 } });
   for (const seed of range(count > 100 ? 1 : 20)) {
-    const records = fc.sample(fc.record(FIELDS), { seed, numRuns: count }).map((each) => ({ ...each }));
+    const records = (await fc.sample(fc.record(FIELDS), { seed, numRuns: count })).map((each) => ({
+      ...each,
+    }));
     for (const each of records) await ref.tell(each);
     const sorts = Object.keys(FIELDS).map((field) => records.toSorted(by(field)));
     expect(await reports()).toEqual([[...sorts, records.toSorted(by("f64")).sort(by("i8")), records]]);

@@ -43,7 +43,7 @@ export async function apply(database: Database, changes: Iterable<Change>): Prom
 }
 
 export async function* pagesOf(database: Database, table: Table): AsyncIterable<Row[]> {
-  for (let after = -1; ; ) {
+  for (let after = -1; ;) {
     const { rows } = await database.query(
       `SELECT id, body FROM ringstage_cdc.${table} WHERE id > $1 ORDER BY id LIMIT ${PAGE}`,
       [after],

@@ -49,7 +49,7 @@ export async function replicate(
 
     // A position is committed only once all before it is written, so a crash can repeat changes but never skip one.
     async function commit(): Promise<void> {
-      for (let last = false; !last; ) {
+      for (let last = false; !last;) {
         await Promise.race([setTimeout(COMMIT_EVERY_MS), read]);
         last = !reading;
         const told = position;

@@ -26,7 +26,7 @@ export function* readBatches(folder: string, from = 0): Iterable<{ number: numbe
   for (const { place, name } of files.sort((a, b) => a.name.localeCompare(b.name))) {
     if (name < segmentName(from)) continue;
     const file = readFileSync(join(folder, place, name));
-    for (let at = 0; at + HEADER_BYTES <= file.length; ) {
+    for (let at = 0; at + HEADER_BYTES <= file.length;) {
       const records = file.subarray(at + HEADER_BYTES, at + HEADER_BYTES + file.readUInt32LE(at + 4));
       if (records.length === 0 || crc32(records) !== file.readUInt32LE(at + 8)) break;
       yield { number: file.readUInt32LE(at), records };

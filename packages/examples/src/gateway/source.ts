@@ -69,7 +69,7 @@ export class Source extends EventEmitter {
   }
 
   #send(): void {
-    for (const socket = this.#socket; socket?.writable && !socket.writableNeedDrain; ) {
+    for (const socket = this.#socket; socket?.writable && !socket.writableNeedDrain;) {
       const count = Math.min(POINTS_PER_WRITE, this.made - this.#sent);
       if (count === 0 || this.#sent + count > this.stored + this.window) return;
       socket.write(readings(this.id, this.#sent, count));

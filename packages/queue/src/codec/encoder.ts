@@ -101,12 +101,10 @@ export class Encoder {
     else this.#bigint(value);
   }
 
-  /** Or a function or a symbol, which are all that is left. */
+  /** Only a bigint, a function or a symbol gets here. */
   #bigint(value: unknown): void {
-    if (typeof value !== "bigint")
-      throw uncloneable(
-        typeof value === "function" ? `The function ${value.name || "(anonymous)"}` : "A symbol",
-      );
+    if (typeof value === "function") throw uncloneable(`The function ${value.name || "(anonymous)"}`);
+    if (typeof value !== "bigint") throw uncloneable("A symbol");
     this.#out.item(Tag.BigInt, value < 0n ? 1 : 0);
     this.#out.string((value < 0n ? -value : value).toString(16));
   }
@@ -130,7 +128,7 @@ export class Encoder {
     const mayBeSpecial = !plain || (prototype === null ? hasSlots(value) : ArrayBuffer.isView(value));
     if (mayBeSpecial && this.#special(value, depth)) return;
     this.#record(value as Record<string, unknown>, depth);
-    // After our own walk, which refuses ports: Node 20 crashes if structuredClone meets a closed one.
+    // After our own walk, so that a port is refused with our error and never reaches structuredClone.
     if (!plain && !isKnownOrdinary(prototype)) this.#vet(value, prototype);
   }
 
@@ -138,7 +136,7 @@ export class Encoder {
     const { ordinary } = this.#learnt;
     if (ordinary.has(prototype)) return;
     assertOrdinary(value, prototype);
-    // An impostor must not vouch for a built-in class, even within one message.
+    // A plain object with a built-in's prototype must not mark that class as ordinary, even within one message.
     const { constructor: type } = prototype;
     if (Symbol.toStringTag in prototype && Reflect.get(globalThis, type?.name) !== type)
       ordinary.add(prototype);
@@ -253,7 +251,7 @@ export class Encoder {
       out.checkSize(Reflect.get(Set.prototype, "size", value));
       const members = [...Set.prototype.values.call(value)];
       this.#list(Tag.Set, members.length, members, depth);
-    } else if (value instanceof Error || types.isNativeError(value)) this.#error(value, depth);
+    } else if (value instanceof Error || Error.isError(value)) this.#error(value, depth);
     else if (types.isRegExp(value)) {
       // A subclass may have its own getters.
       const { source, flags } = new RegExp(value);

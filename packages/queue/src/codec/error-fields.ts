@@ -1,18 +1,18 @@
 // What an Error keeps when it is copied: what structuredClone keeps, and its name, code and own fields.
 import { RingstageError } from "@ringstage/base";
 
+const BUILT_IN = [
+  Error,
+  EvalError,
+  RangeError,
+  ReferenceError,
+  SyntaxError,
+  TypeError,
+  URIError,
+  AggregateError,
+];
 const CLASSES = new Map<string, { prototype: Error }>(
-  [
-    Error,
-    EvalError,
-    RangeError,
-    ReferenceError,
-    SyntaxError,
-    TypeError,
-    URIError,
-    AggregateError,
-    RingstageError,
-  ].map((type) => [type.prototype.name, type]),
+  [...BUILT_IN, RingstageError].map((type) => [type.prototype.name, type]),
 );
 
 /** Makes copies of errors with this class's name instances of it. */
@@ -29,9 +29,8 @@ export function errorFields(error: Error): ErrorField[] {
   // A subclass, such as DOMException, may keep these on its prototype, which the copy will not have.
   const inherited = (CLASSES.get(error.name) ?? Error).prototype;
   for (const key of ["name", "message", "code"]) {
-    if (!Object.hasOwn(error, key) && Reflect.get(error, key) !== Reflect.get(inherited, key)) {
+    if (!Object.hasOwn(error, key) && Reflect.get(error, key) !== Reflect.get(inherited, key))
       fields.push([key, key === "code"]);
-    }
   }
   return fields;
 }

@@ -16,18 +16,13 @@ const [TYPED, DATA_VIEW] = [TYPED_ARRAY, DataView.prototype].map((owner) => ({
 const PROBES = 256;
 /** V8 keeps a longer array as a dictionary, which takes more heap than its keys would. */
 const MAX_FLAT_LENGTH = 2 ** 27;
-/** Its multiples spread evenly, and fall in with no stride. */
+/** Its multiples spread evenly over an array, and match no regular pattern of holes. */
 const GOLDEN_RATIO = (1 + Math.sqrt(5)) / 2;
 
 /** Whether an object that passes for a plain one may be a built-in. */
 export function hasSlots(value: object): boolean {
-  return (
-    classOf.call(value) !== "[object Object]" ||
-    ArrayBuffer.isView(value) ||
-    types.isMap(value) ||
-    types.isSet(value) ||
-    types.isAnyArrayBuffer(value)
-  );
+  if (classOf.call(value) !== "[object Object]" || ArrayBuffer.isView(value)) return true;
+  return types.isMap(value) || types.isSet(value) || types.isAnyArrayBuffer(value);
 }
 
 export interface ViewParts {
@@ -65,7 +60,7 @@ export function densityOf(array: unknown[]): number {
   return found / PROBES;
 }
 
-/** No more than an array's elements will take with their keys. */
+/** A lower bound on the size of an array's elements, encoded with their keys. */
 export function leastSparseWords(array: unknown[]): number {
   const end = Math.min(array.length, MAX_FLAT_LENGTH);
   let words = 0;
@@ -73,7 +68,7 @@ export function leastSparseWords(array: unknown[]): number {
   return words;
 }
 
-/** No more than an array's elements will take. */
+/** A lower bound on the encoded size of an array's elements. */
 export function leastWords(array: unknown[]): number {
   let words = array.length;
   for (let i = 0; i < array.length; i++) {

@@ -74,10 +74,8 @@ function write(kind: FieldKind, value: unknown, data: DataView, at: number): boo
 
 function outOfRange(what: string, value: unknown, kind: FieldKind): RingstageError {
   const type = kind >= FieldKind.U64 ? "bigint" : "number";
-  return new RingstageError(
-    "ERR_INVALID_MESSAGE",
-    `${what} is ${show(value)}; it must be a ${type} in the range of ${FIELDS[kind]}`,
-  );
+  const problem = `${what} is ${show(value)}; it must be a ${type} in the range of ${FIELDS[kind]}`;
+  return new RingstageError("ERR_INVALID_MESSAGE", problem);
 }
 
 /** A number, or a record of numbers: little-endian, in the order declared, with no padding. */
@@ -98,9 +96,8 @@ export abstract class FixedCodec<T> implements Codec<T> {
   #window(bytes: Uint8Array, offset: number): DataView {
     if (!(bytes instanceof Uint8Array))
       throw invalidOption(`A codec works on a Uint8Array, not ${show(bytes)}`);
-    if (!(offset >= 0 && offset + this.byteLength <= bytes.length)) {
+    if (!(offset >= 0 && offset + this.byteLength <= bytes.length))
       throw invalidOption(`${this.byteLength} bytes at offset ${offset} do not fit in ${bytes.length}`);
-    }
     return new DataView(bytes.buffer, bytes.byteOffset + offset, this.byteLength);
   }
 }

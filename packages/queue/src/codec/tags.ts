@@ -51,7 +51,7 @@ export const enum Item {
   ShortString = 32,
 }
 
-/** The payload that is being written, to which an Extension may add cargo. */
+/** The payload that is being written, to which an Extension may add transferables. */
 export interface TransferList {
   /** The bytes count towards the payload's limit, as they may have to be written into it later. */
   add(transferable: Transferable, bytes: number): void;

@@ -36,6 +36,6 @@ export function assertOrdinary(value: object, prototype: object): void {
   }
   // The clone of a plain object has a prototype that has none. A Blob's or a KeyObject's is its class.
   if (Object.getPrototypeOf(Object.getPrototypeOf(clone)) !== null) throw uncloneable(what, IN_ARGS_ONLY);
-  // A built-in prototype has a tag, and an impostor must not vouch for the real thing in later messages.
+  // A built-in prototype has a tag, and a plain object that borrows it must not mark the real class as ordinary.
   if (!(Symbol.toStringTag in prototype)) ordinary.add(prototype);
 }

@@ -23,10 +23,8 @@ interface Piece {
 }
 
 function tooLarge({ bytes, remedy }: SizeLimit): RingstageError {
-  return new RingstageError(
-    "ERR_TOO_LARGE",
-    `The message is larger than ${bytes} bytes once encoded; ${remedy}`,
-  );
+  const problem = `The message is larger than ${bytes} bytes once encoded; ${remedy}`;
+  return new RingstageError("ERR_TOO_LARGE", problem);
 }
 
 function put(view: View, at: number, source: Source, bytes: number): void {
@@ -54,7 +52,7 @@ export class Writer implements Payload, TransferList {
   #pieces: Piece[] = [];
   #pieceWords = 0;
   #transferredWords = 0;
-  /** Since the last reset it has grown, or taken a piece or cargo. */
+  /** Since the last reset it has grown, or been given a piece or a transferable. */
   #unusual = false;
   #resetting: Promise<void> | undefined;
 
@@ -116,7 +114,7 @@ export class Writer implements Payload, TransferList {
     if ((this.length + this.#transferredWords + more) * 4 > this.limit.bytes) throw tooLarge(this.limit);
   }
 
-  /** Returns the place of that many words, which the caller fills in. It may replace `words`. */
+  /** Returns the index of that many new words, which the caller fills in. It may replace `words`. */
   skip(count: number): number {
     const { at } = this;
     if (at + count > this.words.length) this.#grow(count);

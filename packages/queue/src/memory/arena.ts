@@ -31,7 +31,7 @@ export function threadAddress(threadSlot: number): number {
   return HeaderWord.Length + threadSlot * ThreadWord.Length;
 }
 
-/** One thread's window on an arena. A thread has one seat, and one Arena object for it. */
+/** One thread's window on an arena. Each thread has one slot in the arena, and one Arena object. */
 export class Arena {
   readonly shape: ArenaShape;
   readonly view: View;
@@ -42,11 +42,11 @@ export class Arena {
   readonly chunks: Pages;
   readonly blobs: Pages;
   readonly envelope: number;
-  /** The address of this thread's seat. */
+  /** The address of this thread's slot. */
   readonly self: number;
   /** For each pin, the cursor that set it last, which may go on reading without pinning again. */
   readonly pinnedBy: (object | undefined)[] = Array.from({ length: Pin.Count }, () => undefined);
-  /** Mailboxes stop at these pages, so that there is always room to say what became of their messages. */
+  /** Only the Reply pin may allocate past these pages, so there is always room to say how a message ended. */
   readonly chunkLimit: number;
   readonly blobLimit: number;
   readonly #rings: number;
@@ -74,7 +74,7 @@ export class Arena {
     }
   }
 
-  /** One past the highest seat that was ever taken. */
+  /** One past the highest thread slot that was ever taken. */
   get threadSlots(): number {
     return Atomics.load(this.words, HeaderWord.ThreadSlots);
   }
@@ -83,12 +83,12 @@ export class Arena {
     return this.#rings + ring * RingWord.Length;
   }
 
-  /** False once the ring's id, and with it its tallies, belongs to a later ring. */
+  /** False once the ring's id, and with it its counters, belongs to a later ring. */
   isCurrent({ id, generation }: { id: number; generation: number }): boolean {
     return Atomics.load(this.words, this.ringAddress(id) + RingWord.Generation) === generation;
   }
 
-  /** Long blobs keep out of the first eighth while they can, so that no short one is left standing among them. */
+  /** Long blobs avoid the first eighth of the pages while they can, so that short ones do not fragment their space. */
   allocateBlob(pages: number, limit?: number): number {
     const long = pages >= LONG_BLOB ? this.blobs.allocate(pages, limit, this.blobLimit >> 3) : 0;
     return long || this.blobs.allocate(pages, limit);
@@ -102,7 +102,7 @@ export class Arena {
     return (threadSlot * this.shape.rings + ring) * this.shape.counters + counter;
   }
 
-  /** One seat's share of a tally. */
+  /** One thread's share of a counter. */
   get(threadSlot: number, ring: number, counter: number): number {
     return this.counters[this.counterIndex(threadSlot, ring, counter)];
   }
@@ -113,7 +113,7 @@ export class Arena {
       this.counters[this.counterIndex(threadSlot, ring, counter)] = value;
   }
 
-  /** Adds to this thread's share of a tally. Each share has one writer, so it needs no atomics. */
+  /** Adds to this thread's share of a counter. Each share has one writer, so it needs no atomics. */
   add(ring: number, counter: number, amount: number): void {
     this.counters[this.counterIndex(this.threadSlot, ring, counter)] += amount;
   }
@@ -143,20 +143,14 @@ export class Arena {
       Atomics.store(this.words, threadAddress(threadSlot) + ThreadWord.Pins + pin, 0);
   }
 
-  /** A pin does not say how long its chunk is, so one on a chunk that has been freed is taken to cover the longest. */
+  /** The page after a pinned chunk that overlaps the run, or 0. A freed chunk's length is unknown, so assume the most. */
   #pastPins(start: number, count: number): number {
     for (let threadSlot = this.threadSlots - 1; threadSlot >= 0; threadSlot--) {
       const pins = threadAddress(threadSlot) + ThreadWord.Pins;
       for (let pin = 0; pin < Pin.Count; pin++) {
         const page = Atomics.load(this.words, pins + pin) >> Size.PageShift;
-        if (
-          page !== 0 &&
-          page < start + count &&
-          start < page + Size.MaxChunkPages &&
-          !this.chunks.isShared(page)
-        ) {
-          return page + Size.MaxChunkPages;
-        }
+        const overlaps = page !== 0 && page < start + count && start < page + Size.MaxChunkPages;
+        if (overlaps && !this.chunks.isShared(page)) return page + Size.MaxChunkPages;
       }
     }
     return 0;

@@ -3,7 +3,7 @@ import { aligned, copyBytes, copyWords, type Payload, View, WordSlice } from "./
 
 /** Short copies share a slab: an ArrayBuffer each would cost more than the message. */
 const SLAB_BYTES = 8192;
-/** From this size a copy costs more than all the rest of a send, and fresh pages several times that. So they are reused for a moment. */
+/** From this size, fresh pages cost several times the copy itself. So the buffers of such copies are reused for a moment. */
 export const LONG_BYTES = 256 * 1024;
 const MAX_SPARES = 4;
 const SPARE_MS = 1000;
@@ -51,7 +51,7 @@ export class Copy implements Payload {
     else copyBytes(this.view.bytes.subarray(0, this.length * 4), view.bytes, at * 4);
   }
 
-  /** Optional. The copy must not be read again. */
+  /** Offers its buffer for reuse. Calling it is optional, and the copy must not be read afterwards. */
   release(): void {
     if (this.length * 4 < LONG_BYTES || spares.includes(this.view)) return;
     if (spares.push(this.view) > MAX_SPARES) spares.shift();

@@ -1,9 +1,9 @@
 /*
  * An arena is three SharedArrayBuffers. Untouched pages are not resident, so their size is address space.
  *
- *   words    | header | seats | rings | chunk page table | blob page table | chunks, in 1 KiB pages ...
+ *   words    | header | thread slots | rings | chunk page table | blob page table | chunks, in 1 KiB pages ...
  *   blobs    | payloads too large for a chunk, in 4 KiB pages ...
- *   tallies  | seat 0: ring 0, ring 1 ... | seat 1: ...
+ *   counters | thread slot 0: ring 0, ring 1 ... | thread slot 1: ...
  *
  * An *address* is an index into `words`, an Int32Array.
  */
@@ -14,7 +14,7 @@ export const enum Size {
   PageShift = 8,
   BlobPageShift = 10,
   MaxChunkPages = 32,
-  /** A record's header has 8 bits for a seat and 20 for a page. */
+  /** A record's header has 8 bits for a thread slot and 20 for a page. */
   MaxThreads = 256,
   MaxChunkBytes = 1 << 30,
   MaxBlobBytes = (1 << 30) * 2 - (1 << 20),
@@ -23,23 +23,23 @@ export const enum Size {
 export const enum HeaderWord {
   /** Source of chunk serials and ring generations. */
   Serial = 0,
-  /** One past the highest seat ever taken. */
+  /** One past the highest thread slot ever taken. */
   ThreadSlots = 1,
   ChunkTop = 2,
   BlobTop = 3,
   Length = 32,
 }
 
-/** A thread's seat. Only that thread writes it, and after its death only the repairer. */
+/** The words of a thread slot. Only that thread writes them, and after its death only the repairer. */
 export const enum ThreadWord {
   /** `Pin.Count` words, each the address of a chunk that the thread may be reading. */
   Pins = 0,
-  /** The thread's id plus one, or 0 while the seat is free. */
+  /** The thread's id plus one, or 0 while the thread slot is free. */
   Thread = 8,
-  // The notes below tell the repairer what was under way. They have a cache line to themselves.
-  /** Not 0: every claim of this seat is complete and must be published. */
+  // The words below are the journal, which tells the repairer what was under way. It has a cache line to itself.
+  /** Not 0: every claim of this thread is complete and must be published. */
   Committed = 16,
-  /** The record that is being settled, the tally that counts it, and the tally's new value (an f64). */
+  /** The record that is being settled, the counter that counts it, and the counter's new value (an f64). */
   Settling = 17,
   CounterValue = 18,
   Counter = 20,
@@ -79,11 +79,11 @@ export interface ArenaShape {
   readonly rings: number;
   /** Words that every record carries before its payload. Even. */
   readonly envelope: number;
-  /** Counters that each seat has for each ring. */
+  /** Counters that each thread slot has for each ring. */
   readonly counters: number;
   readonly chunkBytes: number;
   readonly blobBytes: number;
-  /** The last of those, which only the Post pin may use. */
+  /** How many of the blob bytes only the Reply pin may use. */
   readonly blobReserve: number;
 }
 

@@ -1,9 +1,9 @@
 /** An entry of the page table. A run of pages is owned through its first page alone. */
 const enum Owner {
   None = 0,
-  /** A ring or the bulletin holds the run, and it outlives any thread. */
+  /** The run belongs to no thread, and outlives them all. */
   Shared = 1,
-  /** Plus a seat: that thread is filling or freeing the run. A negative entry points at the first page. */
+  /** Plus a thread slot: that thread is filling or freeing the run. A negative entry points at the first page. */
   ThreadSlot = 2,
 }
 
@@ -16,12 +16,12 @@ export interface Region {
   readonly limit: number;
 }
 
-/** A search starts from the bottom again once it has won a page for every 8 that it would pass, or this many. */
+/** A search restarts from page 1 after allocating one page for every 8 that it would rescan, or this many pages. */
 const MAX_WON = 4096;
 
 /**
  * A lock-free allocator of page runs. The table always names whoever answers for a page,
- * so a thread that dies half-way leaks nothing: `reclaim` frees what still carries its seat.
+ * so a thread that dies half-way leaks nothing: `reclaim` frees what still carries its thread slot.
  */
 export class Pages {
   readonly #words: Int32Array;
@@ -30,7 +30,7 @@ export class Pages {
   readonly #mine: number;
   /** Returns the page to search on from if some thread may still read the run, else 0. */
   readonly #inUse: (start: number, count: number) => number;
-  /** For each power of two of a run's length: where the last search ended, and the pages won since the bottom. */
+  /** For each power of two of a run's length: where the last search ended, and the pages allocated since the search last restarted. */
   readonly #next = new Int32Array(32);
   readonly #won = new Int32Array(32);
 
@@ -48,7 +48,7 @@ export class Pages {
   }
 
   /**
-   * Returns the first page of a run from `floor` up that this seat now owns, or 0 if there is none. It is nearly first
+   * Returns the first page of a run from `floor` up that this thread now owns, or 0 if there is none. It is nearly first
    * fit, which packs long-lived runs at the bottom. Next fit would strew them about, until no long run was left.
    */
   allocate(count: number, limit = this.#region.limit, floor = this.#region.first): number {
@@ -68,7 +68,7 @@ export class Pages {
   #search(count: number, from: number, limit: number): number {
     const { first, top: topWord } = this.#region;
     let { top } = this;
-    for (let start = from; start + count <= limit; ) {
+    for (let start = from; start + count <= limit;) {
       // The top rises first, since repair looks no further for a dead thread's runs.
       if (start + count > top) {
         const raised = Math.min(limit, Math.max(start + count, top + ((top - first) >> 3)));

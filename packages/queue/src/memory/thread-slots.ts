@@ -2,7 +2,7 @@ import { type ArenaHandle, threadAddress } from "./arena.js";
 import { ThreadWord } from "./layout.js";
 import { wordsIn } from "./view.js";
 
-/** Seats for threads that have no supervisor to hand them out. Each names the thread that holds it. */
+/** Hands out thread slots to the threads of a bare queue. Each slot stores the id of its thread. */
 export class ThreadSlots {
   readonly #words: Int32Array;
   readonly #count: number;
@@ -12,7 +12,7 @@ export class ThreadSlots {
     this.#count = handle.shape.threadSlots;
   }
 
-  /** Returns -1 if every seat is taken. */
+  /** Returns -1 if every thread slot is taken. */
   take(threadId: number, preferred: number): number {
     if (this.#swap(preferred, 0, threadId + 1)) return preferred;
     for (let threadSlot = 0; threadSlot < this.#count; threadSlot++)
@@ -20,7 +20,7 @@ export class ThreadSlots {
     return -1;
   }
 
-  /** Finds a seat of a thread that has ended, and bars other repairers from it. Returns -1 if none is left. */
+  /** Finds a slot of a thread that has ended, and bars other repairers from it. Returns -1 if none is left. */
   seize(threadId: number): number {
     for (let threadSlot = 0; threadSlot < this.#count; threadSlot++)
       if (this.#swap(threadSlot, threadId + 1, -1)) return threadSlot;

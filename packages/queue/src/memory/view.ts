@@ -76,11 +76,11 @@ export function copyBytes(from: Uint8Array, to: Buffer, at: number): void {
   else to.set(from, at);
 }
 
-/** Memory that a payload names and does not contain. It changes hands when the payload enters a ring. */
+/** Memory that a payload names and does not contain. Its ownership moves to the record when the payload enters a ring. */
 export interface Transferable {
   /** The payload waits for room, and its sender must not touch the memory meanwhile. */
   wait(): void;
-  /** The wait is over. Unless it has boarded, it is the sender's again. */
+  /** The wait is over. Unless it was transferred, the memory is the sender's again. */
   endWait(): void;
   /** From now on it belongs to this claim. */
   transfer(record: number, serial: number): void;
@@ -97,7 +97,7 @@ export interface Payload {
   copyTo(view: View, at: number): void;
 }
 
-/** A payload that is a stretch of words. */
+/** A payload that is a range of an existing array of words. */
 export class WordSlice implements Payload {
   constructor(
     readonly words: Int32Array,
@@ -132,8 +132,8 @@ export class Pair implements Payload {
     view.words[at + this.length - 1] = split;
   }
 
-  /** The words before the second payload of the pair that was copied to `at`. */
-  static split(view: View, at: number, length: number): number {
-    return view.words[at + length - 1];
+  /** The index of the second payload of the pair that was copied to `at`. */
+  static second(view: View, at: number, length: number): number {
+    return at + view.words[at + length - 1];
   }
 }

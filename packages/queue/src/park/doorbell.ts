@@ -5,8 +5,8 @@ const ASLEEP = 1;
 /**
  * One shared word: an epoch, and a bit that says someone may be asleep.
  *
- * A sleeper sets the bit, looks for work once more, and waits on the value that it set. A ringer makes
- * the work visible, then reads the bit. One of the two sees the other, so no wake-up is lost. A ring wakes
+ * A sleeper sets the bit, looks for work once more, and waits on the value that it set. A notifier makes
+ * the work visible, then reads the bit. One of the two sees the other, so no wake-up is lost. A notify wakes
  * every sleeper, so none can use up a wake-up that another needed.
  */
 export class Doorbell {
@@ -33,7 +33,7 @@ export class Doorbell {
     }
   }
 
-  /** Wakes everyone whatever the bit says: a ringer may have died between clearing it and notifying. */
+  /** Wakes everyone whatever the bit says: a notifier may have died between clearing the bit and its Atomics.notify. */
   wakeAll(): void {
     this.notify();
     Atomics.notify(this.#words, this.#index);
@@ -44,7 +44,7 @@ export class Doorbell {
     return Atomics.or(this.#words, this.#index, ASLEEP) | ASLEEP;
   }
 
-  /** Spares ringers a needless notify. Only for a bell that has one sleeper. */
+  /** Clears the bit, to spare notifiers a system call. Only for a doorbell that has one sleeper. */
   retract(): void {
     Atomics.and(this.#words, this.#index, ~ASLEEP);
   }
@@ -53,7 +53,7 @@ export class Doorbell {
     Atomics.wait(this.#words, this.#index, ticket, timeoutMs);
   }
 
-  /** Calls `woken` after the next ring. It is the same function every time. This keeps no thread alive. */
+  /** Calls `woken` after the next notify. It is the same function every time. This keeps no thread alive. */
   listen(ticket: number, woken: () => void): void {
     if (this.#listening) return;
     this.#listening = true;

@@ -1,8 +1,8 @@
 /*
  * Lets a thread sleep on one doorbell for any number of signals.
  *
- *   per seat     | doorbell | any ready | summary: a bit per word below | ready: a bit per signal |
- *   per signal   | any armed | armed: a bit per seat |
+ *   per thread   | doorbell | any ready | summary: a bit per word below | ready: a bit per signal |
+ *   per signal   | any armed | armed: a bit per thread slot |
  *
  * Arming follows the doorbell's rule one level up: set the bit, then look for work once more.
  * Bits are set from the finest level to the coarsest and cleared the other way, so none is overlooked.
@@ -58,10 +58,9 @@ export class Selector {
     this.#perThread = perThread;
     this.#perSignal = perSignal;
     this.#signals = threadSlots * perThread;
-    this.doorbells = Array.from(
-      { length: threadSlots },
-      (_, i) => new Doorbell(this.#words, i * perThread + ThreadSlot.Doorbell),
-    );
+    const doorbellOf = (slot: number): Doorbell =>
+      new Doorbell(this.#words, slot * perThread + ThreadSlot.Doorbell);
+    this.doorbells = Array.from({ length: threadSlots }, (_, slot) => doorbellOf(slot));
   }
 
   /** Asks to be told, once, when the signal is next raised. */

@@ -1,7 +1,7 @@
 import { preciseNow } from "@ringstage/base";
 
 const SPIN_MS = 0.05;
-/** A thread that we have just woken may take this long to run. Should we give up sooner, each would always find the other asleep. */
+/** A thread that we have just woken may take this long to run. With a shorter spin, two threads would always find each other asleep. */
 const WAKING_MS = 0.25;
 const PAUSE_MS = 0.004;
 const POLLS_PER_CLOCK_READ = 16;
@@ -54,7 +54,7 @@ export class Spin {
 
 /** Stays off shared memory for a moment, so that the thread at the other end keeps its cache lines. */
 export function pause(): void {
-  for (const until = preciseNow() + PAUSE_MS; preciseNow() < until; );
+  for (const until = preciseNow() + PAUSE_MS; preciseNow() < until;);
 }
 
 /**

@@ -28,9 +28,8 @@ export function createQueue<T>(options: QueueOptions<T> = {}): Queue<T> {
 export function attachQueue<T>(handle: QueueHandle<T>, options: { codec?: Codec<T> } = {}): Queue<T> {
   optionsRule(options, "options");
   const { id, control, layout } = (handle ?? {}) as Partial<Handle>;
-  if (typeof id !== "string" || !(control instanceof SharedArrayBuffer)) {
+  if (typeof id !== "string" || !(control instanceof SharedArrayBuffer))
     throw invalidOption(`attachQueue takes a queue's handle, not ${show(handle)}`);
-  }
   if (layout !== LAYOUT)
     throw invalidOption("Another release of Ringstage made this queue; use the same release at both ends");
   let queue = attached.get(id)?.deref();

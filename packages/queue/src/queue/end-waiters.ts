@@ -107,7 +107,7 @@ export class EndWaiters {
     if (!this.nap(timeoutMs) && streak > STREAMING) pause();
     this.#run = 0;
     const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
-    for (let ticket: number | undefined; ; ) {
+    for (let ticket: number | undefined; ;) {
       const value = operation();
       if (value !== EMPTY) {
         this.#spin.hit();

@@ -21,7 +21,7 @@ export interface QueueOptions<T> {
   codec?: Codec<T>;
 }
 
-/** Names a queue on another thread. Send it in workerData, with postMessage, or in an actor's args. */
+/** Names a queue on another thread. Send it in workerData, with postMessage, or inside any message. */
 export interface QueueHandle<T> {
   readonly __message?: T;
 }
@@ -65,9 +65,8 @@ const optionsRule = fields({
 export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle {
   optionsRule(options, "options");
   const { kind = "mpmc", messages = 16_384, bytes = 4 * 1024 * 1024, codec } = options;
-  if (codec !== undefined && codec.byteLength > bytes) {
+  if (codec !== undefined && codec.byteLength > bytes)
     throw invalidOption(`options.bytes is ${bytes}, and one message of this codec takes ${codec.byteLength}`);
-  }
   const quota = { messages, bytes };
   return {
     layout: LAYOUT,

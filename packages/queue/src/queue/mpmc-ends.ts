@@ -57,7 +57,7 @@ export class MpmcEnds implements Ends {
       this.notEmpty.notify();
       throw error;
     }
-    // Memory runs out only while consumers hold large messages, and they ring when they let go.
+    // Memory runs out only while consumers hold large messages, and they notify when they release one.
     if (claim < 0) return claim === Miss.Closed ? Miss.Closed : Miss.Full;
     publish(arena, claim);
     this.notEmpty.notify();
@@ -102,14 +102,12 @@ export class MpmcEnds implements Ends {
     }
   }
 
-  /** A seat is held for one turn of the event loop, so a thread that is ended while idle leaves nothing behind. */
+  /** A thread slot is held for one turn of the event loop, so a thread that is ended while idle leaves nothing behind. */
   #sit(): ThreadSlot {
     const number = this.#threadSlots.take(threadId, this.#lastThreadSlot?.arena.threadSlot ?? 0);
     if (number < 0) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `${this.handle.shape.threadSlots} threads are using this queue, or ended while using it; call queue.watch(worker) for each`,
-      );
+      const problem = `${this.handle.shape.threadSlots} threads are using this queue, or ended while using it; call queue.watch(worker) for each`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
     let threadSlot = this.#lastThreadSlot;
     if (threadSlot?.arena.threadSlot !== number) {

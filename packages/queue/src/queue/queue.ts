@@ -124,12 +124,8 @@ export class RingQueue<T> implements Queue<T> {
       const cost = backlogCost(payload.length * 4);
       checkBacklog(cost);
       const copy = new Copy(payload);
-      return this.#pushes.join(
-        () => this.#accepted(this.#ends.push(copy)),
-        wait,
-        cost,
-        () => copy.release(),
-      );
+      const push = (): unknown => this.#accepted(this.#ends.push(copy));
+      return this.#pushes.join(push, wait, cost, () => copy.release());
     } catch (error) {
       return Promise.reject(error);
     }
@@ -168,9 +164,8 @@ export class RingQueue<T> implements Queue<T> {
 
   tryPushMany(values: ArrayLike<T>): number {
     arrayLike(values, "values");
-    if (this.#holdsFloats && this.#ends.pushFloats && values instanceof Float64Array) {
+    if (this.#holdsFloats && this.#ends.pushFloats && values instanceof Float64Array)
       return this.#pushes.clear() ? this.#ends.pushFloats(values) : 0;
-    }
     let count = 0;
     try {
       while (count < values.length && this.tryPush(values[count]) === "ok") count++;

@@ -68,7 +68,7 @@ export class SpscEnds implements Ends {
 
   repair(deadThread: number): void {
     Atomics.compareExchange(this.control, ControlWord.Consumer, deadThread + 1, 0);
-    // Hold the producer's end while recounting, so that no new producer starts under us.
+    // Hold the producer's end while recounting, so that no new producer starts meanwhile.
     if (Atomics.compareExchange(this.control, ControlWord.Producer, deadThread + 1, -1) !== deadThread + 1)
       return;
     this.ring.recount();
@@ -90,9 +90,8 @@ export class SpscEnds implements Ends {
   #hold(end: ControlWord, role: string): void {
     const holder = Atomics.compareExchange(this.control, end, 0, threadId + 1);
     if (holder !== 0 && holder !== threadId + 1) {
-      throw invalidOption(
-        `This "spsc" queue already has a ${role}, thread ${holder - 1}; use kind "mpmc" for several`,
-      );
+      const problem = `This "spsc" queue already has a ${role}, thread ${holder - 1}; use kind "mpmc" for several`;
+      throw invalidOption(problem);
     }
   }
 }

@@ -14,7 +14,7 @@ export interface Origin {
   readonly bytes: number;
 }
 
-/** Returns an empty chunk that this seat owns, or 0 if memory is spent. */
+/** Returns an empty chunk that this thread owns, or 0 if memory is spent. */
 export function createChunk(arena: Arena, origin: Origin, pages: number, limit?: number): number {
   const chunk = arena.chunks.allocate(pages, limit) << Size.PageShift;
   if (chunk === 0) return 0;
@@ -76,7 +76,7 @@ export function eachRecord(
   visit: (record: number, header: number, position: number) => void,
 ): void {
   let position = arena.floats[(chunk + ChunkWord.Count) >> 1];
-  for (let at = chunk + ChunkWord.Records; ; ) {
+  for (let at = chunk + ChunkWord.Records; ;) {
     const header = Atomics.load(arena.words, at);
     if (header === 0 || stateOf(header) === State.Jump || stateOf(header) === State.End) return;
     visit(at, header, position++);

@@ -2,7 +2,7 @@ import type { Arena } from "../memory/arena.js";
 import { type Pin, type RingWord, ThreadWord } from "../memory/layout.js";
 import { ChunkWord, costOf, jumpTarget, spanOf } from "./record.js";
 
-/** Strife mounts only while more than one race in nine is lost. */
+/** Contention score: +8 for a failed CAS, -1 for a success. At 64 the cursor should back off. */
 const LOSS = 8;
 const CROWDED = 64;
 
@@ -13,7 +13,7 @@ export interface RingId {
 }
 
 /**
- * One thread's place at one end of a ring. No thread publishes its place: each finds the end by walking
+ * One thread's position at one end of a ring. No thread publishes its position: each finds the end by walking
  * the headers, so there is no shared counter to contend for, or to leave stale by dying.
  */
 export abstract class Cursor {
@@ -26,7 +26,6 @@ export abstract class Cursor {
   /** The records and bytes before `at`. */
   count = 0;
   bytes = 0;
-  /** It rises with each race for a header that this cursor loses, and falls with each that it wins. */
   #contention = 0;
   protected readonly words: Int32Array;
   protected readonly descriptor: number;

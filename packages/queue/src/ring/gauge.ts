@@ -34,7 +34,7 @@ export class Gauge {
     return this.#tail.isAbove(share);
   }
 
-  /** Whether the id now belongs to a later ring, whose tallies say nothing of this one. */
+  /** Whether the id now belongs to a later ring, whose counters say nothing of this one. */
   get superseded(): boolean {
     const { arena, ring, generation } = this.#tail;
     return !arena.isCurrent({ id: ring, generation });

@@ -39,11 +39,11 @@ export class Head extends Cursor {
   }
 
   /**
-   * Takes the oldest message by writing this seat and `state` into its header. The record stays where it
+   * Takes the oldest message by writing this thread's slot and `state` into its header. The record stays where it
    * is, and keeps its chunk alive, until it is settled. Its position in the ring is `count - 1`.
    * One that costs more than `maxCost` is left, and the answer is Full.
    *
-   * Taken as Settled, it is not tallied, and only this cursor's pin keeps it readable. One with a blob is Held instead.
+   * Taken as Settled, it is not counted, and only this cursor's pin keeps it readable. One with a blob is Held instead.
    */
   take(
     state: State.Held | State.Running | State.Dropping | State.Settled,
@@ -54,7 +54,7 @@ export class Head extends Cursor {
       let header = this.pinned ? this.words[this.at] : 0;
       if (stateOf(header) !== State.Ready) header = this.front();
       const found = stateOf(header);
-      // A claim holds up the records behind it. Its producer rings when it publishes, or its repairer does.
+      // A claim holds up the records behind it. Its producer notifies when it publishes, or its repairer does.
       if (found !== State.Ready && found !== State.Void)
         return found === State.End ? Miss.Closed : Miss.Empty;
       if (found === State.Ready && costOf(header) > maxCost) return Miss.Full;

@@ -15,12 +15,8 @@ export interface Quota {
 export function openRing(arena: Arena, id: number, quota: Quota, origin = 0): RingId | undefined {
   const { words, floats } = arena;
   const generation = arena.nextSerial();
-  const chunk = createChunk(
-    arena,
-    { ring: id, generation, count: origin, bytes: origin },
-    1,
-    arena.chunkLimit,
-  );
+  const start = { ring: id, generation, count: origin, bytes: origin };
+  const chunk = createChunk(arena, start, 1, arena.chunkLimit);
   if (chunk === 0) return undefined;
   arena.chunks.share(chunk >> Size.PageShift);
   const ring = arena.ringAddress(id);

@@ -3,10 +3,10 @@
  *
  *   chunk    | 16 header words | record | record | ... | Jump or End | unused
  *   record   | header | length | envelope | payload, or the page of a blob |
- *   header   | size: 20 bits | seat: 8 bits | state: 4 bits |
+ *   header   | size: 20 bits | thread slot: 8 bits | state: 4 bits |
  *
  * The header word is the only truth: each step of a message's life is one atomic write to it, and the
- * seat in it says which thread owes the next step. Its size never changes, so any thread can walk past.
+ * thread slot in it says which thread owes the next step. Its size never changes, so any thread can walk past.
  *
  *   0 --claim--> Claimed --publish--> Ready --take--> Held, Running or Dropping --settle--> Settled
  *                        --abandon--> Void --take--> Skipping -----------------settle--> Settled
@@ -70,7 +70,7 @@ export const enum ChunkWord {
   Records = 16,
 }
 
-/** The tally that the ring keeps for itself. The others belong to its user. */
+/** The counter that the ring keeps for itself. The others belong to its user. */
 export const VOID_COUNTER = 0;
 
 /** A longer record keeps its payload in a blob. */

@@ -33,14 +33,9 @@ export function repair(arena: Arena, threadSlot: number): Orphan[] {
     // Settling moves the visit pin, but only ever to this same chunk.
     eachRecord(arena, chunk, (record, header, position) => {
       const state = stateOf(header);
-      if (
-        threadSlotOf(header) !== threadSlot ||
-        state === State.Ready ||
-        state === State.Void ||
-        state === State.Settled
-      )
-        return;
-      // It may have died holding the blob in its own name, on the way in or on the way out.
+      if (threadSlotOf(header) !== threadSlot) return;
+      if (state === State.Ready || state === State.Void || state === State.Settled) return;
+      // It may have died while it owned the blob itself, during a claim or a settle.
       if (blobOf(arena, record) !== 0) blobs.share(blobOf(arena, record));
       if (state === State.Claimed)
         mark(arena, record, committed || record === replyClaim ? State.Ready : State.Void);
@@ -51,7 +46,7 @@ export function repair(arena: Arena, threadSlot: number): Orphan[] {
         orphans.push({ ring: words[chunk + ChunkWord.Ring], record, position, state } as Orphan);
       }
     });
-    // It may have been the one that finished last.
+    // The dead thread may have settled the chunk's last record, and owed it a `retire`.
     retire(arena, chunk);
   }
   chunks.reclaim(threadSlot);
@@ -61,7 +56,7 @@ export function repair(arena: Arena, threadSlot: number): Orphan[] {
   return orphans.sort((a, b) => a.position - b.position);
 }
 
-/** The note holds the tally's new value, not an increment, so writing it twice does no harm. */
+/** The journal has the counter's new value, not an increment, so writing it twice does no harm. */
 function recount(arena: Arena, journal: number): void {
   arena.counters[arena.words[journal + ThreadWord.Counter]] =
     arena.floats[(journal + ThreadWord.CounterValue) >> 1];

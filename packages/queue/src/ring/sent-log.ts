@@ -7,7 +7,7 @@ export interface RecordRef {
   readonly record: number;
 }
 
-/** Pins the spot's chunk. False if the chunk is gone, which means that all its records were settled. */
+/** Pins the record's chunk. False if the chunk is gone, which means that all its records were settled. */
 function revisit(arena: Arena, recordRef: RecordRef): boolean {
   const chunk = arena.chunkOf(recordRef.record);
   return arena.visit(chunk) && arena.words[chunk + ChunkWord.Serial] === recordRef.serial;
@@ -27,7 +27,7 @@ export function ringOf(arena: Arena, record: number): number {
 interface Range extends RecordRef {
   record: number;
   last: number;
-  /** Legs are numbered in the order of their pushes. */
+  /** Ranges are numbered in the order of their pushes. */
   readonly number: number;
 }
 
@@ -46,7 +46,7 @@ export class SentLog {
     this.#counts = counts;
   }
 
-  /** Notes a record that this thread has just pushed, in the chunk with that serial. */
+  /** Adds a record that this thread has just pushed, in the chunk with that serial. */
   add(serial: number, record: number): void {
     const open = this.#open;
     if (open !== undefined && open.serial === serial) open.last = record;
@@ -62,7 +62,7 @@ export class SentLog {
     this.#ranges.push(this.#open);
   }
 
-  /** A checkpoint that stands after every record noted so far. */
+  /** Returns a checkpoint that lies after every record added so far. */
   checkpoint(): number {
     this.#open = undefined;
     return this.#numbered;
@@ -83,7 +83,7 @@ export class SentLog {
     return this.#ranges[0];
   }
 
-  /** Moves the leg's start past what is settled. True if nothing is left. */
+  /** Moves the range's start past what is settled. True if nothing is left. */
   #finish(range: Range): boolean {
     const arena = this.#arena;
     if (range.record > range.last || !revisit(arena, range)) return true;

@@ -27,18 +27,14 @@ export function publishAll(arena: Arena, claims: readonly number[]): void {
  */
 export function settle(arena: Arena, record: number, counter: number, replyClaim = 0): void {
   const chunk = arena.chunkOf(record);
-  count(
-    arena,
-    record,
-    arena.counterIndex(arena.threadSlot, arena.words[chunk + ChunkWord.Ring], counter),
-    replyClaim,
-  );
+  const index = arena.counterIndex(arena.threadSlot, arena.words[chunk + ChunkWord.Ring], counter);
+  count(arena, record, index, replyClaim);
   if (replyClaim !== 0) publish(arena, replyClaim);
   release(arena, record, chunk);
 }
 
 /**
- * Settles `records` from one index up to another, which are in their ring's order. One that the next adjoins needs no
+ * Settles `records` from one index up to another, which are in their ring's order. A record directly before the next needs no
  * atomics: the next keeps their chunk alive, and whichever is settled in full publishes the writes before it.
  */
 export function settleMany(
@@ -49,10 +45,8 @@ export function settleMany(
   counter: number,
 ): void {
   const { words, threadSlot } = arena;
-  const index =
-    from < to
-      ? arena.counterIndex(threadSlot, words[arena.chunkOf(records[from]) + ChunkWord.Ring], counter)
-      : 0;
+  if (from >= to) return;
+  const index = arena.counterIndex(threadSlot, words[arena.chunkOf(records[from]) + ChunkWord.Ring], counter);
   for (let i = from; i < to; i++) {
     const record = records[i];
     const header = words[record];
@@ -73,12 +67,12 @@ export function settlePlainly(arena: Arena, record: number, counterIndex: number
 function count(arena: Arena, record: number, index: number, replyClaim: number): void {
   const { words, counters, self } = arena;
   const value = counters[index] + 1;
-  // Notes need no atomics: they are read only after this thread has ended.
+  // The journal needs no atomics: it is read only after this thread has ended.
   words[self + ThreadWord.Counter] = index;
   arena.floats[(self + ThreadWord.CounterValue) >> 1] = value;
   words[self + ThreadWord.ReplyClaim] = replyClaim;
   words[self + ThreadWord.Settling] = record;
-  // Counted before the sequel shows, so whoever hears of the outcome finds it in the tally.
+  // Counted before the reply claim shows, so whoever hears of the outcome finds it in the counter.
   counters[index] = value;
 }
 
@@ -87,7 +81,7 @@ export function release(arena: Arena, record: number, chunk: number): void {
   const { words } = arena;
   const head = arena.ringAddress(words[chunk + ChunkWord.Ring]) + RingWord.Head;
   const blob = blobOf(arena, record);
-  // The record stops pointing at the blob once it is settled, so the seat must own the blob before that.
+  // The record stops pointing at the blob once it is settled, so this thread must own the blob before that.
   if (blob !== 0) arena.blobs.unshare(blob);
   mark(arena, record, State.Settled);
   words[arena.self + ThreadWord.Settling] = 0;

@@ -37,10 +37,8 @@ export interface SpscHandle {
 export function createSpsc(quota: Quota, payloadWords: number, origin = 0): SpscHandle {
   const stride = aligned(payloadWords);
   const quotaWords = aligned(Math.ceil(quota.bytes / 4));
-  const maxCount = Math.min(
-    quota.messages,
-    stride ? Math.max(1, Math.floor(quota.bytes / 4 / stride)) : 2 ** 30,
-  );
+  const fitting = stride ? Math.max(1, Math.floor(quota.bytes / 4 / stride)) : 2 ** 30;
+  const maxCount = Math.min(quota.messages, fitting);
   const maxWords = stride ? maxCount * stride : quotaWords;
   const longest = stride || PREFIX + quotaWords;
   const capacity = 2 ** Math.ceil(Math.log2(Math.max(maxWords, longest)));

@@ -4,7 +4,7 @@ import { Size } from "../memory/layout.js";
 import type { Payload } from "../memory/view.js";
 import { blobPages, sizeFor } from "./record.js";
 
-/** A large payload that waits in a blob of this seat's, which its record will take over. So it is copied once, not twice. */
+/** A large payload that waits in a blob that this thread owns. Its record takes the blob over, so it is copied once, not twice. */
 export class Staged implements Payload {
   readonly length: number;
   readonly transferables: Payload["transferables"];
@@ -36,7 +36,7 @@ export class Staged implements Payload {
     return new Staged(arena, blob, payload);
   }
 
-  /** It is there already. */
+  /** The payload is in its blob already. */
   copyTo(): void {}
 
   release(): void {

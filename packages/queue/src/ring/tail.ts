@@ -37,7 +37,7 @@ export class Tail extends Cursor {
   readonly head: Head;
   readonly #maxCount: number;
   readonly #maxBytes: number;
-  /** It posts outcomes, and so may use the memory that is kept back from mailboxes. */
+  /** It uses the Reply pin, and so may allocate the memory that is kept in reserve. */
   readonly #privileged: boolean;
 
   /** With `unbounded`, its claims ignore the ring's quota. */
@@ -206,7 +206,7 @@ export class Tail extends Cursor {
       if (staged === undefined) blobs.free(blob);
     } else {
       if (staged !== undefined) staged.blob = 0;
-      // Point at it before sharing it: at every step either the seat or the record answers for the blob.
+      // Point at it before sharing it: at every step either this thread or the record owns the blob.
       this.words[record + RecordWord.Envelope + envelope] = blob;
       blobs.share(blob);
     }
@@ -239,21 +239,17 @@ export class Tail extends Cursor {
   /** Offers a new chunk as the next in the chain. False if memory is spent. */
   #extend(span: number): boolean {
     const { arena } = this;
-    const chunk = createChunk(
-      arena,
-      this,
-      pagesAfter(arena, this.chunk, span),
-      this.#privileged ? undefined : arena.chunkLimit,
-    );
+    const limit = this.#privileged ? undefined : arena.chunkLimit;
+    const chunk = createChunk(arena, this, pagesAfter(arena, this.chunk, span), limit);
     if (chunk !== 0 && !this.#link(chunk)) arena.chunks.free(chunk >> Size.PageShift);
     return chunk !== 0;
   }
 
-  /** Puts a chunk that this seat owns at the end of the chain. False, and it is still ours, if the end had moved. */
+  /** Puts a chunk that this thread owns at the end of the chain. False, and it is still ours, if the end had moved. */
   #link(chunk: number): boolean {
     const { arena, words } = this;
     const page = chunk >> Size.PageShift;
-    // It is shared before it is linked, so the note is what lets repair free it if the link never comes.
+    // It is shared before it is linked, so the journal is what lets repair free it if the link never comes.
     words[arena.self + ThreadWord.LinkAt] = this.at;
     words[arena.self + ThreadWord.Linking] = chunk;
     arena.chunks.share(page);

@@ -33,15 +33,10 @@ export function definedBy(url: string): number {
 
 export function fileUrl(url: URL | string, caller: string, example: string): string {
   if (typeof url === "string" && isAbsolute(url)) return pathToFileURL(url).href;
-  if (
-    (typeof url === "string" || url instanceof URL) &&
-    URL.canParse(String(url)) &&
-    new URL(url).protocol === "file:"
-  )
+  if ((typeof url === "string" || url instanceof URL) && URL.parse(url)?.protocol === "file:")
     return String(url);
-  throw invalidOption(
-    `${caller} takes a file: URL, such as ${example}, or an absolute path, such as __filename in CommonJS, not ${show(url)}. ${BUILD_APART}`,
-  );
+  const problem = `${caller} takes a file: URL, such as ${example}, or an absolute path, such as __filename in CommonJS, not ${show(url)}. ${BUILD_APART}`;
+  throw invalidOption(problem);
 }
 
 /**

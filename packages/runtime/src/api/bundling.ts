@@ -23,9 +23,7 @@ export function ownFile(resolve: () => string): string {
     if (isAbsolute(path) && existsSync(path)) return pathToFileURL(path).href;
     throw new Error(`${path} is no file`);
   } catch (cause) {
-    throw invalidOption(
-      `Ringstage cannot find the files that its threads start from. ${KEEP_EXTERNAL}`,
-      cause,
-    );
+    const problem = `Ringstage cannot find the files that its threads start from. ${KEEP_EXTERNAL}`;
+    throw invalidOption(problem, cause);
   }
 }

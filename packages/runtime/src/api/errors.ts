@@ -1,18 +1,13 @@
 import { RingstageError, show } from "@ringstage/base";
 
 export function halted(name: string, cause?: Error): RingstageError {
-  return new RingstageError(
-    "ERR_HALTED",
-    `${show(name)} has halted; fix the cause that its "halt" event gave, then call resume()`,
-    cause && { cause },
-  );
+  const problem = `${show(name)} has halted; fix the cause that its "halt" event gave, then call resume()`;
+  return new RingstageError("ERR_HALTED", problem, cause && { cause });
 }
 
 export function dropped(name: string): RingstageError {
-  return new RingstageError(
-    "ERR_DROPPED",
-    `The mailbox of ${show(name)} was full, and its overflow policy dropped this ask`,
-  );
+  const problem = `The mailbox of ${show(name)} was full, and its overflow policy dropped this ask`;
+  return new RingstageError("ERR_DROPPED", problem);
 }
 
 export function handlerTimedOut(name: string, timeoutMs: number | undefined): RingstageError {
@@ -21,10 +16,8 @@ export function handlerTimedOut(name: string, timeoutMs: number | undefined): Ri
 }
 
 export function outOfMemory(): RingstageError {
-  return new RingstageError(
-    "ERR_OVERLOADED",
-    "The system's shared memory is spent; lower mailbox.bytes, or raise maxSharedBytes",
-  );
+  const problem = "The system's shared memory is spent; lower mailbox.bytes, or raise maxSharedBytes";
+  return new RingstageError("ERR_OVERLOADED", problem);
 }
 
 /** Stands in for something that was thrown and cannot be copied. An Error keeps what identifies it. */
@@ -36,11 +29,8 @@ export function likeness(thrown: unknown): Error {
   const short = (text: unknown): string | undefined =>
     typeof text === "string" ? text.slice(0, 10_000) : undefined;
   const { name, message, stack, code } = thrown as NodeJS.ErrnoException;
-  return Object.assign(new Error(short(message)), {
-    name: short(name),
-    stack: short(stack),
-    code: short(code),
-  });
+  const fields = { name: short(name), stack: short(stack), code: short(code) };
+  return Object.assign(new Error(short(message)), fields);
 }
 
 export function draining(): RingstageError {

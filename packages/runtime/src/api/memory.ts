@@ -1,7 +1,7 @@
 /** How near the process is to its memory limit. */
 export type MemoryLevel = "ok" | "yellow" | "orange" | "red";
 
-/** In shared memory a level is its place here. */
+/** In shared memory a level is its index here. */
 export const MEMORY_LEVELS: readonly MemoryLevel[] = ["ok", "yellow", "orange", "red"];
 export const ORANGE: number = MEMORY_LEVELS.indexOf("orange");
 

@@ -63,11 +63,8 @@ export function methods<T extends object>(
       const name = call?.method;
       const method: unknown =
         typeof name === "string" && name !== "constructor" ? object[name as keyof T] : undefined;
-      if (
-        typeof method !== "function" ||
-        method === Reflect.get(Object.prototype, name) ||
-        !Array.isArray(call.args)
-      ) {
+      const isOwn = typeof method === "function" && method !== Reflect.get(Object.prototype, name);
+      if (!isOwn || !Array.isArray(call.args)) {
         const problem =
           typeof name === "string"
             ? `has no method ${show(name)}`

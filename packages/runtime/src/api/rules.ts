@@ -1,6 +1,6 @@
 // What the checks of several calls' options share.
 
-import { fields, positive, type Rule, timeout } from "@ringstage/base";
+import { fields, MAX_MS, numberRule, positive, type Rule, timeout } from "@ringstage/base";
 
 export const MIB: number = 1024 * 1024;
 
@@ -9,11 +9,14 @@ export const STANDSTILL_MS = 30_000;
 
 export type Filled<T> = Readonly<Required<NonNullable<T>>>;
 
+const atLeast = (least: number): Rule => numberRule(`at least ${least}`, (n) => n >= least && n <= MAX_MS);
+
+/** With a smaller heap or stack, Node aborts the whole process as it starts a thread. */
 export const limitsRule: Rule = fields({
-  maxOldGenerationSizeMb: positive,
+  maxOldGenerationSizeMb: atLeast(4),
   maxYoungGenerationSizeMb: positive,
   codeRangeSizeMb: positive,
-  stackSizeMb: positive,
+  stackSizeMb: atLeast(0.25),
 });
 
 export function fill<T extends object>(defaults: T, given: Partial<T> = {}): T {

@@ -8,6 +8,7 @@ import {
   integer,
   invalidOption,
   label,
+  numberRule,
   oneOf,
   orInfinity,
   positive,
@@ -28,6 +29,8 @@ type AnySpawnOptions = SpawnOptions<unknown, Record<string, unknown>>;
 
 export type BatchSettings = Filled<AnySpawnOptions["batch"]>;
 
+export type RetrySettings = Filled<AnySpawnOptions["retry"]>;
+
 export interface ActorSettings {
   readonly url: string;
   readonly ordinal: number | undefined;
@@ -41,14 +44,14 @@ export interface ActorSettings {
   readonly mailbox: Filled<AnySpawnOptions["mailbox"]>;
   readonly lanes: { by: string; weights: Map<string, number>; otherWeight: number; max: number } | undefined;
   readonly batch: BatchSettings | undefined;
-  readonly retry: Filled<AnySpawnOptions["retry"]>;
+  readonly retry: RetrySettings;
   readonly restart: Filled<AnySpawnOptions["restart"]>;
   readonly handlerTimeoutMs: number | undefined;
   readonly killAfterMs: number;
   readonly resourceLimits: ResourceLimits | undefined;
 }
 
-const weight = rule("a positive number", (n) => typeof n === "number" && n > 0 && n < Infinity);
+const weight = numberRule("a positive number", (n) => n > 0 && n < Infinity);
 const fieldName = rule("the name of a field", (key) => typeof key === "string" || typeof key === "number");
 
 const spawnRule = fields({
@@ -73,10 +76,8 @@ const spawnRule = fields({
     fields({ by: anything, weights: anything, otherWeight: weight, max: integer(0, 10_000) })(value, name);
     const { by, weights = {} } = value as NonNullable<AnySpawnOptions["lanes"]>;
     fieldName(by, `${name}.by`);
-    fields(Object.fromEntries(Object.keys(weights ?? {}).map((lane) => [lane, weight])))(
-      weights,
-      `${name}.weights`,
-    );
+    const weightRules = Object.fromEntries(Object.keys(weights ?? {}).map((lane) => [lane, weight]));
+    fields(weightRules)(weights, `${name}.weights`);
   },
   batch: fields({ max: integer(1), maxBytes: integer(1), maxWaitMs: duration }),
   retry: fields({
@@ -95,16 +96,18 @@ export function actorSettings(
   actor: Definition,
   given: unknown,
   isChild: boolean,
-  quotaScale: number,
+  scale: number,
 ): ActorSettings {
-  if (typeof actor?.url !== "string") {
+  if (typeof actor?.url !== "string")
     throw invalidOption(`spawn takes what defineActor or lazyActor returns, not ${show(actor)}`);
-  }
   spawnRule(given, "options");
   const options = given as AnySpawnOptions;
   const { workers = 1, concurrency = 1, killAfterMs = 1000, retry, lanes, batch } = options;
   const minMs = retry?.minMs ?? Math.min(100, retry?.maxMs ?? Infinity);
+  const maxMs = Math.max(30_000, minMs);
   const highWatermark = options.mailbox?.highWatermark ?? 0.8;
+  const quota = { messages: 16_384 * scale, bytes: 4 * MIB * scale };
+  const watermarks = { highWatermark, lowWatermark: highWatermark * 0.625 };
   const settings: ActorSettings = {
     url: actor.url,
     ordinal: actor.ordinal,
@@ -114,16 +117,7 @@ export function actorSettings(
     key: options.key?.toString(),
     concurrency,
     schema: (options.codec as FixedCodec<unknown> | undefined)?.schema,
-    mailbox: fill<ActorSettings["mailbox"]>(
-      {
-        messages: 16_384 * quotaScale,
-        bytes: 4 * MIB * quotaScale,
-        overflow: "wait",
-        highWatermark,
-        lowWatermark: highWatermark * 0.625,
-      },
-      options.mailbox,
-    ),
+    mailbox: fill<ActorSettings["mailbox"]>({ ...quota, overflow: "wait", ...watermarks }, options.mailbox),
     lanes: lanes && {
       by: String(lanes.by),
       weights: new Map(Object.entries(fill({}, lanes.weights))),
@@ -131,10 +125,7 @@ export function actorSettings(
       max: lanes.max ?? 64,
     },
     batch: batch && fill(DEFAULT_BATCH, batch),
-    retry: fill<ActorSettings["retry"]>(
-      { attempts: 1, minMs, maxMs: Math.max(30_000, minMs), exhausted: "dead-letter" },
-      retry,
-    ),
+    retry: fill<RetrySettings>({ attempts: 1, minMs, maxMs, exhausted: "dead-letter" }, retry),
     restart: fill({ max: 10, withinMs: 60_000 }, options.restart),
     handlerTimeoutMs: options.handlerTimeoutMs,
     killAfterMs,
@@ -149,16 +140,14 @@ function conflict(settings: ActorSettings, options: AnySpawnOptions): string | u
   const { thread, workers, retry, mailbox, key, schema } = settings;
   if (thread === "main" && workers > 1)
     return 'Several workers need several threads; use thread "own" or "shared"';
-  if (retry.exhausted === "halt" && mailbox.overflow.startsWith("drop")) {
+  if (retry.exhausted === "halt" && mailbox.overflow.startsWith("drop"))
     return `retry.exhausted "halt" keeps every message, and overflow "${mailbox.overflow}" drops them; choose one`;
-  }
   if (mailbox.lowWatermark > mailbox.highWatermark)
     return "mailbox.lowWatermark is more than mailbox.highWatermark";
   if (retry.minMs > retry.maxMs) return "retry.minMs is more than retry.maxMs";
   if (options.killAfterMs !== undefined && thread === "main") return "killAfterMs cannot end the main thread";
-  if (options.killAfterMs !== undefined && options.handlerTimeoutMs === undefined) {
+  if (options.killAfterMs !== undefined && options.handlerTimeoutMs === undefined)
     return "killAfterMs counts from handlerTimeoutMs; set both";
-  }
   if (options.resourceLimits !== undefined && thread !== "own") return 'resourceLimits need thread "own"';
   for (const field of schema === undefined ? [] : [key, settings.lanes?.by]) {
     if (field !== undefined && !(typeof schema === "object" && Object.hasOwn(schema, field)))

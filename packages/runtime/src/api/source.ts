@@ -27,8 +27,8 @@ export interface SourceLimits {
  *
  * @example
  * const rows: Source<Row, number> = {
- *   pull: async (max) => (await outbox.next(max)).map((row) => ({ message: row, receipt: row.id })),
- *   ack: (ids) => outbox.remove(ids),
+ *   pull: async (max) => (await table.next(max)).map((row) => ({ message: row, receipt: row.id })),
+ *   ack: (ids) => table.remove(ids),
  * };
  */
 export interface Source<M, Receipt = unknown> {

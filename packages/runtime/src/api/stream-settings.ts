@@ -58,11 +58,9 @@ export function streamSettings(options: StreamOptions, quotaScale: number): Stre
     given === false ? undefined : fill({ threshold, windowMs: 1000 }, given);
   const { maxMs = Math.max(30_000, backoff?.minMs ?? 0), minMs = Math.min(1000, maxMs) } = backoff ?? {};
   if (minMs > maxMs) throw invalidOption("options.backoff.minMs is more than its maxMs");
+  const quota = { messages: 16_384 * quotaScale, bytes: 32 * MIB * quotaScale };
   return {
-    cache: fill(
-      { messages: 16_384 * quotaScale, bytes: 32 * MIB * quotaScale, minTimeMs: 0, maxAgeMs: 300_000 },
-      cache,
-    ),
+    cache: fill({ ...quota, minTimeMs: 0, maxAgeMs: 300_000 }, cache),
     sized: cache?.messages !== undefined,
     slowest: monitor(monitors?.slowest, 0.5),
     average: monitor(monitors?.average, 1 / 3),

@@ -11,6 +11,7 @@ import {
   oneOf,
   rule,
   share,
+  strings,
   usableCores,
 } from "@ringstage/base";
 import type { MemoryOptions } from "./memory.js";
@@ -47,10 +48,7 @@ export interface SystemSettings {
 
 const logRule = fields({
   level: oneOf("trace", "debug", "info", "warn", "error", "fatal", "silent"),
-  redact: rule(
-    "an array of paths",
-    (paths) => Array.isArray(paths) && paths.every((path) => typeof path === "string"),
-  ),
+  redact: strings("paths"),
   destination: rule("a file path or descriptor", (to) => typeof to === "string" || Number.isInteger(to)),
 });
 
@@ -84,9 +82,8 @@ export function systemSettings(options: SystemOptions): SystemSettings {
   const roomForOne = Math.floor(maxSharedBytes / 4);
   const { maxMessageBytes = Math.min(64 * MIB, roomForOne) } = options;
   if (maxMessageBytes > roomForOne) {
-    throw invalidOption(
-      `options.maxMessageBytes may be a quarter of maxSharedBytes at most, which is ${roomForOne}`,
-    );
+    const problem = `options.maxMessageBytes may be a quarter of maxSharedBytes at most, which is ${roomForOne}`;
+    throw invalidOption(problem);
   }
   const memory = memorySettings(options.memory);
   const { quotaScale } = memory;
@@ -114,18 +111,12 @@ export function systemSettings(options: SystemOptions): SystemSettings {
   };
 }
 
-function memorySettings({
-  limitBytes,
-  levels,
-  strict = false,
-}: MemoryOptions = {}): SystemSettings["memory"] {
+function memorySettings(options: MemoryOptions = {}): SystemSettings["memory"] {
+  const { limitBytes = memoryLimit(), levels, strict = false } = options;
   const { yellow, orange, red } = levels ?? { yellow: 0.6, orange: 0.75, red: 0.85 };
   if (!(yellow < orange && orange < red))
     throw invalidOption("options.memory.levels needs yellow, orange and red, in rising order");
   const scale = strict ? Math.min(1, STRICT_RED / red) : 1;
-  return {
-    limitBytes: limitBytes ?? memoryLimit(),
-    thresholds: [yellow, orange, red].map((level) => level * scale),
-    quotaScale: strict ? 0.5 : 1,
-  };
+  const thresholds = [yellow, orange, red].map((level) => level * scale);
+  return { limitBytes, thresholds, quotaScale: strict ? 0.5 : 1 };
 }

@@ -11,9 +11,7 @@ const ZEROS = Buffer.alloc(64);
 const rentRule = fields({ ...waitRules, wipe: flag });
 const tryRentRule = fields({ wipe: flag });
 
-export interface OwnedBuffersDeps extends BufferStatsDeps, Shared<"settings"> {
-  readonly rentQueue: RentQueue;
-}
+export type OwnedBuffersDeps = BufferStatsDeps & Shared<"settings"> & { rentQueue: RentQueue };
 
 /** The pool as one worker, or the application, uses it; and the buffers that it owns. */
 export class OwnedBuffers implements BufferPool {
@@ -39,11 +37,8 @@ export class OwnedBuffers implements BufferPool {
   }
 
   /** A handle on a buffer that is in a record which this thread holds. `again` is true on a retry. */
-  static receive(
-    ownedBuffers: OwnedBuffers,
-    { capacity, length, page, bytes }: BufferToken,
-    again: boolean,
-  ): Rental {
+  static receive(ownedBuffers: OwnedBuffers, token: BufferToken, again: boolean): Rental {
+    const { capacity, length, page, bytes } = token;
     const { pool } = ownedBuffers.#deps;
     // Make a private copy if the owner has stopped and would never give it back, or an earlier attempt has sent it on.
     const shared = page !== undefined && !ownedBuffers.#closed && !(again && pool.holdersOf(page).length > 1);
@@ -75,10 +70,8 @@ export class OwnedBuffers implements BufferPool {
     integer(0)(minBytes, "minBytes");
     const { maxBytes } = this.#deps.settings.buffers;
     if (capacityFor(minBytes) > maxBytes) {
-      throw new RingstageError(
-        "ERR_TOO_LARGE",
-        `${minBytes} bytes take a buffer of ${capacityFor(minBytes)}, and the pool has ${maxBytes}; raise buffers.maxBytes`,
-      );
+      const problem = `${minBytes} bytes take a buffer of ${capacityFor(minBytes)}, and the pool has ${maxBytes}; raise buffers.maxBytes`;
+      throw new RingstageError("ERR_TOO_LARGE", problem);
     }
     return this.#deps.rentQueue.size > 0 ? undefined : this.#allocate(minBytes, options.wipe);
   }
@@ -88,11 +81,10 @@ export class OwnedBuffers implements BufferPool {
   }
 
   #allocate(length: number, wipe = this.#deps.settings.buffers.wipe): RentedBuffer | undefined {
-    if (this.#closed)
-      throw new RingstageError(
-        "ERR_CLOSED",
-        "An actor that has stopped, or a system that has drained, cannot rent buffers",
-      );
+    if (this.#closed) {
+      const problem = "An actor that has stopped, or a system that has drained, cannot rent buffers";
+      throw new RingstageError("ERR_CLOSED", problem);
+    }
     const { pool } = this.#deps;
     const capacity = capacityFor(length);
     const lease = pool.allocate(capacity, this.#slot);

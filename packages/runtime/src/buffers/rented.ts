@@ -25,7 +25,7 @@ const GONE = {
     "came with a message whose attempt failed, and stays with that message; use the one that the retry brings",
 };
 
-/** A handle, and the cargo that it becomes. Users see only its `Rented` face. */
+/** One owner's lease on a buffer. Users see only its `buffer`, which hides these methods. */
 export class Rental implements Transferable {
   readonly buffer: Rented = new Rented(this);
   state: "owned" | keyof typeof GONE = "owned";
@@ -54,10 +54,8 @@ export class Rental implements Transferable {
     transferList.add(this, lease === 0 ? 0 : length);
     if (lease === 0) return { capacity, length, bytes: memory.subarray(0, length) };
     if (pool.holdersOf(pageOf(lease)).length > MAX_HOLDERS) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `This buffer is in ${MAX_HOLDERS} unfinished messages already; pass it on with tell, not ask`,
-      );
+      const problem = `This buffer is in ${MAX_HOLDERS} unfinished messages already; pass it on with tell, not ask`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
     return { capacity, length, page: pageOf(lease) };
   }

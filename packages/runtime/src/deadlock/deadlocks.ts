@@ -4,7 +4,7 @@ import { Notice, type Shared } from "#mailbox";
 import { StuckGraph } from "./graph.js";
 import { nodeId } from "./nodes.js";
 
-/** Shorter than any wait that is reported, so there was one moment at which all the reports were true. */
+/** A report expires sooner than a wait becomes reportable, so there was one moment at which all fresh reports were true. */
 const FRESH_MS = 1000;
 const WARN_EVERY_MS = 60_000;
 const MAX_NAMES = 100;
@@ -29,7 +29,7 @@ export class Deadlocks {
     this.#reports.set(report.threadSlot, report);
     const nodes = this.#freshNodes();
     if (this.#breakCycles(new StuckGraph(nodes.filter(({ doubtful }) => !doubtful)))) {
-      // The rest of each cycle is about to move, and must not be judged on these reports.
+      // The other handlers in each cycle are about to go on, so these reports are out of date.
       this.#reports.clear();
       return;
     }
@@ -63,18 +63,14 @@ export class Deadlocks {
         .sort((a, b) => dueAtOf(a) - dueAtOf(b) || 0);
       const at = cycle.indexOf(victim);
       const path = [...cycle.slice(at), ...cycle.slice(0, at)];
-      const verdict: DeadlockNotice = {
+      const notice: DeadlockNotice = {
         handler: victim.id,
         need: (path[1] ?? victim).id,
         names: namesOf(path),
       };
+      const { inboxWriter, metadata } = this.deps;
       if (victim.waiter)
-        this.deps.inboxWriter.send(
-          victim.waiter.threadSlot,
-          Notice.Deadlock,
-          0,
-          this.deps.metadata.encode(verdict),
-        );
+        inboxWriter.send(victim.waiter.threadSlot, Notice.Deadlock, 0, metadata.encode(notice));
       graph.free([victim.id]);
     }
     return found;

@@ -11,17 +11,14 @@ export class StuckGraph {
     this.stuck = new Map([...nodes].map((node) => [node.id, node]));
     for (const node of this.stuck.values()) {
       this.#needed.set(node, node.all ? 1 : node.on.length);
-      for (const id of node.on) {
-        if (!this.#dependents.has(id)) this.#dependents.set(id, []);
-        this.#dependents.get(id)?.push(node);
-      }
+      for (const id of node.on) this.#dependents.getOrInsert(id, []).push(node);
     }
     const absent = [...this.#dependents.keys()].filter((id) => !this.stuck.has(id));
     const idle = [...this.stuck.values()].filter((node) => this.#needed.get(node) === 0);
     this.free([...absent, ...idle.map(({ id }) => id)]);
   }
 
-  /** Takes these to make progress, and with them all that was waiting for nothing else. */
+  /** Marks these nodes as able to make progress, and with them every node that waited for nothing else. */
   free(ids: readonly string[]): void {
     const freed = new Set(ids);
     for (const id of freed) {
@@ -35,7 +32,7 @@ export class StuckGraph {
     }
   }
 
-  /** A cycle among the stuck nodes. Each is on some other, so a walk from any of them must come round. */
+  /** A cycle among the stuck nodes. Each waits on another, so a walk from any of them must reach a cycle. */
   cycle(): WaitNode[] | undefined {
     const path = new Set<WaitNode>();
     let [node]: Iterable<WaitNode | undefined> = this.stuck.values();

@@ -2,7 +2,7 @@
 
 import type { Waiter } from "@ringstage/base";
 import type { Id, WaitNode } from "#api";
-import type { Holder, MailboxAddress, RecordRef, Shared } from "#mailbox";
+import type { Holder, MailboxAddress, RecordHolder, RecordRef, Shared } from "#mailbox";
 import { laneRingsOf, RingFact, State } from "#mailbox";
 import type { Handler, Worker } from "#receive";
 import { Ask, type LaneWriter, SendWaiter } from "#send";
@@ -55,12 +55,9 @@ export class Nodes {
     }
     if (!(call instanceof SendWaiter)) return [this.#pool()];
     const watched = call.call.watched?.();
-    return call
-      .waitsOn()
-      .flatMap((lane) => [
-        ...(watched ? this.#message(lane, watched) : [this.lane(lane)]),
-        nodeId.halted(lane.route.id),
-      ]);
+    const needsAt = (lane: LaneWriter): string[] =>
+      watched ? this.#message(lane, watched) : [this.lane(lane)];
+    return call.waitsOn().flatMap((lane) => [...needsAt(lane), nodeId.halted(lane.route.id)]);
   }
 
   idOf({ id }: Worker, { job }: Handler): string {
@@ -81,12 +78,8 @@ export class Nodes {
     const blockers = scheduler.pending.blockers(running);
     const byRing = new Map<number, string[]>();
     for (const [job, holders] of blockers) {
-      if (!byRing.has(job.ring)) byRing.set(job.ring, []);
-      const id = this.add({
-        id: nodeId.record(job.record),
-        on: holders.map(({ record }) => nodeId.record(record)),
-      });
-      byRing.get(job.ring)?.push(id);
+      const on = holders.map(({ record }) => nodeId.record(record));
+      byRing.getOrInsert(job.ring, []).push(this.add({ id: nodeId.record(job.record), on }));
     }
     for (const [ring, pendingIds] of byRing)
       if (scheduler.laneReader.isPaused(ring))
@@ -108,42 +101,29 @@ export class Nodes {
     const partition = this.deps.status.fact(ring, RingFact.Partition);
     const isOld = previous?.partitions[partition]?.some((lane) => lane.ring.id === ring);
     // Nobody takes from a scale's new lanes until every worker has finished the old.
-    if (previous !== undefined && !isOld)
-      return this.add({
-        id,
-        on: previous.threadSlots.flatMap((threadSlot) => [
-          nodeId.someHandler(slot, threadSlot),
-          nodeId.thread(threadSlot),
-        ]),
-      });
+    if (previous !== undefined && !isOld) {
+      const causesOf = (each: number): string[] => [nodeId.someHandler(slot, each), nodeId.thread(each)];
+      return this.add({ id, on: previous.threadSlots.flatMap(causesOf) });
+    }
     const { threadSlots } = previous ?? layout;
     // Delayed mail may be for any worker.
     const takers = key === undefined || ring === delayRing.id ? threadSlots : [threadSlots[partition]];
-    const on = takers.map((threadSlot) =>
-      this.add({
-        id: `${id}@${threadSlot}`,
-        on: [nodeId.capacity(slot, threadSlot), nodeId.pending(ring, threadSlot), nodeId.thread(threadSlot)],
-      }),
-    );
+    const on = takers.map((each) => {
+      const causes = [nodeId.capacity(slot, each), nodeId.pending(ring, each), nodeId.thread(each)];
+      return this.add({ id: `${id}@${each}`, on: causes });
+    });
     return this.add({ id, on, all: true });
   }
 
   #message(lane: LaneWriter, recordRef: RecordRef): string[] {
     const { records } = this.deps;
     if (!records.isPending(recordRef)) return [];
-    return (
-      this.#taken(recordRef.record, records.holderOf(recordRef.record), lane.route.id.slot) ?? [
-        this.lane(lane),
-      ]
-    );
+    const { record } = recordRef;
+    return this.#taken(record, records.holderOf(record), lane.route.id.slot) ?? [this.lane(lane)];
   }
 
   /** Undefined if no worker has taken the message. */
-  #taken(
-    record: number,
-    { state, threadSlot }: { state: State; threadSlot: number },
-    slot: number,
-  ): string[] | undefined {
+  #taken(record: number, { state, threadSlot }: RecordHolder, slot: number): string[] | undefined {
     if (state < State.Held) return undefined;
     const needs = [nodeId.record(record), nodeId.thread(threadSlot)];
     return state === State.Held ? [...needs, nodeId.capacity(slot, threadSlot)] : needs;

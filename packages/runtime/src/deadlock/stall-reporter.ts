@@ -1,9 +1,8 @@
-import { type Clock, RingstageError, show } from "@ringstage/base";
+import { type Clock, inSlices, RingstageError, show } from "@ringstage/base";
 import { STANDSTILL_MS, type SupervisorCalls } from "#api";
 import { OwnedBuffers, type RentQueue } from "#buffers";
 import { MAIN, type Shared } from "#mailbox";
 import type { Handler, Worker } from "#receive";
-import { inSlices } from "#schedule";
 import type { Asks, Sender, WaitingSends, WorkerActivity } from "#send";
 import { Ask, mayHoldUpHandler, SendWaiter } from "#send";
 import type { DeadlockNotice } from "./deadlocks.js";
@@ -36,7 +35,7 @@ interface Deps extends NodesDeps, Shared<"clock"> {
 export class StallReporter {
   readonly #seenAt = new WeakMap<Handler, number>();
   /** By handler, the supervisor's notices that have yet to be acted on. */
-  #verdicts = new Map<string, DeadlockNotice>();
+  #notices = new Map<string, DeadlockNotice>();
   #sweeps = 0;
 
   constructor(readonly deps: Deps) {}
@@ -65,38 +64,36 @@ export class StallReporter {
   }
 
   /** Fails the calls that close a cycle, unless they have got through since they were reported. */
-  break(verdict: DeadlockNotice): void {
+  break(notice: DeadlockNotice): void {
     const { clock, threadSlot } = this.deps;
     const { blocking } = this.deps.waiting;
-    if (verdict.handler === nodeId.thread(threadSlot)) {
-      if (blocking?.seenAt && new Nodes(this.deps).needsOf(blocking).includes(verdict.need))
-        blocking.giveUp(deadlock(verdict));
+    if (notice.handler === nodeId.thread(threadSlot)) {
+      if (blocking?.seenAt && new Nodes(this.deps).needsOf(blocking).includes(notice.need))
+        blocking.giveUp(deadlock(notice));
       return;
     }
     // Thousands may come together, and one pass over the calls serves them all.
-    if (this.#verdicts.size === 0) clock.soon(0, () => this.#carryOut());
-    this.#verdicts.set(verdict.handler, verdict);
+    if (this.#notices.size === 0) clock.soon(0, () => this.#carryOut());
+    this.#notices.set(notice.handler, notice);
   }
 
   async #carryOut(): Promise<void> {
     const { clock } = this.deps;
-    const verdicts = this.#verdicts;
-    this.#verdicts = new Map();
+    const notices = this.#notices;
+    this.#notices = new Map();
     const nodes = new Nodes(this.deps);
     const time = clock.elapsed();
-    const needs = new Set([...verdicts.values()].map(({ need }) => need));
+    const needs = new Set([...notices.values()].map(({ need }) => need));
+    const isStalled = ({ seenAt }: Call): boolean => seenAt > 0 && time - seenAt >= STALL_MS;
     const calls = [...this.#calls()].filter(
-      (call) =>
-        call.seenAt > 0 &&
-        time - call.seenAt >= STALL_MS &&
-        nodes.needsOf(call).some((need) => needs.has(need)),
+      (call) => isStalled(call) && nodes.needsOf(call).some((need) => needs.has(need)),
     );
     for (const { worker, handler, waits } of await this.#attribute(calls, [...this.deps.workers], time)) {
-      const verdict = verdicts.get(nodes.idOf(worker, handler));
-      if (verdict === undefined) continue;
-      // All are chosen first, since the failure of one lets those behind it move up.
-      for (const call of waits.filter((each) => nodes.needsOf(each).includes(verdict.need)))
-        call.giveUp(deadlock(verdict));
+      const notice = notices.get(nodes.idOf(worker, handler));
+      if (notice === undefined) continue;
+      // Choose all the calls before failing any, since each failure changes what the calls behind it wait for.
+      for (const call of waits.filter((each) => nodes.needsOf(each).includes(notice.need)))
+        call.giveUp(deadlock(notice));
     }
   }
 
@@ -122,9 +119,7 @@ export class StallReporter {
       calls.map(({ resolve }) => resolve as () => void),
       workers.flatMap(({ handlers }) => handlers),
     );
-    const groups = new Map<Handler | WorkerActivity | undefined, Call[]>();
-    for (const [i, call] of calls.entries())
-      groupIn(groups, found[i] ?? doubtfulWorkerOf(call, time)).push(call);
+    const groups = Map.groupBy(calls, (call, i) => found[i] ?? doubtfulWorkerOf(call, time));
     return workers.flatMap((worker) => {
       const { handlers } = worker;
       const untraced = groups.get(worker) ?? [];
@@ -156,8 +151,10 @@ export class StallReporter {
       const worker = "worker" in call ? call.worker : undefined;
       const lane =
         call instanceof Ask ? call.lane : call instanceof SendWaiter ? call.sends[0].lane : undefined;
-      if (!groups.has(worker)) groups.set(worker, new Map());
-      groupIn(groups.get(worker) as Map<unknown, Call[]>, lane).push(call);
+      groups
+        .getOrInsertComputed(worker, () => new Map())
+        .getOrInsert(lane, [])
+        .push(call);
     });
     const wanted = workers.reduce((sum, { busy }) => sum + busy * 4, 4);
     // Each sweep takes other calls, so that none is passed over for good.
@@ -178,8 +175,7 @@ export class StallReporter {
   }
 
   #ageOf(handler: Handler, time: number): number {
-    if (!this.#seenAt.has(handler)) this.#seenAt.set(handler, time);
-    return time - (this.#seenAt.get(handler) as number);
+    return time - this.#seenAt.getOrInsert(handler, time);
   }
 
   #send({ byId }: Nodes): void {
@@ -208,15 +204,8 @@ function hasOtherEvents(): boolean {
   return process.getActiveResourcesInfo().length > 1;
 }
 
-function groupIn<K, T>(groups: Map<K, T[]>, key: K): T[] {
-  if (!groups.has(key)) groups.set(key, []);
-  return groups.get(key) as T[];
-}
-
 function deadlock({ names }: DeadlockNotice): RingstageError {
   const path = names.map((name) => show(name)).join(" -> ");
-  return new RingstageError(
-    "ERR_DEADLOCK",
-    `Deadlock: ${path}. Each waits for the next; let one of them go on without waiting`,
-  );
+  const problem = `Deadlock: ${path}. Each waits for the next; let one of them go on without waiting`;
+  return new RingstageError("ERR_DEADLOCK", problem);
 }

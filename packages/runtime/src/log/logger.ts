@@ -75,12 +75,6 @@ export function isDiskFull(error: unknown): boolean {
 
 /** Leaves out an error's other fields, which may hold the message that it failed on. */
 export function summary(error: Error | undefined): object | undefined {
-  return (
-    error && {
-      type: error.name,
-      message: error.message,
-      code: Reflect.get(error, "code"),
-      stack: error.stack,
-    }
-  );
+  if (error === undefined) return undefined;
+  return { type: error.name, message: error.message, code: Reflect.get(error, "code"), stack: error.stack };
 }

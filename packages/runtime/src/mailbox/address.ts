@@ -39,8 +39,8 @@ export interface MailboxAddress {
   /** What senders use. */
   readonly layout: MailboxLayout;
   /** While a keyed actor scales, its workers finish this before they start on `layout`. */
-  readonly previous: MailboxLayout | undefined;
-  readonly past: PastCounts | undefined;
+  readonly previous?: MailboxLayout | undefined;
+  readonly past?: PastCounts;
 }
 
 export interface TopicAddress {
@@ -49,7 +49,7 @@ export interface TopicAddress {
   readonly subscribers: Int32Array;
 }
 
-/** The seats of the workers that take from a partition. */
+/** The thread slots of the workers that take from a partition. */
 export function consumersOf({ key, layout }: MailboxAddress, partition: number): number[] {
   return key === undefined ? layout.threadSlots : [layout.threadSlots[partition]];
 }
@@ -75,4 +75,18 @@ export function ringsOfLane(layout: MailboxLayout, lane: number): RingId[] {
 
 export function allRings(address: MailboxAddress): RingId[] {
   return [...layoutsOf(address).flatMap(ringsOf), address.delayRing];
+}
+
+/** The lane of messages that have no value to go by, and of further values while every spare lane has mail. */
+export const SHARED_LANE = "*";
+
+/** A mailbox's lanes in order: those listed, the shared one, and the spare ones. */
+export function laneWeights(lanes: ActorSettings["lanes"]): number[] {
+  if (lanes === undefined) return [1];
+  return [...lanes.weights.values(), ...new Array<number>(1 + lanes.max).fill(lanes.otherWeight)];
+}
+
+/** The names of the lanes that are no spare ones, in order. */
+export function fixedLanes(lanes: ActorSettings["lanes"]): string[] {
+  return lanes === undefined ? ["default"] : [...lanes.weights.keys(), SHARED_LANE];
 }

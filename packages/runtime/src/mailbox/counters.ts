@@ -1,7 +1,7 @@
-import type { Arena } from "@ringstage/queue/memory";
+import { type Arena, reserve } from "@ringstage/queue/memory";
 
 /**
- * What each seat counts for each ring. A thread writes only its own, except for `Down`, and readers add them up.
+ * What each thread slot counts for each ring. A thread writes only its own, except for `Down`, and readers add them up.
  * Each takes 65 MiB of a default system's address space, so a count that is seldom written is a `RingCount`.
  */
 export const enum Counter {
@@ -11,11 +11,11 @@ export const enum Counter {
   Failed,
   Dead,
   Dropped,
-  /** Of a side ring: taken into custody. */
+  /** Of a delay ring or a spill ring: taken by a Forwarder. */
   Deferred,
-  /** Sends that wait for room now, and messages in the supervisor's custody. */
+  /** Messages on their way to a lane: sends that wait for room, and messages that a Forwarder keeps. */
   Incoming,
-  /** Of an annex: 1 while the seat's worker restarts. The supervisor sets it, and the worker clears it, before it answers anyone. */
+  /** Of a delay ring: 1 while the thread slot's worker restarts. The supervisor sets it, and the worker clears it, before it answers anyone. */
   Restarting,
   Length,
 }
@@ -28,12 +28,12 @@ export const enum RingCount {
   /** Accepted and dropped without entering the ring. */
   Shed,
   Refused,
-  /** Of a side ring: taken from custody and put in a lane, or dead-lettered. */
+  /** Of a delay ring or a spill ring: what its Forwarder has put in a lane, and what it has dead-lettered. */
   Returned,
   DeadLettered,
   /** Of a spill ring: all its records before this position are back in their lane. */
   ReturnedTo,
-  /** Of an annex: the size of the delayed messages in custody. */
+  /** Of a delay ring: the size of the messages that its Forwarder keeps. */
   DelayedBytes,
   /** Of a spare lane: how many of its done messages had an earlier value. */
   DoneBefore,
@@ -48,7 +48,7 @@ export const enum RingCount {
   Length,
 }
 
-/** The switchboard's signals. */
+/** The selector's signals. */
 export const EVERYTHING = 0;
 /** A rented buffer may have come free. */
 export const FREED = 1;
@@ -67,4 +67,33 @@ export function consumed(ring: number): number {
 
 export function ringOfSignal(signal: number): number {
   return (signal >> 1) - 2;
+}
+
+export function createRingCounts(rings: number): SharedArrayBuffer {
+  return reserve(rings * RingCount.Length * 8);
+}
+
+/** Each ring's `RingCount`s. */
+export class RingCounts {
+  readonly #counts: BigInt64Array;
+
+  constructor(buffer: SharedArrayBuffer) {
+    this.#counts = new BigInt64Array(buffer, 0, buffer.byteLength / 8);
+  }
+
+  get(ring: number, count: RingCount): number {
+    return Number(Atomics.load(this.#counts, ring * RingCount.Length + count));
+  }
+
+  set(ring: number, count: RingCount, value: number): void {
+    Atomics.store(this.#counts, ring * RingCount.Length + count, BigInt(value));
+  }
+
+  add(ring: number, count: RingCount, amount: number): void {
+    Atomics.add(this.#counts, ring * RingCount.Length + count, BigInt(amount));
+  }
+
+  clear(ring: number): void {
+    this.#counts.fill(0n, ring * RingCount.Length, (ring + 1) * RingCount.Length);
+  }
 }

@@ -89,25 +89,25 @@ export class InboxWriter {
 
 /** Reads this thread's own inbox. */
 export class InboxReader {
-  readonly #head: SoleHead;
+  private readonly head: SoleHead = new SoleHead(
+    this.arena,
+    this.deps.inboxes[this.arena.threadSlot],
+    Pin.ReadReplies,
+  );
 
   constructor(
     private readonly arena: Arena,
-    inbox: RingId,
-    readonly senderId: number,
-    readonly records: Records,
-  ) {
-    this.#head = new SoleHead(arena, inbox, Pin.ReadReplies);
-  }
+    private readonly deps: { inboxes: readonly RingId[]; senderId: number; records: Records },
+  ) {}
 
   /** How many notices have been taken. */
   get count(): number {
-    return this.#head.count;
+    return this.head.count;
   }
 
   /** Takes the next notice. Returns its record, or a `Miss`. */
   next(): number {
-    return this.#head.next();
+    return this.head.next();
   }
 
   kindOf(record: number): Notice {
@@ -121,12 +121,12 @@ export class InboxReader {
   /** False if it is an answer for an earlier thread in this thread slot. */
   isForUs(record: number): boolean {
     const reader = this.arena.words[record + NoticeWord.Reader];
-    return reader === this.senderId || reader === ANY_THREAD;
+    return reader === this.deps.senderId || reader === ANY_THREAD;
   }
 
   /** The caller must go on to call `next`. */
   settle(record: number): void {
-    if (this.records.has(record, Flag.HasBuffers)) this.records.settle(record, Counter.Done);
-    else this.#head.settle(record, Counter.Done);
+    if (this.deps.records.has(record, Flag.HasBuffers)) this.deps.records.settle(record, Counter.Done);
+    else this.head.settle(record, Counter.Done);
   }
 }

@@ -12,20 +12,9 @@ export interface Addressee {
 export type LetterFields = Pick<LetterHead, "id" | "to" | "reason"> &
   Partial<Omit<LetterHead, "origin">> & { readonly senderId: number };
 
-export function letterHead({
-  to: { id, name, schema },
-  senderId: origin,
-  ...fields
-}: LetterFields): LetterHead {
-  return {
-    error: undefined,
-    attempts: 0,
-    mayHaveRun: false,
-    at: Date.now(),
-    ...fields,
-    origin,
-    to: { id, name, schema },
-  };
+export function letterHead({ to, senderId: origin, ...fields }: LetterFields): LetterHead {
+  const defaults = { error: undefined, attempts: 0, mayHaveRun: false, at: Date.now() };
+  return { ...defaults, ...fields, origin, to: { id: to.id, name: to.name, schema: to.schema } };
 }
 
 /** All of a dead letter but its message, which travels beside this, still encoded. The keys are part of the disk format. */

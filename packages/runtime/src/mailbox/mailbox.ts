@@ -9,9 +9,8 @@ import type { Shared } from "./shared-state.js";
 import { readStats } from "./stats.js";
 import { ActorWord, MAIN } from "./status.js";
 
-export type MailboxDeps = Shared<
-  "addresses" | "status" | "rings" | "counters" | "ringCounts" | "inboxWriter" | "clock"
->;
+export type MailboxDeps = Shared<"addresses" | "status" | "clock" | "inboxWriter"> &
+  Shared<"rings" | "counters" | "ringCounts">;
 
 /** One thread's view of an actor's mailbox: its address, its state and its counts. */
 export abstract class Mailbox {
@@ -104,16 +103,13 @@ export abstract class Mailbox {
   stats(): Stats {
     const { rings, status, clock } = this.#deps;
     const { meter, address } = this;
-    if (meter.superseded)
-      return {
-        ...(this.#lastStats ?? { ...readStats(rings, rings.meter([]), undefined, 0), restarts: 0 }),
-        workers: 0,
-      };
-    this.#lastStats = {
-      ...readStats(rings, meter, address, clock.now()),
-      restarts: status.get(this.id.slot, ActorWord.Restarts),
-      workers: this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.threadSlots.length,
-    };
+    if (meter.superseded) {
+      this.#lastStats ??= { ...readStats(rings, rings.meter([]), undefined, 0), restarts: 0, workers: 0 };
+      return { ...this.#lastStats, workers: 0 };
+    }
+    const restarts = status.get(this.id.slot, ActorWord.Restarts);
+    const workers = this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.threadSlots.length;
+    this.#lastStats = { ...readStats(rings, meter, address, clock.now()), restarts, workers };
     return { ...this.#lastStats };
   }
 

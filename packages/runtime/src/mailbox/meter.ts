@@ -1,19 +1,13 @@
+import { sum } from "@ringstage/base";
 import type { Arena } from "@ringstage/queue/memory";
 import { Gauge, type RingId } from "@ringstage/queue/ring";
 import type { PastCounts } from "./address.js";
-import { Counter, RingCount } from "./counters.js";
+import { Counter, RingCount, type RingCounts } from "./counters.js";
 import { ageOf } from "./envelope.js";
-import type { RingCounts } from "./ring-counts.js";
 
-/** The ways in which a record can end. */
-export const END_COUNTERS: readonly Counter[] = [
-  Counter.Void,
-  Counter.Done,
-  Counter.Failed,
-  Counter.Dead,
-  Counter.Dropped,
-  Counter.Deferred,
-];
+/** The ways in which a message can end, and those in which a record can. */
+export const OUTCOMES: readonly Counter[] = [Counter.Done, Counter.Failed, Counter.Dead, Counter.Dropped];
+export const END_COUNTERS: readonly Counter[] = [Counter.Void, ...OUTCOMES, Counter.Deferred];
 
 /** Reads the counts of some rings from shared memory, on any thread, without stopping any other. */
 export class Meter {
@@ -34,33 +28,27 @@ export class Meter {
   }
 
   total(counter: Counter): number {
-    return this.rings.reduce(
-      (sum, ring) => sum + this.arena.total(ring.id, counter),
-      this.past?.counters[counter] ?? 0,
-    );
+    return sum(this.rings, ({ id }) => this.arena.total(id, counter)) + (this.past?.counters[counter] ?? 0);
   }
 
   count(count: RingCount): number {
-    return this.rings.reduce(
-      (sum, ring) => sum + this.ringCounts.get(ring.id, count),
-      this.past?.counts[count] ?? 0,
-    );
+    return sum(this.rings, ({ id }) => this.ringCounts.get(id, count)) + (this.past?.counts[count] ?? 0);
   }
 
   /** Records that have ended. Read it before `claimed`: if the two are equal, there was a moment with none left. */
   get ended(): number {
-    return END_COUNTERS.reduce((sum, counter) => sum + this.total(counter), 0);
+    return sum(END_COUNTERS, (counter) => this.total(counter));
   }
 
   get taken(): number {
-    return this.#gauges.reduce((sum, gauge) => sum + gauge.taken, this.past?.claimed ?? 0);
+    return sum(this.#gauges, ({ taken }) => taken) + (this.past?.claimed ?? 0);
   }
 
   get claimed(): number {
-    return this.#gauges.reduce((sum, gauge) => sum + gauge.claimed, this.past?.claimed ?? 0);
+    return sum(this.#gauges, ({ claimed }) => claimed) + (this.past?.claimed ?? 0);
   }
 
-  /** Messages that the supervisor holds, on disk or until they are due. */
+  /** Messages that a Forwarder keeps, on disk or until they are due. */
   get deferredCount(): number {
     const left = this.count(RingCount.Returned) + this.count(RingCount.DeadLettered);
     return this.total(Counter.Deferred) - left;
@@ -68,8 +56,7 @@ export class Meter {
 
   /** Of a lane: the messages that were done since the lane was given to its present value. */
   get doneForName(): number {
-    const before = this.count(RingCount.DoneBefore);
-    return this.total(Counter.Done) - before;
+    return -this.count(RingCount.DoneBefore) + this.total(Counter.Done);
   }
 
   /** Each ring's count of records, if there was a moment when all had ended and no send was waiting. */
@@ -78,15 +65,13 @@ export class Meter {
     const { ended } = this;
     if (this.total(Counter.Incoming) > 0) return undefined;
     const counts = this.#gauges.map(({ claimed }) => claimed);
-    return counts.reduce((sum, count) => sum + count) === ended ? counts : undefined;
+    return sum(counts) === ended ? counts : undefined;
   }
 
   /** The age of the oldest message that has not been taken. */
   oldestMs(now: number): number {
-    return this.#gauges.reduce(
-      (most, { oldest }) => Math.max(most, oldest && ageOf(this.arena, oldest, now)),
-      0,
-    );
+    const ages = this.#gauges.map(({ oldest }) => oldest && ageOf(this.arena, oldest, now));
+    return ages.reduce((most, age) => Math.max(most, age), 0);
   }
 
   /** Whether any of the rings holds that share of its quota. */

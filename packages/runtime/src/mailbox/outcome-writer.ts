@@ -1,15 +1,14 @@
 import { setTimeout } from "@ringstage/base";
-import type { Format } from "@ringstage/queue/codec";
 import { type Arena, Copy, type Payload, Pin } from "@ringstage/queue/memory";
-import type { Selector } from "@ringstage/queue/park";
 import { dropped } from "#api";
 import type { Taken } from "./batch.js";
 import { Consumer } from "./consumer.js";
 import { Counter, consumed, filled } from "./counters.js";
 import { Asker, Envelope, Flag, threadSlotOfSender } from "./envelope.js";
-import { ANY_THREAD, type InboxWriter, kindOf, Notice } from "./inbox.js";
+import { ANY_THREAD, kindOf, Notice } from "./inbox.js";
 import type { Records } from "./records.js";
-import { MAIN, RingFact, type Status } from "./status.js";
+import type { Shared } from "./shared-state.js";
+import { MAIN, RingFact } from "./status.js";
 
 interface Postponed {
   readonly taken: Taken;
@@ -21,7 +20,7 @@ interface Postponed {
 
 const CONGESTED_RETRY_MS = 2;
 
-/** Settles a message and publishes the notice of its outcome in one step, so that no death can part the two. */
+/** Settles a message and publishes the notice of its outcome in one step, so that no death leaves one without the other. */
 export class OutcomeWriter {
   readonly records: Records = this.deps.records;
   /** Outcomes whose notice found no room. Their records stay held meanwhile. */
@@ -31,14 +30,9 @@ export class OutcomeWriter {
 
   constructor(
     private readonly arena: Arena,
-    private readonly deps: {
-      records: Records;
-      inboxWriter: InboxWriter;
-      status: Status;
-      selector: Selector;
-      metadata: Format;
-      senderId: number;
-    },
+    private readonly deps: Shared<
+      "records" | "inboxWriter" | "status" | "selector" | "metadata" | "senderId"
+    >,
   ) {}
 
   /** Ends a message that needs no notice. */
@@ -73,12 +67,8 @@ export class OutcomeWriter {
 
   /** The same for every notice in the inbox of a thread slot that has no thread. */
   endAllUnread(threadSlot: number): void {
-    const inbox = new Consumer(
-      this.arena,
-      this.deps.selector,
-      this.deps.inboxWriter.inboxes[threadSlot],
-      Pin.Visit,
-    );
+    const { selector, inboxWriter } = this.deps;
+    const inbox = new Consumer(this.arena, selector, inboxWriter.inboxes[threadSlot], Pin.Visit);
     for (let record = inbox.takeNext(); record > 0; record = inbox.takeNext())
       this.endUnread(threadSlot, record);
     inbox.endRun();
@@ -105,13 +95,8 @@ export class OutcomeWriter {
     return given.map(({ taken: { ring, record, position } }) => ({ ring, record, position }));
   }
 
-  #tryEnd(
-    { ring, record }: Taken,
-    counter: Counter,
-    notice: Notice,
-    payload: Payload,
-    urgent: boolean,
-  ): boolean {
+  #tryEnd(taken: Taken, counter: Counter, notice: Notice, payload: Payload, urgent: boolean): boolean {
+    const { ring, record } = taken;
     const { words } = this.arena;
     const isAnswer = notice <= Notice.FailureWithLetter;
     // An answer is for one thread. If that thread dies, the next in its slot must not take the answer for its own.

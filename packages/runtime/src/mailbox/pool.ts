@@ -9,7 +9,7 @@ import type { Status } from "./status.js";
 /*
  * The shared memory behind rented buffers. A buffer is a run of pages, and its first page has a row of leases.
  *
- *   lease   | an actor's slot | the origin of its thread |   a handle, live until that thread dies
+ *   lease   | an actor's slot | its thread's sender id |   a handle, live until that thread dies
  *           | a chunk's serial | minus a record |            a message, live until it is settled
  *
  * Nothing is counted, so no death can leave a count wrong: a buffer is free when none of its leases is live,
@@ -22,7 +22,7 @@ const LEASES = 32;
 export const MAX_HOLDERS: number = LEASES / 2;
 
 const UNUSED = 0n;
-/** No thread has this origin. */
+/** No thread has this sender id. */
 const ENDED = 1n;
 
 export interface PoolHandle {
@@ -43,12 +43,7 @@ export function createPool(maxBytes: number): PoolHandle {
   // Pages count from 1.
   const tables = new SharedArrayBuffer((1 + 2 * (pages + 2)) * 4);
   new Int32Array(tables)[0] = 1;
-  return {
-    pages,
-    data: reserve(pages * PAGE_BYTES),
-    tables,
-    leases: reserve((pages + 1) * LEASES * 8),
-  };
+  return { pages, data: reserve(pages * PAGE_BYTES), tables, leases: reserve((pages + 1) * LEASES * 8) };
 }
 
 /** Who has a live lease: the handle of an actor (0 for the application), or a message in a ring. */
@@ -77,11 +72,8 @@ export class Pool {
     this.#tables = new Int32Array(handle.tables);
     this.#versions = handle.pages + 3;
     this.#leases = new BigInt64Array(handle.leases, 0, handle.leases.byteLength / 8);
-    this.#pages = new Pages(
-      this.#tables,
-      { top: 0, table: 1, first: 1, limit: handle.pages + 1 },
-      arena.threadSlot,
-    );
+    const region = { top: 0, table: 1, first: 1, limit: handle.pages + 1 };
+    this.#pages = new Pages(this.#tables, region, arena.threadSlot);
   }
 
   bytes(page: number, length: number): Buffer {
@@ -108,19 +100,14 @@ export class Pool {
     const mine = pair(slot, this.status.senderId(this.arena.threadSlot));
     for (let lease = page * LEASES; lease < (page + 1) * LEASES; lease++) {
       const seen = Atomics.load(this.#leases, lease);
-      if (
-        this.#holderOf(seen) !== undefined ||
-        Atomics.compareExchange(this.#leases, lease, seen, mine) !== seen
-      )
-        continue;
-      // Before the lease that vouches for us can end: a sweep that passed this place too early finds out.
+      if (this.#holderOf(seen) !== undefined) continue;
+      if (Atomics.compareExchange(this.#leases, lease, seen, mine) !== seen) continue;
+      // Bump the version while the lease that we copy from is still live, so a sweep that missed our new lease checks again.
       Atomics.add(this.#tables, this.#versions + page, 1);
       return lease;
     }
-    throw new RingstageError(
-      "ERR_OVERLOADED",
-      `A buffer has ${LEASES} holders already; let some of them finish`,
-    );
+    const problem = `A buffer has ${LEASES} holders already; let some of them finish`;
+    throw new RingstageError("ERR_OVERLOADED", problem);
   }
 
   /** Hands a lease to a record that this thread has claimed. */

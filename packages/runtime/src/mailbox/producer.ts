@@ -19,17 +19,8 @@ const BURST = 16;
 const ORANGE_SHARE = 1 / 8;
 
 export interface ProducerDeps
-  extends Shared<
-    | "threadSlot"
-    | "senderId"
-    | "clock"
-    | "status"
-    | "selector"
-    | "rings"
-    | "ringCounts"
-    | "records"
-    | "outcomeWriter"
-  > {
+  extends Shared<"threadSlot" | "senderId" | "clock" | "status" | "selector">,
+    Shared<"rings" | "ringCounts" | "records" | "outcomeWriter"> {
   /** Counts this thread's sends since it was last out of work. */
   readonly loop: { sends: number };
 }
@@ -159,11 +150,8 @@ export class Producer {
   /** Whether all that this thread has sent here lies before the lane's `SettledTo` position. */
   get isKnownSettled(): boolean {
     const { ringCounts } = this.#deps;
-    return (
-      this.#sentUpTo <= ringCounts.get(this.ring.id, RingCount.SettledTo) &&
-      (this.#spill === undefined ||
-        this.#spilledUpTo <= ringCounts.get(this.#spill.tail.ring, RingCount.SettledTo))
-    );
+    if (this.#sentUpTo > ringCounts.get(this.ring.id, RingCount.SettledTo)) return false;
+    return !this.#spill || this.#spilledUpTo <= ringCounts.get(this.#spill.tail.ring, RingCount.SettledTo);
   }
 
   /** Returns the accepted message's record, or SHED, Miss.Full or Miss.Closed. With `overflows`, a full ring applies the policy. */
@@ -300,11 +288,8 @@ export class Producer {
     while (claim === Miss.Full && overflows && this.overflow === "drop-oldest") {
       const { head } = this.#tail;
       const record = head.take(State.Dropping);
-      if (record > 0)
-        this.#deps.outcomeWriter.drop(
-          { ring: this.ring.id, record, position: head.count - 1 },
-          this.#mailbox.name,
-        );
+      const oldest = { ring: this.ring.id, record, position: head.count - 1 };
+      if (record > 0) this.#deps.outcomeWriter.drop(oldest, this.#mailbox.name);
       claim = this.#tail.claim(payload);
       // The oldest record is a claim that another thread has yet to publish.
       if (record <= 0) break;

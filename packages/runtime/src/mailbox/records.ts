@@ -26,6 +26,8 @@ import type { Status } from "./status.js";
 const FLAG_BITS = (1 << FAILURES_SHIFT) - 1;
 const MAX_FAILURES = -1 >>> FAILURES_SHIFT;
 
+export type RecordHolder = { readonly state: State; readonly threadSlot: number };
+
 /** The flags that a record's holder may set by themselves. */
 type HolderFlag = Flag.Suspect | Flag.Exhausted | Flag.Stuck | Flag.Leader | Flag.Follower | Flag.Succeeded;
 
@@ -56,7 +58,7 @@ export class Records {
   }
 
   /** Its state, and the thread that has claimed or taken it, as they were at one moment. */
-  holderOf(record: number): { state: State; threadSlot: number } {
+  holderOf(record: number): RecordHolder {
     const header = Atomics.load(this.words, record);
     return { state: stateOf(header), threadSlot: threadSlotOf(header) };
   }
@@ -136,7 +138,7 @@ export class Records {
     const payload = this.payloadOf(record);
     if (!this.has(record, Flag.Extras)) return payload;
     const { words, start, length } = payload;
-    return new WordSlice(words, start, Pair.split(this.viewOf(record), start, length));
+    return new WordSlice(words, start, Pair.second(this.viewOf(record), start, length) - start);
   }
 
   extrasOf(record: number): Extras | undefined {

@@ -2,12 +2,11 @@ import type { Arena } from "@ringstage/queue/memory";
 import type { Selector } from "@ringstage/queue/park";
 import type { Orphan, Quota, RingId } from "@ringstage/queue/ring";
 import { destroyRing, openRing, repair, Tail } from "@ringstage/queue/ring";
-import { type MailboxAddress, type MailboxLayout, type PastCounts, ringsOfLane } from "./address.js";
+import type { MailboxAddress, MailboxLayout, PastCounts } from "./address.js";
+import { fixedLanes, ringsOfLane } from "./address.js";
 import { Consumer } from "./consumer.js";
-import { consumed, filled } from "./counters.js";
-import { fixedLanes } from "./lane-names.js";
+import { consumed, filled, type RingCounts } from "./counters.js";
 import { Meter } from "./meter.js";
-import type { RingCounts } from "./ring-counts.js";
 import type { Status } from "./status.js";
 import type { Timings } from "./timings.js";
 

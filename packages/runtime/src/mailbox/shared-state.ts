@@ -8,16 +8,18 @@ import type { Logger } from "pino";
 import type { SystemSettings, Tracer } from "#api";
 import { lazyLogger } from "#log";
 import { AddressTable } from "./address-table.js";
-import type { Counters } from "./counters.js";
+import { type Counters, RingCounts } from "./counters.js";
 import { InboxReader, InboxWriter } from "./inbox.js";
 import { OutcomeWriter } from "./outcome-writer.js";
 import { Pool } from "./pool.js";
 import { Records } from "./records.js";
-import { RingCounts } from "./ring-counts.js";
 import { Rings } from "./rings.js";
 import { Status } from "./status.js";
 import { maxMetadataBytes, type SystemHandle } from "./system-handle.js";
 import { Timings } from "./timings.js";
+
+const MESSAGE_REMEDY = "send it in parts, or raise maxMessageBytes";
+const METADATA_REMEDY = "make it smaller, as this limit is fixed";
 
 export interface SharedStateOptions {
   readonly clock?: Clock;
@@ -47,15 +49,9 @@ export class SharedState {
   readonly senderId: number = this.status.senderId(this.threadSlot);
   readonly shapes: ShapeTable = new ShapeTable(this.handle.shapes);
   /** Encodes users' messages and replies. */
-  readonly values: Format = this.#format(
-    this.settings.maxMessageBytes,
-    "send it in parts, or raise maxMessageBytes",
-  );
+  readonly values: Format = this.#format(this.settings.maxMessageBytes, MESSAGE_REMEDY);
   /** Encodes the runtime's own data, which often travels beside a message and does not count towards its limit. */
-  readonly metadata: Format = this.#format(
-    maxMetadataBytes(this.settings),
-    "make it smaller, as this limit is fixed",
-  );
+  readonly metadata: Format = this.#format(maxMetadataBytes(this.settings), METADATA_REMEDY);
   readonly addresses: AddressTable = new AddressTable(this.handle.addressTable, this.arena, this.metadata);
   readonly timings: Timings = new Timings(this.handle.timings);
   readonly ringCounts: RingCounts = new RingCounts(this.handle.ringCounts);
@@ -64,12 +60,7 @@ export class SharedState {
   readonly records: Records = new Records(this.arena, this);
   readonly inboxes: readonly RingId[] = this.handle.inboxes;
   readonly inboxWriter: InboxWriter = new InboxWriter(this.arena, this.selector, this.inboxes);
-  readonly inboxReader: InboxReader = new InboxReader(
-    this.arena,
-    this.inboxes[this.threadSlot],
-    this.senderId,
-    this.records,
-  );
+  readonly inboxReader: InboxReader = new InboxReader(this.arena, this);
   readonly outcomeWriter: OutcomeWriter = new OutcomeWriter(this.arena, this);
   readonly pool: Pool = new Pool(this.handle.pool, this.arena, this.status, this.selector);
 

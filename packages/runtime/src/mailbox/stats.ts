@@ -1,7 +1,7 @@
+import { sum } from "@ringstage/base";
 import type { Stats } from "#api";
-import { layoutsOf, type MailboxAddress } from "./address.js";
+import { layoutsOf, type MailboxAddress, SHARED_LANE } from "./address.js";
 import { Counter, RingCount } from "./counters.js";
-import { SHARED_LANE } from "./lane-names.js";
 import { END_COUNTERS, type Meter } from "./meter.js";
 import type { Rings } from "./rings.js";
 
@@ -46,14 +46,12 @@ function readLanes(rings: Rings, address: MailboxAddress, done: number): Stats["
     [...(address.past?.doneByLane ?? [])].map(([name, count]) => [name, { queued: 0, done: count }]),
   );
   for (const [name, lane] of layoutsOf(address).flatMap((layout) => rings.laneMeters(address, layout))) {
-    const sum = lanes.get(name) ?? { queued: 0, done: 0 };
-    lanes.set(name, {
-      queued: sum.queued + lane.deferredCount - lane.taken + lane.claimed,
-      done: sum.done + lane.doneForName,
-    });
+    const row = lanes.getOrInsert(name, { queued: 0, done: 0 });
+    row.queued += lane.deferredCount - lane.taken + lane.claimed;
+    row.done += lane.doneForName;
   }
   // The shared lane also counts for the values that have lost their lanes, so that the lanes add up to the whole.
-  const unlisted = [...lanes.values()].reduce((rest, lane) => rest - lane.done, done);
+  const unlisted = done - sum(lanes.values(), (lane) => lane.done);
   const shared = lanes.get(SHARED_LANE);
   if (shared !== undefined) shared.done += Math.max(0, unlisted);
   return Object.fromEntries(lanes);

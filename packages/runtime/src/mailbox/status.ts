@@ -20,18 +20,18 @@ export const enum ActorWord {
   Length,
 }
 
-/** Each seat's own f64 counters. */
+/** Each thread slot's own f64 counters. */
 export const enum ThreadStat {
-  /** Which of the seat's threads is the live one. The supervisor writes it. */
+  /** Which of the thread slot's threads is the live one. The supervisor writes it. */
   Incarnation,
   /** The record of the suspect that it started last. */
   Suspect,
-  /** Sends begun. While the sum over all seats stands still, a quiet system stays quiet. */
+  /** Sends begun. While the sum over all thread slots stands still, a quiet system stays quiet. */
   Sends = 8,
   /** Sends that wait for room, and what they are charged. */
   Waiting,
   WaitingBytes,
-  /** Dead letters that it has posted. The supervisor takes off those that leave the store from its own. */
+  /** Dead letters that it has sent. For each that leaves the store, the main thread subtracts from its own count. */
   Letters,
   LetterBytes,
   /** Of the handler that is first to overrun: when the thread is to be killed, or 0; its record; and its actor's slot. */
@@ -47,18 +47,18 @@ export const enum RingFact {
   Partition,
   /** For a spare lane: the hash, which is odd, of the value that has it. Until then, twice its generation. */
   NameHash,
-  /** For a shared lane: how often the spare lanes beside it have changed hands. */
+  /** For a shared lane: how often the spare lanes beside it have been reassigned. */
   Reassignments,
   /** The hash whose name follows, the name's length in bytes, and the name. */
   NameFor,
   NameLength,
   Name,
-  /** This ring's part of a hash table of `ValueWord`s, which a partition's rings hold between them. */
+  /** Entries of the hash table of values that have mail in the shared lane. A partition's rings each store some. */
   SharedLaneValues = Name + 16,
   Length = SharedLaneValues + 24,
 }
 
-/** Mail in the shared lane. If its messages differ in hash or in origin, that word is `SEVERAL`. */
+/** Mail in the shared lane. If its messages differ in hash or in sender id, that word is `SEVERAL`. */
 export const enum ValueWord {
   Hash,
   SenderId,
@@ -67,7 +67,7 @@ export const enum ValueWord {
   Length,
 }
 
-/** No hash of a value, and no origin, is 0. */
+/** No hash of a value, and no sender id, is 0. */
 export const SEVERAL = 0;
 
 const VALUES_PER_RING = (RingFact.Length - RingFact.SharedLaneValues) / ValueWord.Length;
@@ -97,7 +97,7 @@ export function createStatus(threadSlots: number, slots: number): StatusHandle {
 }
 
 export class Status {
-  /** Rung when a handler that has a timeout starts. */
+  /** Notified when a handler that has a timeout starts. */
   readonly watchdog: Doorbell;
   readonly #words: Int32Array;
   readonly #bytes: Buffer;
@@ -174,40 +174,37 @@ export class Status {
     return life >>> 4 === 0 ? life : Phase.Stopped;
   }
 
-  fact(ring: number, fact: RingFact): number {
-    return Atomics.load(this.#words, this.#rings + ring * RingFact.Length + fact);
+  #at(ring: number, fact: RingFact): number {
+    return this.#rings + ring * RingFact.Length + fact;
   }
 
-  assign({ id, generation }: RingId, owner: number, partition: number): void {
-    const at = this.#rings + id * RingFact.Length;
-    this.#words.fill(0, at, at + RingFact.Length).set([owner, partition, generation << 1], at);
+  fact(ring: number, fact: RingFact): number {
+    return Atomics.load(this.#words, this.#at(ring, fact));
+  }
+
+  assign({ id, generation }: RingId, slot: number, partition: number): void {
+    const at = this.#at(id, 0);
+    this.#words.fill(0, at, at + RingFact.Length).set([slot, partition, generation << 1], at);
   }
 
   /** A plain read, as each send makes one. */
   nameHash(ring: number): number {
-    return this.#words[this.#rings + ring * RingFact.Length + RingFact.NameHash];
+    return this.#words[this.#at(ring, RingFact.NameHash)];
   }
 
-  /** Gives a spare lane to another hash, unless it has changed hands since it was seen to have `from`. */
+  /** Gives a spare lane to another hash, unless it has been reassigned since it was seen to have `from`. */
   reassign(ring: number, from: number, to: number): boolean {
-    return (
-      Atomics.compareExchange(
-        this.#words,
-        this.#rings + ring * RingFact.Length + RingFact.NameHash,
-        from,
-        to,
-      ) === from
-    );
+    return Atomics.compareExchange(this.#words, this.#at(ring, RingFact.NameHash), from, to) === from;
   }
 
   /** Returns the count before. */
   countReassignment(ring: number): number {
-    return Atomics.add(this.#words, this.#rings + ring * RingFact.Length + RingFact.Reassignments, 1);
+    return Atomics.add(this.#words, this.#at(ring, RingFact.Reassignments), 1);
   }
 
   setName(ring: number, name: string, hash: number): void {
     if (this.fact(ring, RingFact.NameHash) !== hash || this.fact(ring, RingFact.NameFor) === hash) return;
-    const at = this.#rings + ring * RingFact.Length;
+    const at = this.#at(ring, 0);
     const fitting =
       Buffer.byteLength(name) <= NAME_BYTES ? name : `${name.slice(0, 18)}~${(hash >>> 0).toString(16)}`;
     this.#words[at + RingFact.NameLength] = this.#bytes.write(fitting, (at + RingFact.Name) * 4, NAME_BYTES);
@@ -216,7 +213,7 @@ export class Status {
 
   nameOf(ring: number): string | undefined {
     if (this.fact(ring, RingFact.NameFor) !== this.fact(ring, RingFact.NameHash)) return undefined;
-    const start = (this.#rings + ring * RingFact.Length + RingFact.Name) * 4;
+    const start = this.#at(ring, RingFact.Name) * 4;
     return this.#bytes.toString("utf8", start, start + this.fact(ring, RingFact.NameLength));
   }
 
@@ -224,12 +221,7 @@ export class Status {
   valueEntryOf(rings: readonly RingId[], hash: number): number {
     const entry = hash >>> 1;
     const { id } = rings[Math.floor(entry / VALUES_PER_RING) % rings.length];
-    return (
-      this.#rings +
-      id * RingFact.Length +
-      RingFact.SharedLaneValues +
-      (entry % VALUES_PER_RING) * ValueWord.Length
-    );
+    return this.#at(id, RingFact.SharedLaneValues) + (entry % VALUES_PER_RING) * ValueWord.Length;
   }
 
   valueWord(entry: number, word: ValueWord): number {

@@ -1,16 +1,15 @@
 // Divides `maxSharedBytes` among the tables, the buffer pool and the mail.
 
-import { invalidOption, randomId } from "@ringstage/base";
+import { invalidOption, randomId, sum } from "@ringstage/base";
 import { createShapeTable } from "@ringstage/queue/codec";
 import { Arena, type ArenaHandle, createArena, reserving, Size } from "@ringstage/queue/memory";
 import { createSelector, type SelectorHandle } from "@ringstage/queue/park";
 import { openRing, type RingId } from "@ringstage/queue/ring";
 import { POOL_SHARE, type SystemSettings } from "#api";
 import { createAddressTable } from "./address-table.js";
-import { Counter, consumed } from "./counters.js";
+import { Counter, consumed, createRingCounts } from "./counters.js";
 import { ENVELOPE_WORDS } from "./envelope.js";
 import { createPool, type PoolHandle, poolBytes } from "./pool.js";
-import { createRingCounts } from "./ring-counts.js";
 import { createStatus, type StatusHandle } from "./status.js";
 import { createTimings } from "./timings.js";
 
@@ -29,7 +28,7 @@ export interface SystemHandle {
   readonly pool: PoolHandle;
   readonly timings: SharedArrayBuffer;
   readonly ringCounts: SharedArrayBuffer;
-  /** Each seat's inbox is the ring with the seat's number. */
+  /** Each thread slot's inbox is the ring with the thread slot's number. */
   readonly inboxes: RingId[];
 }
 
@@ -46,18 +45,12 @@ function divide(settings: SystemSettings): SystemHandle {
   const { maxSharedBytes, maxMessageBytes, buffers } = settings;
   const threadSlots = settings.maxThreads + 1;
   const budget = maxSharedBytes - poolBytes(Math.min(buffers.maxBytes, maxSharedBytes * POOL_SHARE));
-  // A dead letter is posted before its message is freed, so there must be room for the largest message twice.
+  // A dead letter is sent before its message is freed, so there must be room for the largest message twice.
   const blobReserve = maxMessageBytes + maxMetadataBytes(settings) + 65_536;
   const leastBlobBytes = blobReserve + maxMessageBytes + 65_536;
   const counterBytesPerRing = threadSlots * Counter.Length * 8;
-  const rings =
-    threadSlots +
-    Math.floor(
-      Math.min(
-        maxSharedBytes / BYTES_PER_RING,
-        Math.max(16, (budget - leastBlobBytes) / 3 / counterBytesPerRing - threadSlots),
-      ),
-    );
+  const affordable = Math.max(16, (budget - leastBlobBytes) / 3 / counterBytesPerRing - threadSlots);
+  const rings = threadSlots + Math.floor(Math.min(maxSharedBytes / BYTES_PER_RING, affordable));
 
   const selector = createSelector(threadSlots, consumed(rings));
   const status = createStatus(threadSlots, rings);
@@ -67,40 +60,21 @@ function divide(settings: SystemSettings): SystemHandle {
     timings: createTimings(rings),
     ringCounts: createRingCounts(rings),
   };
-  const mailBytes = [selector.buffer, status.words, status.counts, ...Object.values(tables)].reduce(
-    (left, { byteLength }) => left - byteLength,
-    budget - rings * counterBytesPerRing,
-  );
+  const buffersSoFar = [selector.buffer, status.words, status.counts, ...Object.values(tables)];
+  const mailBytes = budget - rings * counterBytesPerRing - sum(buffersSoFar, ({ byteLength }) => byteLength);
   const chunkBytes = Math.floor(
     Math.min((mailBytes - blobReserve) / 2, mailBytes - leastBlobBytes, Size.MaxChunkBytes),
   );
   if (chunkBytes < LEAST_CHUNK_BYTES) {
-    throw invalidOption(
-      `options.maxSharedBytes of ${maxSharedBytes} leaves no room for mail; raise it, or lower maxThreads or maxMessageBytes`,
-    );
+    const problem = `options.maxSharedBytes of ${maxSharedBytes} leaves no room for mail; raise it, or lower maxThreads or maxMessageBytes`;
+    throw invalidOption(problem);
   }
-  const arena = createArena({
-    threadSlots,
-    rings,
-    envelope: ENVELOPE_WORDS,
-    counters: Counter.Length,
-    chunkBytes,
-    blobBytes: Math.min(mailBytes - chunkBytes, Size.MaxBlobBytes),
-    blobReserve,
-  });
+  const blobBytes = Math.min(mailBytes - chunkBytes, Size.MaxBlobBytes);
+  const words = { envelope: ENVELOPE_WORDS, counters: Counter.Length };
+  const arena = createArena({ threadSlots, rings, ...words, chunkBytes, blobBytes, blobReserve });
   const maker = new Arena(arena, 0);
   const unread = { messages: Infinity, bytes: chunkBytes >> 2 };
-  return {
-    id: randomId(),
-    settings,
-    arena,
-    selector,
-    status,
-    ...tables,
-    pool: createPool(buffers.maxBytes),
-    inboxes: Array.from(
-      { length: threadSlots },
-      (_, threadSlot) => openRing(maker, threadSlot, unread) as RingId,
-    ),
-  };
+  const inboxes = Array.from({ length: threadSlots }, (_, ring) => openRing(maker, ring, unread) as RingId);
+  const pool = createPool(buffers.maxBytes);
+  return { id: randomId(), settings, arena, selector, status, ...tables, pool, inboxes };
 }

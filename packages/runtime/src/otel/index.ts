@@ -16,9 +16,7 @@ const optionsRule = fields({ setup: anything });
  */
 export function tracing(options: { setup?: URL | string } = {}): Tracing {
   optionsRule(options, "options");
-  const setup =
-    options.setup === undefined
-      ? undefined
-      : fileUrl(options.setup, "tracing", 'new URL("./telemetry.js", import.meta.url)');
+  const example = 'new URL("./telemetry.js", import.meta.url)';
+  const setup = options.setup === undefined ? undefined : fileUrl(options.setup, "tracing", example);
   return { url: ownFile(() => require.resolve("./tracer.cjs")), setup, tracer };
 }

@@ -4,26 +4,23 @@ import { MEMORY_LEVELS } from "#api";
 
 type Row = [value: number, attributes?: Record<string, string | number>];
 
-interface Instrument {
-  readonly kind: "counter" | "gauge";
-  readonly unit: string;
-  readonly description: string;
-  rows(stats: SystemStats): Row[];
+type Rows<From> = (from: From) => Row[];
+type Instrument = [unit: string, description: string, rows: Rows<SystemStats>];
+
+/** The rows of each actor or stream, with its name as one more attribute. */
+function rowsOfEach<T>(label: string, all: Record<string, T>, rows: Rows<T>): Row[] {
+  return Object.entries(all).flatMap(([name, each]) =>
+    rows(each).map(([value, more]): Row => [value, { [label]: name, ...more }]),
+  );
 }
 
-const perActor =
-  (rows: (actor: ActorStats) => Row[]) =>
-  (stats: SystemStats): Row[] =>
-    Object.entries(stats.actors).flatMap(([actor, each]) =>
-      rows(each).map(([value, more]): Row => [value, { actor, ...more }]),
-    );
+function perActor(rows: Rows<ActorStats>): Rows<SystemStats> {
+  return ({ actors }) => rowsOfEach("actor", actors, rows);
+}
 
-const perStream =
-  (rows: (stream: StreamStats) => Row[]) =>
-  (stats: SystemStats): Row[] =>
-    Object.entries(stats.streams).flatMap(([stream, each]) =>
-      rows(each).map(([value, more]): Row => [value, { stream, ...more }]),
-    );
+function perStream(rows: Rows<StreamStats>): Rows<SystemStats> {
+  return ({ streams }) => rowsOfEach("stream", streams, rows);
+}
 
 const labelled = <T extends object>(
   label: string,
@@ -34,83 +31,38 @@ const labelled = <T extends object>(
 const seconds = (ms: Percentiles | undefined): Row[] =>
   labelled("percentile", ms ?? {}).map(([value, attributes]) => [value / 1000, attributes]);
 
-const counter = (unit: string, description: string, rows: Instrument["rows"]): Instrument => ({
-  kind: "counter",
-  unit,
-  description,
-  rows,
-});
-const gauge = (unit: string, description: string, rows: Instrument["rows"]): Instrument => ({
-  kind: "gauge",
-  unit,
-  description,
-  rows,
-});
+const actorOutcomes: Rows<ActorStats> = (actor) =>
+  labelled("outcome", actor, ["accepted", "done", "failed", "dead", "dropped", "refused"]);
+const streamOutcomes: Rows<StreamStats> = (stream) =>
+  labelled("outcome", stream, ["pulled", "acked", "handedBack", "abandoned", "undecodable"]);
+const laneDepths: Rows<ActorStats> = ({ lanes }) =>
+  Object.entries(lanes).map(([lane, { queued }]) => [queued, { lane }]);
+const utilizations: Rows<SystemStats> = ({ threads }) =>
+  threads.map(({ id, kind, utilization }) => [utilization, { thread: id, kind }]);
 
-const INSTRUMENTS: Record<string, Instrument> = {
-  "actor.messages": counter(
-    "{message}",
-    "Messages, by what became of them",
-    perActor((actor) =>
-      labelled("outcome", actor, ["accepted", "done", "failed", "dead", "dropped", "refused"]),
-    ),
-  ),
-  "actor.restarts": counter(
-    "{restart}",
-    "Restarts of its workers",
-    perActor(({ restarts }) => [[restarts]]),
-  ),
-  "actor.in_flight": gauge(
-    "{message}",
-    "Messages that its workers have taken",
-    perActor(({ inFlight }) => [[inFlight]]),
-  ),
-  "actor.pressure": gauge(
+const COUNTERS: Record<string, Instrument> = {
+  "actor.messages": ["{message}", "Messages, by what became of them", perActor(actorOutcomes)],
+  "actor.restarts": ["{restart}", "Restarts of its workers", perActor((a) => [[a.restarts]])],
+  "stream.messages": ["{message}", "Messages, by what became of them", perStream(streamOutcomes)],
+  "stream.failures": ["{failure}", "Failed tries", perStream((s) => labelled("of", s.failures))],
+};
+
+const GAUGES: Record<string, Instrument> = {
+  "actor.in_flight": ["{message}", "Messages that its workers have taken", perActor((a) => [[a.inFlight]])],
+  "actor.pressure": ["1", "1 while it is under pressure", perActor((a) => [[Number(a.underPressure)]])],
+  "actor.queue_wait": ["s", "From a send to the first attempt", perActor((a) => seconds(a.queueWaitMs))],
+  "actor.handler_time": ["s", "Time in a handler", perActor((a) => seconds(a.handlerMs))],
+  "lane.queued": ["{message}", "Messages that wait", perActor(laneDepths)],
+  "stream.pressure": ["1", "The greatest lag, as a share of the cache", perStream((s) => [[s.pressure]])],
+  "thread.utilization": ["1", "The share of the time that its event loop was busy", utilizations],
+  "offload.jobs": ["{job}", "Offloaded jobs", ({ offload }) => labelled("state", offload)],
+  "buffers.used": ["By", "The capacity of the buffers that are out", ({ buffers }) => [[buffers.bytes]]],
+  "memory.level": [
     "1",
-    "1 while it is under pressure",
-    perActor(({ underPressure }) => [[Number(underPressure)]]),
-  ),
-  "actor.queue_wait": gauge(
-    "s",
-    "From a send to the first attempt",
-    perActor(({ queueWaitMs }) => seconds(queueWaitMs)),
-  ),
-  "actor.handler_time": gauge(
-    "s",
-    "Time in a handler",
-    perActor(({ handlerMs }) => seconds(handlerMs)),
-  ),
-  "lane.queued": gauge(
-    "{message}",
-    "Messages that wait",
-    perActor(({ lanes }) => Object.entries(lanes).map(([lane, { queued }]) => [queued, { lane }])),
-  ),
-  "stream.messages": counter(
-    "{message}",
-    "Messages, by what became of them",
-    perStream((stream) =>
-      labelled("outcome", stream, ["pulled", "acked", "handedBack", "abandoned", "undecodable"]),
-    ),
-  ),
-  "stream.failures": counter(
-    "{failure}",
-    "Failed tries",
-    perStream(({ failures }) => labelled("of", failures)),
-  ),
-  "stream.pressure": gauge(
-    "1",
-    "The greatest lag, as a share of the cache",
-    perStream(({ pressure }) => [[pressure]]),
-  ),
-  "thread.utilization": gauge("1", "The share of the time that its event loop was busy", ({ threads }) =>
-    threads.map(({ id, kind, utilization }) => [utilization, { thread: id, kind }]),
-  ),
-  "offload.jobs": gauge("{job}", "Offloaded jobs", ({ offload }) => labelled("state", offload)),
-  "buffers.used": gauge("By", "The capacity of the buffers that are out", ({ buffers }) => [[buffers.bytes]]),
-  "memory.level": gauge("1", "From 0 for ok to 3 for red", ({ memory }) => [
-    [MEMORY_LEVELS.indexOf(memory.level)],
-  ]),
-  dead_letters: gauge("{letter}", "Letters in the store", ({ deadLetters }) => [[deadLetters.size]]),
+    "From 0 for ok to 3 for red",
+    ({ memory }) => [[MEMORY_LEVELS.indexOf(memory.level)]],
+  ],
+  dead_letters: ["{letter}", "Letters in the store", ({ deadLetters }) => [[deadLetters.size]]],
 };
 
 /**
@@ -124,16 +76,12 @@ export function observeMetrics(
   provider: MeterProvider = metrics.getMeterProvider(),
 ): () => void {
   const meter = provider.getMeter("ringstage");
-  const observed = Object.entries(INSTRUMENTS).map(
-    ([name, { kind, unit, description, rows }]): [Observable, Instrument["rows"]] => [
-      meter[kind === "counter" ? "createObservableCounter" : "createObservableGauge"](`ringstage.${name}`, {
-        unit,
-        description,
-      }),
-      rows,
-    ],
-  );
-  const observables = observed.map(([observable]) => observable);
+  const observed = new Map<Observable, Rows<SystemStats>>();
+  for (const [name, [unit, description, rows]] of Object.entries({ ...COUNTERS, ...GAUGES })) {
+    const create = name in COUNTERS ? "createObservableCounter" : "createObservableGauge";
+    observed.set(meter[create](`ringstage.${name}`, { unit, description }), rows);
+  }
+  const observables = [...observed.keys()];
   function collect(result: BatchObservableResult): void {
     const stats = system.stats();
     for (const [observable, rows] of observed)

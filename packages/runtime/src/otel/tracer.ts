@@ -2,8 +2,6 @@ import { context, propagation, ROOT_CONTEXT, SpanKind, SpanStatusCode, trace } f
 import { asError } from "@ringstage/base";
 import type { Carrier, Tracer } from "#api";
 
-const spans = trace.getTracer("ringstage");
-
 /** Its code or its class, since the conventions want a value with few variants. */
 function typeOf(error: NodeJS.ErrnoException): string {
   if (typeof error.code === "string") return error.code;
@@ -35,6 +33,8 @@ const tracer: Tracer = {
     const links = others
       .flatMap((other) => trace.getSpanContext(other) ?? [])
       .map((linked) => ({ context: linked }));
+    // Look the tracer up for each span. One from before the SDK was registered is dead if another copy of the API registered it.
+    const spans = trace.getTracer("ringstage");
     const span = spans.startSpan(`process ${actor}`, { kind: SpanKind.CONSUMER, attributes, links }, parent);
     began((failure) => {
       if (failure !== undefined) {

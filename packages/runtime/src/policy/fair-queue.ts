@@ -33,7 +33,7 @@ export class FairQueue<T extends Share> {
     return this.#awake.items[0];
   }
 
-  /** A lane earns no credit while it is idle, and is forgiven no debt for having emptied. */
+  /** A lane's virtual time catches up with the rest while it is idle, and never goes back. */
   wake(share: T): void {
     if (share.heapIndex >= 0) return;
     share.rank = Math.max(share.rank, this.#now);

@@ -7,4 +7,3 @@ export * from "./partition.js";
 export * from "./progress.js";
 export * from "./radix-sort.js";
 export * from "./restart-limit.js";
-export * from "./sort-key.js";

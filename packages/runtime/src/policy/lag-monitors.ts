@@ -1,5 +1,6 @@
 // Each judges a stream's pressure from its subscribers' lags, and lets go as soon as they are down to half its threshold.
 
+import { sum } from "@ringstage/base";
 import type { Monitor } from "#api";
 
 export interface LagMonitor {
@@ -34,9 +35,7 @@ export class AverageMonitor implements LagMonitor {
   isUnderPressure(lags: readonly number[], now: number): boolean {
     const { threshold, windowMs } = this.settings;
     const weightOf = (lag: number): number => (lag > threshold ? LAGGARD_WEIGHT : 1);
-    const mean =
-      lags.reduce((sum, lag) => sum + lag * weightOf(lag), 0) /
-        lags.reduce((sum, lag) => sum + weightOf(lag), 0) || 0;
+    const mean = sum(lags, (lag) => lag * weightOf(lag)) / sum(lags, weightOf) || 0;
     // Each sample counts for as long as it stood, so that frequent ones weigh no more than rare ones.
     this.#smoothed += (this.#last.mean - this.#smoothed) * (1 - Math.exp((this.#last.at - now) / windowMs));
     this.#last = { mean, at: now };

@@ -19,7 +19,7 @@ export class Progress {
   readonly #known = new WeakMap<object, { finished: number; upTo: number[]; atWork: boolean }>();
   #atWork = 0;
   #least = Infinity;
-  /** Those that were there at the start and have yet to stop. */
+  /** The actors and streams that were in the first sample and have yet to stop. */
   #original: Set<object> | undefined;
 
   /** Takes a sample, and says whether there has been progress since the last. */

@@ -94,11 +94,6 @@ export function tracedOf({ worker, job, attempt }: Attempt): Traced {
     const trace = records.extrasOf(job.recordAt(i))?.trace;
     if (trace !== undefined) carriers.push(trace);
   }
-  return {
-    actor: worker.name,
-    id: job.id ?? records.idByPosition(job, worker.id),
-    attempt,
-    batch: job.batch?.length,
-    carriers,
-  };
+  const id = job.id ?? records.idByPosition(job, worker.id);
+  return { actor: worker.name, id, attempt, batch: job.batch?.length, carriers };
 }

@@ -79,10 +79,8 @@ export class BatchView implements Batch<unknown> {
 
   get #members(): BatchMembers {
     if (!this.#attempt.over) return this.#attempt.job.batch as BatchMembers;
-    throw new RingstageError(
-      "ERR_CLOSED",
-      "A batch is valid only until its handler settles; copy what you need with [...batch]",
-    );
+    const problem = "A batch is valid only until its handler settles; copy what you need with [...batch]";
+    throw new RingstageError("ERR_CLOSED", problem);
   }
 
   #memberAt(index: number): number | undefined {

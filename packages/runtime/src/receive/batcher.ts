@@ -22,9 +22,7 @@ interface Open {
   timer: Timer | undefined;
 }
 
-export interface BatcherDeps extends Shared<"clock" | "records" | "ringCounts"> {
-  readonly outcomes: Outcomes;
-}
+export type BatcherDeps = Shared<"clock" | "records" | "ringCounts"> & { outcomes: Outcomes };
 
 /** Gathers each lane's messages into a batch, until some trigger closes it. */
 export class Batcher {
@@ -64,7 +62,7 @@ export class Batcher {
         if ((closeNow !== undefined || open.due) && !this.laneReader.isPaused(ring))
           return this.#gather(open, closeNow);
       }
-      this.#anyDue = [...this.#open.values()].some(({ due }) => due);
+      this.#anyDue = this.#open.values().some(({ due }) => due);
     }
     for (
       let job = this.laneReader.take(State.Held);
@@ -102,12 +100,8 @@ export class Batcher {
 
   #begin(ring: number, record: number): Open {
     const { maxWaitMs } = this.settings;
-    const open: Open = {
-      members: new BatchMembers(ring, this.#open.size === 0 ? this.#lastLength : 0),
-      bytesLeft: this.#maxBytes,
-      due: false,
-      timer: undefined,
-    };
+    const members = new BatchMembers(ring, this.#open.size === 0 ? this.#lastLength : 0);
+    const open: Open = { members, bytesLeft: this.#maxBytes, due: false, timer: undefined };
     const ageMs = maxWaitMs && this.deps.records.ageOf(record, this.deps.clock.now());
     // Stamps are whole milliseconds, so the age may be one too high.
     this.#wait(open, maxWaitMs && this.deps.clock.now() + maxWaitMs - Math.max(0, ageMs - 1));

@@ -22,7 +22,7 @@ export class HandlerTimer implements Ranked {
     readonly killAfterMs: number,
   ) {}
 
-  /** Notes the worker's oldest attempt, if there is one, and shows the supervisor the thread's earliest deadline. */
+  /** Records the worker's oldest attempt, if there is one, and shows the supervisor the thread's earliest deadline. */
   show(oldest: Attempt | undefined): void {
     const { status, threadSlot, handlerTimers } = this.deps;
     if (this.heapIndex >= 0) handlerTimers.remove(this);

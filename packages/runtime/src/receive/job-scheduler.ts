@@ -46,11 +46,9 @@ export class JobScheduler {
     this.#removed = index >= threadSlots.length;
     this.pending.inOrder = threadSlots.length * concurrency === 1;
     const shared = lanes?.max ? mine[fixedLanes(lanes).length - 1] : undefined;
-    this.laneReader.serve(
-      mine.map(({ ring }) => ring),
-      laneWeights(lanes),
-      shared && new SettledPosition(this.deps.ringCounts, shared.ring.id, this.#taken),
-    );
+    const rings = mine.map(({ ring }) => ring);
+    const settled = shared && new SettledPosition(this.deps.ringCounts, shared.ring.id, () => this.#taken);
+    this.laneReader.serve(rings, laneWeights(lanes), settled);
   }
 
   /** Takes over what an earlier worker left. `batch` is given if the actor takes batches. */
@@ -92,11 +90,9 @@ export class JobScheduler {
     return [...this.pending.releaseJobs().flatMap(membersOf), ...(this.#batcher?.releaseJobs() ?? [])];
   }
 
-  readonly #taken = (): Taken[] => [
-    ...this.running(),
-    ...this.pending.jobs,
-    ...(this.#batcher?.firsts ?? []),
-  ];
+  get #taken(): Taken[] {
+    return [...this.running(), ...this.pending.jobs, ...(this.#batcher?.firsts ?? [])];
+  }
 
   /** Why no batch should wait for more messages, if there is a reason. */
   get #closeNow(): Trigger | undefined {

@@ -4,7 +4,7 @@ import type { BatchMembers, Taken } from "#mailbox";
 import type { Failure } from "./outcomes.js";
 
 /**
- * A message that a worker has taken. It stays in its ring, under the worker's seat, until it ends.
+ * A message that a worker has taken. It stays in its ring, under the worker's thread slot, until it ends.
  * The first message of a batch stands for the whole: its state and its count of failures are the batch's.
  */
 export class Job implements Taken {

@@ -9,9 +9,7 @@ import type { SettledPosition } from "./settled-position.js";
 /** After this many tells in a row, a nap adds little to the time that they took. */
 const STREAM = 256;
 
-export interface LaneReaderDeps extends Shared<"rings" | "records"> {
-  readonly loop: Loop;
-}
+export type LaneReaderDeps = Shared<"rings" | "records"> & { loop: Loop };
 
 interface LaneState extends Share {
   readonly consumer: Consumer;
@@ -43,22 +41,13 @@ export class LaneReader {
   }
 
   /** Takes from these rings from now on. */
-  serve(
-    rings: readonly RingId[],
-    weights: readonly number[],
-    settledPosition: SettledPosition | undefined,
-  ): void {
+  serve(rings: readonly RingId[], weights: readonly number[], shared: SettledPosition | undefined): void {
     if (rings.length === this.#lanes.size && rings.every(({ id }) => this.#lanes.has(id))) return;
     const strides = FairQueue.strides(weights);
     const lanes = rings.map((ring, i): LaneState => {
-      return {
-        consumer: this.#rings.consumer(ring),
-        stride: strides[i],
-        rank: 0,
-        heapIndex: -1,
-        paused: false,
-        settledPosition: settledPosition?.ring === ring.id ? settledPosition : undefined,
-      };
+      const settledPosition = shared?.ring === ring.id ? shared : undefined;
+      const share = { stride: strides[i], rank: 0, heapIndex: -1 };
+      return { consumer: this.#rings.consumer(ring), ...share, paused: false, settledPosition };
     });
     this.#lanes = new Map(lanes.map((lane) => [lane.consumer.ring, lane]));
     this.#fair = new FairQueue(lanes);

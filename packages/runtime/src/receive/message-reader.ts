@@ -29,11 +29,8 @@ export class MessageReader {
     }
     if (!this.hasBuffers(job, index)) return this.#decode(job, index, this.sender);
     job.rentals ??= [];
-    return this.#decode(
-      job,
-      index,
-      this.sender.collecting(job.rentals, this.#records.has(job.record, Flag.Ran)),
-    );
+    const isRetry = this.#records.has(job.record, Flag.Ran);
+    return this.#decode(job, index, this.sender.collecting(job.rentals, isRetry));
   }
 
   hasBuffers(job: Job, index: number): boolean {

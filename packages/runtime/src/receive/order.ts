@@ -8,14 +8,14 @@ import { radixSort, setFieldKey, setNumberKey } from "#policy";
 /** Reads the keys in the order that the records lie in memory, and decodes nothing. */
 export function orderRecords(
   records: Records,
-  members: BatchMembers,
-  field: StructField,
+  batch: BatchMembers,
+  by: StructField,
   order: Int32Array,
 ): void {
   radixSort(order, (keys) => {
-    for (let i = 0; i < members.length; i++) {
-      const record = members.records[i];
-      setFieldKey(keys, i, field, records.viewOf(record).data, records.startOf(record) * 4);
+    for (let i = 0; i < batch.length; i++) {
+      const record = batch.records[i];
+      setFieldKey(keys, i, by, records.viewOf(record).data, records.startOf(record) * 4);
     }
   });
 }

@@ -1,7 +1,7 @@
 import { asError, RingstageError, show } from "@ringstage/base";
 import type { Extension } from "@ringstage/queue/codec";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import { type ActorSettings, type DeadReason, likeness, PermanentError } from "#api";
+import { type DeadReason, likeness, PermanentError, type RetrySettings } from "#api";
 import { type DetachDeps, detach, discardBuffers } from "#buffers";
 import { summary, ThrottledLog } from "#log";
 import type { Addressee, BatchMembers, LetterHead, OutcomeWriter, Records, Shared, Taken } from "#mailbox";
@@ -17,7 +17,8 @@ export interface Failure {
 }
 
 /** After a failed attempt the message has ended, or its holder keeps it: to retry it, or to halt for this cause. */
-export type Verdict = "ended" | "retry" | { readonly halt: Error };
+export type Verdict = Final | "retry";
+type Final = "ended" | { readonly halt: Error };
 
 type Deps = DetachDeps & Shared<"threadSlot" | "settings" | "status" | "metadata" | "outcomeWriter" | "log">;
 
@@ -73,13 +74,7 @@ export class Outcomes {
   }
 
   /** Counts a failed attempt, and applies the retry policy. */
-  fail(
-    taken: Taken,
-    to: Addressee,
-    failure: Failure,
-    retry: ActorSettings["retry"],
-    refs: Extension,
-  ): Verdict {
+  fail(taken: Taken, to: Addressee, failure: Failure, retry: RetrySettings, refs: Extension): Verdict {
     const records = this.#records;
     const ran = failure.reason !== "undecodable";
     const attempts = records.countFailure(taken.record, ran);
@@ -93,7 +88,7 @@ export class Outcomes {
   }
 
   /** Rejects the asker. A tell, or an ask whose thread has died, becomes a dead letter. A full store halts the actor, except in a stop. */
-  giveUp(taken: Taken, to: Addressee, failure: Failure, refs: Extension): Exclude<Verdict, "retry"> {
+  giveUp(taken: Taken, to: Addressee, failure: Failure, refs: Extension): Final {
     const members = membersOf(taken);
     for (const [i, member] of members.entries()) {
       // Letters keep the batch's order. The next member becomes the leader first, in case this thread dies in between.
@@ -121,13 +116,7 @@ export class Outcomes {
     records.settleMany(batch, from, batch.length);
   }
 
-  #giveUpOne(
-    taken: Taken,
-    to: Addressee,
-    failure: Failure,
-    refs: Extension,
-    mayRefuse: boolean,
-  ): Exclude<Verdict, "retry"> {
+  #giveUpOne(taken: Taken, to: Addressee, failure: Failure, refs: Extension, mayRefuse: boolean): Final {
     const { status, threadSlot } = this.deps;
     if (this.#records.hasAsker(taken.record)) this.#reject(taken, to, failure, refs);
     else if (this.#records.isAbandoned(taken.record)) this.skip(taken, to, failure);
@@ -159,13 +148,8 @@ export class Outcomes {
     const payload = mayDie
       ? this.#letterOf(taken, to, failure, refs, true)
       : this.#encodeSafely(failure.thrown, (thrown) => thrown, refs);
-    this.#outcomeWriter.end(
-      taken,
-      Counter.Failed,
-      mayDie ? Notice.FailureWithLetter : Notice.Failure,
-      payload,
-      failure.reason !== "threw",
-    );
+    const notice = mayDie ? Notice.FailureWithLetter : Notice.Failure;
+    this.#outcomeWriter.end(taken, Counter.Failed, notice, payload, failure.reason !== "threw");
   }
 
   #letterOf(taken: Taken, to: Addressee, failure: Failure, refs: Extension, forAsker: boolean): Pair {

@@ -23,7 +23,7 @@ interface Load {
 
 /** The jobs that a worker holds outside its handlers: those that wait for their keys, a retry, or a resume. */
 export class PendingJobs {
-  /** With one handler in all, each lane's order is total: nothing may pass a job that waits here. */
+  /** True if the actor has one worker with a concurrency of 1. No message may then pass a pending job in its lane. */
   inOrder = false;
   readonly #ready = new List<Job>();
   /** A key is here while some job holds it, with the jobs that wait for it. */
@@ -112,7 +112,7 @@ export class PendingJobs {
     return blockers;
   }
 
-  /** Other keys may keep a lane moving, so an asker has to be told that its own key stands still. */
+  /** Flags the messages whose key stands still. Other keys may keep the lane moving, so an ask's timeout cannot tell. */
   readonly #checkKeys = (): void => {
     const { records, clock } = this.deps;
     this.#keyCheck = undefined;
@@ -144,16 +144,14 @@ export class PendingJobs {
   /** Pauses a lane that has too many pending jobs. Otherwise the search for a job that can run would empty it into memory. */
   #weigh(job: Job, sign: 1 | -1): void {
     const { ring, size } = job;
-    const load = this.#loads.get(ring) ?? { jobs: 0, messages: 0, bytes: 0 };
+    const load = this.#loads.getOrInsert(ring, { jobs: 0, messages: 0, bytes: 0 });
     load.jobs += sign;
     load.messages += sign * size;
     for (let i = 0; i < size; i++) load.bytes += sign * this.deps.records.costOf(job.recordAt(i));
     if (load.jobs === 0) this.#loads.delete(ring);
-    else this.#loads.set(ring, load);
+
     const { messages, bytes } = this.quota;
-    this.laneReader.setPaused(
-      ring,
-      load.jobs >= (this.inOrder ? 1 : MAX_PENDING) || load.messages >= messages || load.bytes >= bytes,
-    );
+    const maxJobs = this.inOrder ? 1 : MAX_PENDING;
+    this.laneReader.setPaused(ring, load.jobs >= maxJobs || load.messages >= messages || load.bytes >= bytes);
   }
 }

@@ -3,13 +3,10 @@ import type { Id } from "#api";
 import type { Shared } from "#mailbox";
 import type { Routes } from "#send";
 
-/** A suspect may be waiting for a neighbour in some way that we cannot see, so neither waits for the other longer than this. */
+/** A suspect and another handler may wait for each other in a way that we cannot see, so neither waits longer than this. */
 const MAX_WAIT_MS = 10_000;
 
-interface Deps extends Shared<"clock"> {
-  readonly routes: Routes;
-  readonly workers: Iterable<{ readonly isHandling: boolean }>;
-}
+type Deps = Shared<"clock"> & { routes: Routes; workers: Iterable<{ isHandling: boolean }> };
 
 interface QuarantinedWorker {
   readonly id: Id;

@@ -76,10 +76,10 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
   #closed = false;
 
   constructor(deps: WorkerDeps, spec: WorkerSpec, address: MailboxAddress) {
-    const { settings, name } = spec;
+    const { settings } = spec;
     const { handlerTimeoutMs } = settings;
     this.id = spec.id;
-    this.name = name;
+    this.name = spec.name;
     this.parent = spec.parent;
     this.schema = settings.schema;
     this.records = deps.records;
@@ -161,12 +161,9 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     this.#quarantine.leave(this);
     this.#quarantine.holder?.wake();
     this.busy = 0;
-    return [
-      ...[...postponed, ...inProgress.map(({ job }) => job)].flatMap((taken) =>
-        orphansOf(taken, State.Running),
-      ),
-      ...this.scheduler.releaseJobs().flatMap((taken) => orphansOf(taken, State.Held)),
-    ];
+    const ran = [...postponed, ...inProgress.map(({ job }) => job)];
+    const waited = this.scheduler.releaseJobs().flatMap((taken) => orphansOf(taken, State.Held));
+    return [...ran.flatMap((taken) => orphansOf(taken, State.Running)), ...waited];
   }
 
   /** Gives back its buffers, once no handler that ran out of time can still be writing to them. */
@@ -179,12 +176,8 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     let count = 0;
     while (this.#mayStart()) {
       const job = this.#next();
-      if (job === undefined)
-        return count > 0
-          ? Poll.Worked
-          : this.scheduler.pending.first === undefined
-            ? Poll.Empty
-            : Poll.Parked;
+      if (job === undefined && count === 0 && this.scheduler.pending.first === undefined) return Poll.Empty;
+      if (job === undefined) break;
       if (job !== null) this.#run(job);
       if (++count === RUN || slice.step()) break;
     }
@@ -257,12 +250,8 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     this.busy++;
     callers.current = this;
     try {
-      result = isolate(
-        this.#deps.tracer === undefined ? this.#call : this.#callTraced,
-        this,
-        attempt,
-        message,
-      );
+      const call = this.#deps.tracer === undefined ? this.#call : this.#callTraced;
+      result = isolate(call, this, attempt, message);
       // A handler that ends in a tell which was accepted at once has nothing to wait for.
       if (result === DONE) result = undefined;
       promised =
@@ -279,20 +268,15 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
   #call(attempt: Attempt, message: unknown): unknown {
     const behavior = this.#behavior as Required<Handlers>;
     const delivery = new AttemptDelivery(attempt, this.records.tokenOf(attempt.job.record));
-    // Node 24's middle tier inlines a plain call, and a handler's long loop then stays in that tier, at a third of its speed.
+    // V8's middle tier inlines a plain call, and a handler's long loop then stays in that tier, at a third of its speed.
     return attempt.job.batch === undefined
       ? Reflect.apply(behavior.receive, behavior, [message, delivery])
       : Reflect.apply(behavior.receiveBatch, behavior, [new BatchView(attempt), delivery]);
   }
 
   #callTraced(attempt: Attempt, message: unknown): unknown {
-    return (this.#deps.tracer as Tracer).run(
-      tracedOf(attempt),
-      () => this.#call(attempt, message),
-      (end) => {
-        attempt.endSpan = end;
-      },
-    );
+    const began = (end: Attempt["endSpan"]): unknown => (attempt.endSpan = end);
+    return (this.#deps.tracer as Tracer).run(tracedOf(attempt), () => this.#call(attempt, message), began);
   }
 
   #startClock(handlerTimer: HandlerTimer, attempt: Attempt): void {
@@ -361,11 +345,12 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     records.hold(job.record);
     if (job.batch !== undefined) records.copyLeaderToAsks(job.batch, State.Held);
     if (verdict === "retry") {
-      this.scheduler.pending.pushLater(
-        job,
-        backoffMs(this.#settings.retry, records.attempts(job.record), this.#deps.clock.random()),
-        this.wake,
+      const pauseMs = backoffMs(
+        this.#settings.retry,
+        records.attempts(job.record),
+        this.#deps.clock.random(),
       );
+      this.scheduler.pending.pushLater(job, pauseMs, this.wake);
       return;
     }
     this.scheduler.pending.push(job);

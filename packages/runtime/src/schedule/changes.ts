@@ -41,10 +41,8 @@ export class Changes implements Task {
       // A change that came before its signal was armed woke nobody, so arming one means checking again.
       const mayHaveChanged = this.#arm(rings?.() ?? []) || count !== this.#count;
       const pauseMs = Math.min(round >> 1, MAX_PAUSE_MS);
-      await Promise.all([
-        mayHaveChanged || this.#sleep(Math.min(leftMs, MAX_SLEEP_MS)),
-        pauseMs > 0 && delay(pauseMs),
-      ]);
+      const changed = mayHaveChanged || this.#sleep(Math.min(leftMs, MAX_SLEEP_MS));
+      await Promise.all([changed, pauseMs > 0 && delay(pauseMs)]);
     }
   }
 
@@ -57,10 +55,8 @@ export class Changes implements Task {
         settled = true;
         this.notify();
       });
-    return Promise.race([
-      outcome,
-      this.until(() => settled, { timeLeft }).then((inTime) => inTime && outcome),
-    ]);
+    const waited = this.until(() => settled, { timeLeft });
+    return Promise.race([outcome, waited.then((inTime) => inTime && outcome)]);
   }
 
   raised(signal: number): void {
@@ -71,8 +67,6 @@ export class Changes implements Task {
   poll(): Poll {
     return Poll.Parked;
   }
-
-  arm(): void {}
 
   /** True if any of the signals was not armed already. */
   #arm(rings: Iterable<RingId>): boolean {
@@ -85,15 +79,12 @@ export class Changes implements Task {
   }
 
   /** Its timer also keeps the process alive, which a waitAsync does not. */
-  #sleep(ms: number): Promise<void> {
-    return new Promise((resolve) => {
-      const wake = (): void => {
-        clearTimeout(timer);
-        this.#sleepers.delete(wake);
-        resolve();
-      };
-      const timer = setTimeout(wake, Math.ceil(ms));
-      this.#sleepers.add(wake);
-    });
+  async #sleep(ms: number): Promise<void> {
+    const { promise, resolve } = Promise.withResolvers<void>();
+    const timer = setTimeout(resolve, Math.ceil(ms));
+    this.#sleepers.add(resolve);
+    await promise;
+    clearTimeout(timer);
+    this.#sleepers.delete(resolve);
   }
 }

@@ -1,5 +1,4 @@
 export * from "./changes.js";
-export * from "./in-slices.js";
 export * from "./isolate.js";
 export * from "./loop.js";
 export * from "./stop-deadline.js";

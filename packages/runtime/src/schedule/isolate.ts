@@ -7,7 +7,7 @@ const TYPE = "Ringstage";
 function emptyScope(): AsyncResource {
   const scope = new AsyncResource(TYPE);
   for (const key of Object.getOwnPropertySymbols(scope)) {
-    // Where a resource keeps its stores: up to Node 22, and from Node 24.
+    // Where a resource keeps its stores: with --no-async-context-frame, and by default.
     if (key.description === "kResourceStore" || key.description === "context_frame")
       Reflect.set(scope, key, undefined);
   }
@@ -16,7 +16,7 @@ function emptyScope(): AsyncResource {
 
 let unused = emptyScope();
 
-/** Up to Node 22, `enterWith` changes the scope itself. So each is used once, and the next is made while it is still empty. */
+/** With --no-async-context-frame, `enterWith` changes the scope itself. So each is used once, and the next is made while it is still empty. */
 function enter<This, A, B, R>(this: This, run: (this: This, a: A, b: B) => R, a: A, b: B): R {
   unused = new AsyncResource(TYPE);
   return run.call(this, a, b);

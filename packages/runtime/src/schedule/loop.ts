@@ -12,13 +12,13 @@ export const enum Poll {
   Parked,
 }
 
-/** Anything on a thread that waits on shared memory: a worker, a line of senders, the inbox. */
+/** Anything on a thread that waits on shared memory: a worker, a LaneWriter, the inbox. */
 export interface Task {
   /** Whether the loop is polling this task. Only the loop writes it. */
   active: boolean;
   poll(): Poll;
   /** Calls `loop.arm` for each signal that could give it work. */
-  arm(): void;
+  arm?(): void;
   /** Runs for each of those signals that was raised, before the next `poll`. */
   raised?(signal: number): void;
 }
@@ -65,9 +65,8 @@ export class Loop {
 
   /** Wakes the task when the signal is next raised. The caller must then look for work once more. */
   arm(task: Task, signal: number): void {
-    const tasks = this.#armed.get(signal);
-    if (tasks === undefined) this.#armed.set(signal, [task]);
-    else if (!tasks.includes(task)) tasks.push(task);
+    const tasks = this.#armed.getOrInsert(signal, []);
+    if (!tasks.includes(task)) tasks.push(task);
     this.#selector.arm(signal);
   }
 
@@ -134,7 +133,7 @@ export class Loop {
       const task = tasks[index];
       let poll = task.poll();
       if (poll === Poll.Empty && (parking || tasks.length > MAX_POLLED)) {
-        task.arm();
+        task.arm?.();
         // Work that came before the arming raised no signal.
         poll = task.poll() === Poll.Worked ? Poll.Worked : Poll.Parked;
       }
@@ -150,7 +149,7 @@ export class Loop {
     return worked;
   }
 
-  /** The one active task is not armed, so only the others' signals cut this short. */
+  /** Sleeps briefly. The one active task is not armed, so only another task's signal ends the sleep early. */
   #nap(): void {
     const ticket = this.#doorbell.announce();
     this.collect();

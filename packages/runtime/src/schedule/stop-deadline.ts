@@ -7,9 +7,7 @@ const SAMPLE_MS = 250;
 /** Very many actors are sampled less often, so that it takes little of the thread. */
 const SAMPLED_PER_MS = 5;
 
-export interface StopDeadlineDeps extends Shared<"clock"> {
-  readonly changes: Changes;
-}
+export type StopDeadlineDeps = Shared<"clock"> & { changes: Changes };
 
 /** When a stop or a drain must end. `limit` and `follow` can only bring it forward, and once it has passed it stays so. */
 export class StopDeadline {

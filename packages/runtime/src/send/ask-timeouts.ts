@@ -61,12 +61,8 @@ export class AskTimeouts {
     if (last?.readAt === time) return last;
     const { ended, taken } = meter();
     const count = taken + ended;
-    const motion = {
-      count,
-      changedAt: last?.count === count ? last.changedAt : time,
-      readAt: time,
-      isAnyTaken: taken > ended,
-    };
+    const changedAt = last?.count === count ? last.changedAt : time;
+    const motion = { count, changedAt, readAt: time, isAnyTaken: taken > ended };
     this.#motions.set(mail, motion);
     return motion;
   }
@@ -74,8 +70,6 @@ export class AskTimeouts {
 
 function timedOut({ startedAt, waitingFor }: Ask): RingstageError {
   const why = startedAt === 0 ? "its mail has stood still" : "its handler, with any retries, has gone on";
-  return new RingstageError(
-    "ERR_TIMEOUT",
-    `Gave up waiting for ${waitingFor}, as ${why} for ${STANDSTILL_MS} ms; set timeoutMs to allow longer`,
-  );
+  const problem = `Gave up waiting for ${waitingFor}, as ${why} for ${STANDSTILL_MS} ms; set timeoutMs to allow longer`;
+  return new RingstageError("ERR_TIMEOUT", problem);
 }

@@ -1,4 +1,4 @@
-import { Deadline, RingstageError, show, type Wait, withMayHaveRun, withResolvers } from "@ringstage/base";
+import { Deadline, RingstageError, show, type Wait, withMayHaveRun } from "@ringstage/base";
 import { dropped } from "#api";
 import { Asker, type EnvelopeFields, Miss, Notice, type RecordRef, SHED, type Shared, State } from "#mailbox";
 import type { Blocked, Caller, Callers, WorkerActivity } from "./caller.js";
@@ -43,7 +43,7 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
     public lane: LaneWriter,
     wait: Wait | undefined,
   ) {
-    const { promise, resolve, reject } = withResolvers();
+    const { promise, resolve, reject } = Promise.withResolvers();
     this.promise = promise;
     this.resolve = resolve;
     this.#reject = reject;
@@ -157,10 +157,8 @@ export class Asks implements Iterable<Ask> {
   /** Numbers that had different indexes still do in a table of twice the size, so nothing collides. */
   #grow(): void {
     if (this.size >= MAX_ASKS) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `This thread has ${MAX_ASKS} unanswered asks; await some before asking more`,
-      );
+      const problem = `This thread has ${MAX_ASKS} unanswered asks; await some before asking more`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
     const table = emptyTable(this.#table.length * 2);
     for (const ask of this) table[ask.ask & (table.length - 1)] = ask;

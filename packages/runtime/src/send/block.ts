@@ -48,7 +48,7 @@ export function block(
   });
   // Serve every lane, since a publish that is ahead of us may be held up in another.
   const through = (): boolean => {
-    for (let before = -1; before !== all.size; ) {
+    for (let before = -1; before !== all.size;) {
       before = all.size;
       for (const lane of lanes) lane.clear();
     }

@@ -1,6 +1,5 @@
 export * from "./asks.js";
 export * from "./caller.js";
-export * from "./delayed-target.js";
 export * from "./lane-writer.js";
 export * from "./pending-send.js";
 export * from "./ref.js";
@@ -10,4 +9,5 @@ export * from "./send-waiter.js";
 export * from "./sender.js";
 export * from "./serialize.js";
 export * from "./sweeper.js";
+export * from "./target.js";
 export * from "./waiting-sends.js";

@@ -8,8 +8,6 @@ import { SpareLanes } from "./spare-lanes.js";
 /** How many lanes a new value looks at for an empty one, so that a send costs no more when there are thousands. */
 const SEARCH = 64;
 
-export type LaneTableDeps = SharedLaneDeps;
-
 /** `hash` is 0 for a lane that always has the same value. */
 interface Assignment {
   readonly lane: number;
@@ -36,7 +34,7 @@ export class LaneTable {
 
   /** `used` is this thread's end of a lane, if it has sent there. */
   constructor(
-    readonly deps: LaneTableDeps,
+    readonly deps: SharedLaneDeps,
     lanes: ActorSettings["lanes"],
     readonly layout: MailboxLayout,
     readonly used: (partition: number, lane: number) => UsedLane | undefined,

@@ -10,9 +10,7 @@ import type { Route } from "./route.js";
 /** With this many messages ahead of it, a waiting call gains nothing by polling closely. */
 const BACKLOG = 16;
 
-export interface LaneDeps extends ProducerDeps, Shared<"tracer"> {
-  readonly loop: Loop;
-}
+export type LaneDeps = ProducerDeps & Shared<"tracer"> & { loop: Loop };
 
 /** A Producer, with this thread's calls that wait at its lane. */
 export class LaneWriter extends Producer implements Task {

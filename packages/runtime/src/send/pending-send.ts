@@ -1,4 +1,4 @@
-import { backlogCost, type ListNode, type Waiter } from "@ringstage/base";
+import { backlogCost, type ListNode, sum, type Waiter } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
 import { NOTHING } from "#mailbox";
 import type { LaneWriter } from "./lane-writer.js";
@@ -25,6 +25,6 @@ export function pendingSend(lane: LaneWriter, routingKey?: RoutingKey, payload =
 /** What the sends add to the thread's backlog while they wait. A payload that several share counts once. */
 export function costOfWaiting(sends: readonly PendingSend[]): number {
   if (sends.length === 1) return backlogCost(sends[0].payload.length * 4);
-  const payloads = [...new Set(sends.map(({ payload }) => payload))];
-  return backlogCost(payloads.reduce((sum, { length }) => sum + length * 4, sends.length * SEND_BYTES));
+  const payloads = new Set(sends.map(({ payload }) => payload));
+  return backlogCost(sends.length * SEND_BYTES + sum(payloads, ({ length }) => length * 4));
 }

@@ -4,19 +4,16 @@ import type { ActorState, Id, Ref, Stats, SupervisorCalls } from "#api";
 import { callsThrough, deadlineMs, halted, MAX_THREADS } from "#api";
 import { summary } from "#log";
 import { Miss, type Shared } from "#mailbox";
-import { ActorTarget } from "./actor-target.js";
 import { Ask, type AskDeps } from "./asks.js";
 import type { Caller } from "./caller.js";
-import { type DelayDeps, DelayedTarget } from "./delayed-target.js";
 import { pendingSend } from "./pending-send.js";
 import type { Route } from "./route.js";
 import type { Routes } from "./routes.js";
 import { SendWaiter } from "./send-waiter.js";
 import { Sink, type SinkDeps } from "./sink.js";
+import { ActorTarget, type DelayDeps, DelayedTarget } from "./target.js";
 
-export interface RefDeps extends SinkDeps, AskDeps, DelayDeps, Shared<"log"> {
-  readonly supervisor: SupervisorCalls;
-}
+export type RefDeps = SinkDeps & AskDeps & DelayDeps & Shared<"log"> & { supervisor: SupervisorCalls };
 
 export class ActorRef extends Sink implements Ref<unknown> {
   readonly #deps: RefDeps;
@@ -48,10 +45,8 @@ export class ActorRef extends Sink implements Ref<unknown> {
       return super.tell(message, options);
     const { delayMs = 0, ...wait } = options;
     if (delayMs === 0) return super.tell(message, wait);
-    return new Sink(this.#deps, this.#sender, new DelayedTarget(this.#deps, this.#route, delayMs)).tell(
-      message,
-      wait,
-    );
+    const target = new DelayedTarget(this.#deps, this.#route, delayMs);
+    return new Sink(this.#deps, this.#sender, target).tell(message, wait);
   }
 
   ask(message: unknown, wait?: Wait): Promise<unknown> {
@@ -68,14 +63,10 @@ export class ActorRef extends Sink implements Ref<unknown> {
       const lane = route.laneAt(routingKey);
       ask = new Ask(deps, sender, lane, wait);
       const record = lane.offer(payload, ask);
-      if (record === Miss.Full)
-        ask.waiting = new SendWaiter(
-          deps,
-          sender.worker,
-          ask,
-          deps.waiting.keep([pendingSend(lane, routingKey, payload)]),
-        );
-      else ask.sent(record);
+      if (record === Miss.Full) {
+        const sends = deps.waiting.keep([pendingSend(lane, routingKey, payload)]);
+        ask.waiting = new SendWaiter(deps, sender.worker, ask, sends);
+      } else ask.sent(record);
       deps.loop.wake(deps.inbox);
       deps.sweeper.start();
       return ask.promise;
@@ -101,11 +92,10 @@ export class ActorRef extends Sink implements Ref<unknown> {
 
   async scale(workers: number): Promise<void> {
     integer(1, MAX_THREADS)(workers, "workers");
-    const scaled = this.#deps.supervisor.scale(this.#route.id, workers);
+    const { supervisor, log } = this.#deps;
+    const scaled = supervisor.scale(this.#route.id, workers);
     if (!this.#isCalledFromWithin()) return scaled;
-    scaled.catch((error) =>
-      this.#deps.log().error({ actor: this.name, error: summary(error) }, "could not scale"),
-    );
+    scaled.catch((error) => log().error({ actor: this.name, error: summary(error) }, "could not scale"));
   }
 
   /** A stop or a scale waits for the actor's handlers and its children, so those must not wait for it in turn. */

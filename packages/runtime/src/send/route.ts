@@ -6,7 +6,7 @@ import type { Extras, MailboxAddress, MailboxDeps, RingId, Shared } from "#mailb
 import { ActorWord, Mailbox, SHARED_LANE } from "#mailbox";
 import { hashOf, isKey, Phase, partitionOf } from "#policy";
 import type { Callers, WorkerActivity } from "./caller.js";
-import { LaneTable, type LaneTableDeps } from "./lane-table.js";
+import { LaneTable } from "./lane-table.js";
 import { type LaneDeps, LaneWriter } from "./lane-writer.js";
 
 /** All that a message's lane depends on. It stays valid through a `scale`, which replaces the lanes. */
@@ -17,21 +17,9 @@ export interface RoutingKey {
 
 const NO_ROUTING_KEY: RoutingKey = { hash: 0, lane: undefined };
 
-export interface RouteDeps extends MailboxDeps, LaneDeps, LaneTableDeps, Shared<"formatFor" | "metadata"> {
+export interface RouteDeps extends MailboxDeps, LaneDeps, Shared<"formatFor" | "metadata"> {
   readonly callers: Callers;
   readonly waiting: { follow(route: Route): void };
-}
-
-/** Adds the sender's trace context to a message, if there is one, with any other extras. */
-export function withExtras(
-  { tracer, metadata }: Shared<"tracer" | "metadata">,
-  message: Payload,
-  extras?: Extras,
-): Payload {
-  const trace = tracer?.capture();
-  if (trace === undefined && extras === undefined) return message;
-  // A copy, since making room for the message may drop an ask, whose error goes through the same encoder.
-  return new Pair(message, new Copy(metadata.encode({ ...extras, trace })));
 }
 
 /** Chooses the lane for each message from this thread to one actor. All of the thread's refs to the actor share it. */
@@ -65,9 +53,13 @@ export class Route extends Mailbox {
     this.#deps.waiting.follow(this);
   }
 
-  /** The payload is valid until this thread encodes another message. */
+  /** Adds the sender's trace context, if there is one, to any other extras. The payload is valid until the next encode. */
   encode(message: unknown, extension?: Extension, extras?: Extras): Payload {
-    return withExtras(this.#deps, this.format.encode(message, extension), extras);
+    const payload = this.format.encode(message, extension);
+    const trace = this.#deps.tracer?.capture();
+    if (trace === undefined && extras === undefined) return payload;
+    // A copy, since making room for the message may drop an ask, whose error goes through the same encoder.
+    return new Pair(payload, new Copy(this.#deps.metadata.encode({ ...extras, trace })));
   }
 
   /** Whether any call on this thread is waiting for the actor. */

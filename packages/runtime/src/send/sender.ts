@@ -8,7 +8,7 @@ import { type TopicDeps, TopicRef } from "./topic.js";
 
 type Packed = [system: string, slot: number, generation: number, name: string | undefined];
 
-export interface SenderDeps extends RefDeps, TopicDeps, OwnedBuffersDeps {}
+export type SenderDeps = RefDeps & TopicDeps & OwnedBuffersDeps;
 
 /**
  * A worker, or the application, as a sender. Each ref that a worker receives is bound to the worker's Sender, which is

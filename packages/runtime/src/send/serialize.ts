@@ -9,12 +9,8 @@ const format = new ValueFormat({ bytes: 2 ** 30, remedy: "put the bulk of it in 
 /** Whether only postMessage can carry it. */
 function isAttachment(value: object): boolean {
   if (types.isSharedArrayBuffer(value) || value instanceof MessagePort) return true;
-  return (
-    types.isKeyObject(value) ||
-    types.isCryptoKey(value) ||
-    value instanceof Blob ||
-    Reflect.get(value, Symbol.toStringTag) === "WebAssembly.Module"
-  );
+  if (types.isKeyObject(value) || types.isCryptoKey(value) || value instanceof Blob) return true;
+  return Reflect.get(value, Symbol.toStringTag) === "WebAssembly.Module";
 }
 
 /** Copies a value as a message is copied, for a control call. Shared memory and ports ride beside it. */

@@ -59,11 +59,9 @@ export class SharedLaneValues {
     const { status, senderId } = this.deps;
     const entry = status.valueEntryOf(this.#rings, hash);
     const known = status.valueWord(entry, ValueWord.Hash);
-    return (
-      (known === hash || known === SEVERAL) &&
-      status.valueWord(entry, ValueWord.SenderId) !== senderId &&
-      this.#isUnsettled(status.valueWord(entry, ValueWord.End))
-    );
+    if (known !== hash && known !== SEVERAL) return false;
+    if (status.valueWord(entry, ValueWord.SenderId) === senderId) return false;
+    return this.#isUnsettled(status.valueWord(entry, ValueWord.End));
   }
 
   /** Call it just before the send. An entry for unsettled mail is only widened, so a death between two writes loses nothing. */
@@ -87,7 +85,7 @@ export class SharedLaneValues {
     this.#older.clear();
   }
 
-  /** The lane's count once all that has spilled or waits is in it. Read along a message's path, so that none is missed. */
+  /** The lane's count once all spilled and waiting messages are in it. Read in the order of a message's path, so none is missed. */
   get #end(): number {
     const leftSpillRing = this.#spill.ended;
     return this.#meter.total(Counter.Incoming) - leftSpillRing + this.#meter.claimed;

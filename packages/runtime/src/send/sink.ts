@@ -23,9 +23,7 @@ import type { Routes } from "./routes.js";
 import type { Target } from "./target.js";
 import { RecordStream, TellStream } from "./writable.js";
 
-export interface SinkDeps extends BlockDeps, FlushDeps {
-  readonly routes: Routes;
-}
+export type SinkDeps = BlockDeps & FlushDeps & { routes: Routes };
 
 const writableRule = fields({ raw: flag });
 
@@ -81,10 +79,9 @@ export class Sink {
     try {
       timeoutMs = syncTimeout(options);
       if (deps.threadSlot === MAIN) {
-        throw new RingstageError(
-          "ERR_DEADLOCK",
-          "tellSync would block the main thread, which supervises the rest; use tell or tryTell",
-        );
+        const problem =
+          "tellSync would block the main thread, which supervises the rest; use tell or tryTell";
+        throw new RingstageError("ERR_DEADLOCK", problem);
       }
       const result = this.#offer(message);
       if (result === undefined) return;
@@ -107,33 +104,26 @@ export class Sink {
         throw target.closed();
       return room !== Miss.Full;
     };
-    const full = target
-      .routes(false)
-      .flatMap((route) => route.current.filter((lane) => !lane.clear() || !hasRoom(lane)));
+    const lanes = target.routes(false).flatMap((route) => route.current);
+    const full = lanes.filter((lane) => !lane.clear() || !hasRoom(lane));
     if (full.length === 0) return pace();
     const { clock, waiting } = this.#deps;
+    const roomAt = (lane: LaneWriter, signal: AbortSignal): Promise<void> =>
+      waiting.waitAt(this.#sender.worker, lane, { tryNow: () => hasRoom(lane) }, signal);
     await within(clock, wait, `room at ${target.name}`, (signal) =>
-      Promise.all(
-        full.map((lane) =>
-          waiting.waitAt(this.#sender.worker, lane, { tryNow: () => hasRoom(lane) }, signal),
-        ),
-      ),
+      Promise.all(full.map((lane) => roomAt(lane, signal))),
     );
   }
 
   async flush(wait?: Wait): Promise<void> {
     checkWait(wait);
-    const all = (signal?: AbortSignal): Promise<unknown> =>
-      Promise.all(
-        this.#target
-          .routes(true)
-          .map((route) => new Flush(this.#deps, this.#sender.worker, signal).cover(route)),
-      );
-    const { clock } = this.#deps;
+    const all = (signal?: AbortSignal): Promise<unknown> => {
+      const flush = new Flush(this.#deps, this.#sender.worker, signal);
+      return Promise.all(this.#target.routes(true).map((route) => flush.cover(route)));
+    };
+    const waitingFor = `${this.#target.name} to handle what it was told`;
     try {
-      await (wait === undefined
-        ? all()
-        : within(clock, wait, `${this.#target.name} to handle what it was told`, all));
+      await (wait === undefined ? all() : within(this.#deps.clock, wait, waitingFor, all));
     } catch (error) {
       // The tells were accepted, and a flush that fails withdraws none of them.
       throw withMayHaveRun(this.#blameHalt(error, wait), true, wait?.signal);
@@ -151,9 +141,8 @@ export class Sink {
   writable(options: { raw?: boolean } = {}): TellStream {
     writableRule(options, "options");
     const tell = (message: unknown, wait: Wait): Promise<void> => this.tell(message, wait);
-    return options.raw
-      ? new RecordStream(tell, this.#deps.waiting, this.#sender, this.#target)
-      : new TellStream(tell, true);
+    if (!options.raw) return new TellStream(tell, true);
+    return new RecordStream(tell, this.#deps.waiting, this.#sender, this.#target);
   }
 
   /** Undefined if the message was accepted. Otherwise, the sends that have to wait. */

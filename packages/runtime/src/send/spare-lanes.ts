@@ -37,7 +37,7 @@ export class SpareLanes {
     return this.#unused < this.rings.length ? this.#unused : undefined;
   }
 
-  /** False if the lane has changed hands since the last `find`, or another thread has just given the hash a lane too. */
+  /** False if the lane has been reassigned since the last `find`, or another thread has just given the hash a lane too. */
   take(lane: number, hash: number): boolean {
     if (!this.#reassign(lane, this.hashAt(lane), hash)) return false;
     // Of two threads that each gave the hash a lane, the one that counts second sees the other's.

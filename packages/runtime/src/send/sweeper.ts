@@ -1,7 +1,6 @@
-import { realClock, type Timer } from "@ringstage/base";
+import { inSlices, realClock, type Timer } from "@ringstage/base";
 import type { RentQueue } from "#buffers";
 import type { Shared } from "#mailbox";
-import { inSlices } from "#schedule";
 import { AskTimeouts, type AskTimeoutsDeps } from "./ask-timeouts.js";
 import type { Asks } from "./asks.js";
 import type { Callers } from "./caller.js";

@@ -1,22 +1,18 @@
 import { inspect } from "node:util";
 import { RingstageError, randomId } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
-import type { Id, Subscription, SupervisorCalls, Topic } from "#api";
+import type { Id, Subscription, Topic } from "#api";
 import { Counter, letterHead, MAIN, Miss, Notice, Producer, type Shared, type TopicAddress } from "#mailbox";
 import { Phase } from "#policy";
 import type { Caller } from "./caller.js";
 import type { LaneWriter } from "./lane-writer.js";
 import { type PendingSend, pendingSend } from "./pending-send.js";
-import { subscriberId } from "./ref.js";
+import { type RefDeps, subscriberId } from "./ref.js";
 import type { Route } from "./route.js";
-import { Sink, type SinkDeps } from "./sink.js";
+import { Sink } from "./sink.js";
 import type { Target } from "./target.js";
 
-export interface TopicDeps
-  extends SinkDeps,
-    Shared<"systemId" | "addresses" | "values" | "metadata" | "tracer" | "inboxWriter" | "log"> {
-  readonly supervisor: SupervisorCalls;
-}
+export type TopicDeps = RefDeps & Shared<"systemId" | "addresses" | "values" | "metadata">;
 
 /** Publishes to this thread's copy of a topic's list of subscribers. */
 class Fanout implements Target {
@@ -126,12 +122,8 @@ class Fanout implements Target {
   }
 
   closed(): RingstageError {
-    const { draining } = this.deps.status;
-    const why = !this.#open
-      ? "topic is closed"
-      : draining
-        ? "system is draining"
-        : "topic's subscribers are stopping";
+    const whyOpen = this.deps.status.draining ? "system is draining" : "topic's subscribers are stopping";
+    const why = this.#open ? whyOpen : "topic is closed";
     return new RingstageError("ERR_CLOSED", `The ${why}, so the message was not accepted`);
   }
 
@@ -162,11 +154,8 @@ export class TopicRef extends Sink implements Topic<unknown> {
   readonly #id: Id;
 
   constructor(deps: TopicDeps, sender: Caller, id: Id) {
-    super(
-      deps,
-      sender,
-      deps.routes.recall(id, () => new Fanout(deps, id)),
-    );
+    const fanout = deps.routes.recall(id, () => new Fanout(deps, id));
+    super(deps, sender, fanout);
     this.#deps = deps;
     this.#id = id;
   }

@@ -1,4 +1,4 @@
-import { BACKLOG_SHARE, checkBacklog, type Wait, withResolvers } from "@ringstage/base";
+import { BACKLOG_SHARE, checkBacklog, type Wait } from "@ringstage/base";
 import { Copy, type Payload } from "@ringstage/queue/memory";
 import { type Shared, ThreadStat } from "#mailbox";
 import type { WorkerActivity } from "./caller.js";
@@ -42,7 +42,7 @@ export class WaitingSends {
     sends: readonly PendingSend[],
     wait?: Wait,
   ): Promise<void> {
-    const { promise, resolve, reject } = withResolvers<void>();
+    const { promise, resolve, reject } = Promise.withResolvers<void>();
     new SendWaiter(this.deps, worker, call, sends, resolve, reject, wait);
     return promise;
   }

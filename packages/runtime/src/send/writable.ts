@@ -91,7 +91,7 @@ export class RecordStream extends TellStream {
   async #sendAll({ buffer, byteOffset, length }: Buffer): Promise<void> {
     const record = this.#record;
     record.data = new DataView(buffer, byteOffset, length);
-    for (record.at = 0; record.at < length; ) {
+    for (record.at = 0; record.at < length;) {
       this.wait.signal.throwIfAborted();
       const refusal = this.#offerMany(length);
       if (refusal === undefined) {

@@ -29,9 +29,8 @@ export class Delays extends Forwarder {
   expire(deadline: number, reason: StopReason): void {
     if (this.#latest <= deadline) return;
     this.#latest = deadline;
-    for (const message of this.#pending.items
-      .filter(({ rank }) => rank > deadline)
-      .sort((a, b) => a.number - b.number)) {
+    const late = this.#pending.items.filter(({ rank }) => rank > deadline);
+    for (const message of late.sort((a, b) => a.number - b.number)) {
       this.#pending.remove(message);
       this.#deadLetter(message, reason);
     }
@@ -53,18 +52,9 @@ export class Delays extends Forwarder {
     const { due, routingKey } = extras;
     const senderId = this.deps.records.senderOf(record);
     const payload = compact(this.payloadOf(record, extras));
-    const message: Delayed = {
-      senderId,
-      payload,
-      stamp: due | 0,
-      id: extras.id,
-      rank: due,
-      heapIndex: -1,
-      number: this.#numbered++,
-      routingKey,
-    };
-    if (!this.#bySenderId.has(senderId)) this.#bySenderId.set(senderId, new List());
-    message.node = this.#bySenderId.get(senderId)?.push(message);
+    const order = { rank: due, heapIndex: -1, number: this.#numbered++ };
+    const message: Delayed = { senderId, payload, stamp: due | 0, id: extras.id, routingKey, ...order };
+    message.node = this.#bySenderId.getOrInsertComputed(senderId, () => new List()).push(message);
     this.#pending.push(message);
     this.#latest = Math.max(this.#latest, due);
     this.deps.ringCounts.add(this.ring.id, RingCount.DelayedBytes, payload.length * 4);
@@ -73,11 +63,8 @@ export class Delays extends Forwarder {
   protected release(): boolean {
     const { items } = this.#pending;
     let worked = false;
-    for (
-      const time = items.length > 0 ? this.deps.clock.now() : 0;
-      items[0]?.rank <= time && !(worked && slice.step());
-      worked = true
-    ) {
+    const time = items.length > 0 ? this.deps.clock.now() : 0;
+    for (; items[0]?.rank <= time && !(worked && slice.step()); worked = true) {
       this.#enqueue(items[0]);
       this.#pending.remove(items[0]);
     }
@@ -85,11 +72,7 @@ export class Delays extends Forwarder {
     for (const [lane, waiting] of this.#due) {
       // A scale has replaced the lane. The map's iterator will come to the new ones.
       while (lane.replaced && waiting.size > 0) this.#enqueue(waiting.shift() as Delayed);
-      for (
-        let message = waiting.first;
-        message !== undefined && this.forward(lane, message);
-        message = waiting.first
-      ) {
+      while (waiting.size > 0 && this.forward(lane, waiting.first as Delayed)) {
         this.#forget(waiting.shift() as Delayed);
         worked = true;
       }
@@ -113,8 +96,7 @@ export class Delays extends Forwarder {
 
   #enqueue(message: Delayed): void {
     const lane = this.route.laneAt(message.routingKey);
-    if (!this.#due.has(lane)) this.#due.set(lane, new List());
-    this.#due.get(lane)?.push(message);
+    this.#due.getOrInsertComputed(lane, () => new List()).push(message);
   }
 
   #deadLetter(message: Delayed, reason: StopReason): void {

@@ -1,4 +1,4 @@
-import { setTimeout, slice, withResolvers } from "@ringstage/base";
+import { setTimeout, slice } from "@ringstage/base";
 import { Pair, type Payload } from "@ringstage/queue/memory";
 import { type DetachDeps, detach } from "#buffers";
 import type { Addressee, Consumer, Extras, RingId, SentLog, Shared } from "#mailbox";
@@ -42,7 +42,7 @@ export abstract class Forwarder implements Task {
   /** How many messages a stop has made it dead-letter. */
   evicted = 0;
   protected readonly consumer: Consumer;
-  /** Where each thread's messages were put, for its flushes. By lane, then by origin. */
+  /** Where each thread's messages were put, for its flushes. By lane, then by sender id. */
   readonly #sentLogs = new Map<LaneWriter, Map<number, SentLog>>();
   readonly #flushes = new Set<Flush>();
   #named = 0;
@@ -100,7 +100,7 @@ export abstract class Forwarder implements Task {
     for (const { signals } of this.blockedAt()) for (const signal of signals) loop.arm(this, signal);
   }
 
-  /** Its ring is about to be freed, and the ring's number and tallies will be another's. */
+  /** Its ring is about to be freed, and the ring's number and counters will be another's. */
   close(): void {
     this.#closed = true;
     this.checkFlushes();
@@ -113,7 +113,7 @@ export abstract class Forwarder implements Task {
       (flush) => flush.senderId === senderId && flush.checkpoint === checkpoint,
     );
     if (known !== undefined) return known.ended;
-    const { promise, resolve } = withResolvers<void>();
+    const { promise, resolve } = Promise.withResolvers<void>();
     const ended = promise.then(async () => {
       const sentLogs = [...this.#sentLogs.values()].flatMap((bySenderId) => bySenderId.get(senderId) ?? []);
       const checkpoints = sentLogs.map((sentLog) => sentLog.checkpoint());
@@ -145,11 +145,8 @@ export abstract class Forwarder implements Task {
     const { records, counters, ringCounts, letters } = this.deps;
     let claim: number;
     try {
-      claim = lane.claim(
-        payload,
-        { senderId, ask: Asker.None },
-        lane.overflow === "spill" && id === undefined,
-      );
+      const maySpill = lane.overflow === "spill" && id === undefined;
+      claim = lane.claim(payload, { senderId, ask: Asker.None }, maySpill);
     } catch {
       // Shared memory is spent, and no signal says when some is free.
       this.#retry ??= setTimeout(() => {
@@ -169,11 +166,8 @@ export abstract class Forwarder implements Task {
   }
 
   /** `due` is given for a delayed message. */
-  protected deadLetter(
-    { senderId, payload, id = this.newId() }: DeferredMessage,
-    reason: StopReason,
-    due?: number,
-  ): void {
+  protected deadLetter(message: DeferredMessage, reason: StopReason, due?: number): void {
+    const { senderId, payload, id = this.newId() } = message;
     this.deps.letters.add(payload, { id, to: this.to, senderId, reason, due });
     this.evicted++;
     this.countDeadLettered(1);
@@ -201,7 +195,7 @@ export abstract class Forwarder implements Task {
       if (bySenderId.size === 0) this.#sentLogs.delete(other);
     }
     const sentLog = this.deps.records.sentLogOf(senderId);
-    this.#sentLogs.set(lane, (this.#sentLogs.get(lane) ?? new Map<number, SentLog>()).set(senderId, sentLog));
+    this.#sentLogs.getOrInsert(lane, new Map()).set(senderId, sentLog);
     return sentLog;
   }
 }

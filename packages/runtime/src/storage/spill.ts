@@ -1,10 +1,9 @@
-import { slice } from "@ringstage/base";
+import { slice, sum } from "@ringstage/base";
 import { summary, ThrottledLog } from "#log";
 import { type Addressee, consumed, NOTHING, RingCount, type RingId } from "#mailbox";
 import type { LaneWriter } from "#send";
 import type { DataDir } from "./disk/data-dir.js";
-import type { Entry } from "./disk/segment.js";
-import { idOfSpilled, readSpilled, spilledBody } from "./disk/spilled.js";
+import { type Entry, idOfSpilled, readSpilled, spilledBody } from "./disk/segment.js";
 import { type Leftovers, Spool } from "./disk/spool.js";
 import { type DeferredMessage, Forwarder, type ForwarderDeps, type StopReason } from "./forwarder.js";
 
@@ -50,20 +49,14 @@ export class Spill extends Forwarder {
   }
 
   protected keep(record: number): void {
-    const { records, systemId, clock } = this.deps;
+    const { records, clock } = this.deps;
     // Its id goes to disk with it, so that a later process replays it under the id that this one's handler saw.
     const id = records.idByPosition(this.consumer.taken(record), this.to.id);
     const message = this.payloadOf(record, { id, trace: records.extrasOf(record)?.trace });
     const senderId = records.senderOf(record);
     const time = Math.floor(clock.recent);
     const sentAt = time - records.ageOf(record, time);
-    this.#spool ??= new Spool(
-      this.#dir,
-      { ...this.to, lane: `${systemId}-${this.ring.generation}` },
-      this.wake,
-      this.#report,
-      this.#lose,
-    );
+    this.#spool ??= this.#openSpool();
     this.#spool.push(spilledBody(sentAt, senderId, message));
     this.#senderIds.set(senderId, ++this.#kept);
   }
@@ -74,7 +67,7 @@ export class Spill extends Forwarder {
     const before = this.#released;
     for (
       let entry = spool?.front;
-      entry !== undefined && this.forward(this.#lane, messageOf(entry));
+      entry && this.forward(this.#lane, messageOf(entry));
       entry = spool?.front
     ) {
       spool?.shift();
@@ -104,11 +97,17 @@ export class Spill extends Forwarder {
     return this.#released >= Math.min(checkpoint, this.#senderIds.get(senderId) ?? 0);
   }
 
+  #openSpool(): Spool {
+    const { id, name, schema } = this.to;
+    const lane = `${this.deps.systemId}-${this.ring.generation}`;
+    return new Spool(this.#dir, { id, name, schema, lane }, this.wake, this.#report, this.#lose);
+  }
+
   /** What is on disk stays there, and becomes dead letters where it lies. */
   async #deadLetterAll(reason: StopReason): Promise<void> {
     const { archive, store } = this.deps.letters;
     const { segments = [], read = [], unwritten = [] } = (await this.seal()) ?? {};
-    const count = segments.reduce((sum, segment) => sum + segment.count, -read.length);
+    const count = sum(segments, (segment) => segment.count) - read.length;
     if (segments.length > 0) await archive?.adopt(segments, read, reason, store.added);
     store.added += count;
     this.evicted += count;
@@ -140,11 +139,7 @@ export class Spill extends Forwarder {
   };
 
   readonly #report = (error: Error): void => {
-    this.#log
-      .about()
-      ?.error(
-        { actor: this.to.name, error: summary(error) },
-        "a spill file cannot be used; senders may have to wait",
-      );
+    const fields = { actor: this.to.name, error: summary(error) };
+    this.#log.about()?.error(fields, "a spill file cannot be used; senders may have to wait");
   };
 }

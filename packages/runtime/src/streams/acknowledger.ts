@@ -49,7 +49,7 @@ export class Acknowledger {
     return { finished: (cache.next - 1) * 2 - unfinished, unfinished };
   }
 
-  /** Each renewal is for the messages that were here at the one before, so those that are handled quickly need none. */
+  /** Each renewal covers only the messages that were here at the previous one, so quickly handled messages need none. */
   keepLeases(leaseMs: number, before = 1): void {
     if (this.#closed) return;
     this.#leases = this.#clock.after(leaseMs / 4, () => {
@@ -139,7 +139,7 @@ export class Acknowledger {
   /** Merges what has queued up behind the first, so that a slow source is given more at a time. */
   #takeAlike(): Return {
     const first = this.#queue.first as Return;
-    // Newer receipts would be abandoned with it, after too few tries.
+    // Do not merge into an entry that is failing: the newer receipts would be abandoned with it, after too few tries.
     if (this.#retrier.failing) return first;
     const alike: Return[] = [];
     for (const entry of this.#queue) {

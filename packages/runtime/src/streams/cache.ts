@@ -1,4 +1,4 @@
-import type { Clock, Timer } from "@ringstage/base";
+import { type Clock, sum, type Timer } from "@ringstage/base";
 import { aligned, type Payload, View, WordSlice } from "@ringstage/queue/memory";
 import type { StreamSettings } from "#api";
 
@@ -83,18 +83,14 @@ export class Cache {
     const fits = (count: number, bytes: number): number =>
       Math.max(0, Math.min(this.#bucketCount - count, Math.ceil((this.#bucketBytes - bytes) / bytesEach)));
     if (this.#bytesFrom(kept[0]?.first ?? this.next) >= this.settings.bytes) return 0;
-    return (
-      Math.max(0, BUCKETS - kept.length) * fits(0, 0) +
-      (last === undefined ? 0 : fits(last.receipts.length, last.bytes))
-    );
+    const inLast = last === undefined ? 0 : fits(last.receipts.length, last.bytes);
+    return Math.max(0, BUCKETS - kept.length) * fits(0, 0) + inLast;
   }
 
   add(payload: Payload | undefined, receipt: unknown, now: number): void {
     const last = this.#buckets[this.#buckets.length - 1];
-    const bucket =
-      last !== undefined && last.receipts.length < this.#bucketCount && last.bytes < this.#bucketBytes
-        ? last
-        : this.#open();
+    const hasRoom = last && last.receipts.length < this.#bucketCount && last.bytes < this.#bucketBytes;
+    const bucket = hasRoom ? last : this.#open();
     bucket.add(payload, receipt);
     bucket.at = now;
     this.next++;
@@ -144,7 +140,7 @@ export class Cache {
       this.#age();
       this.roomMade();
     });
-    // One that waits for room has work to do.
+    // Keep the process alive only if the stream is waiting for this timer to make room.
     if (this.roomFor(1) > 0) this.#timer.unref();
   }
 
@@ -186,10 +182,7 @@ export class Cache {
   }
 
   #bytesFrom(token: number): number {
-    return this.#buckets.reduce(
-      (sum, { first, next, bytes, starts }) =>
-        token >= next ? sum : sum + bytes - starts[Math.max(0, token - first)] * 4,
-      0,
-    );
+    const later = this.#buckets.filter(({ next }) => token < next);
+    return sum(later, ({ first, bytes, starts }) => bytes - starts[Math.max(0, token - first)] * 4);
   }
 }

@@ -1,6 +1,5 @@
 import { setMaxListeners } from "node:events";
-import type { Resolvers } from "@ringstage/base";
-import { asError, pace, RingstageError, show, sleep, slice, withResolvers } from "@ringstage/base";
+import { asError, pace, RingstageError, show, sleep, slice } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
 import { PermanentError, type SourceItem } from "#api";
 import { type Backoff, backoffMs } from "#policy";
@@ -19,7 +18,7 @@ const bodyOf = (item: SourceItem<unknown, unknown>): unknown =>
 /** Pulls from the source into the cache, as much as there is room for. */
 export class Fetcher {
   readonly #stopping = new AbortController();
-  #room: Resolvers<void> | undefined;
+  #room: PromiseWithResolvers<void> | undefined;
   #bytesEach = 0;
   /** The source has ended or failed for good, and is not to be read again. */
   #exhausted = false;
@@ -48,7 +47,7 @@ export class Fetcher {
     this.wake();
   }
 
-  /** Resolves when the source ends or the agent is stopped, and rejects with a PermanentError. */
+  /** Resolves when the source ends or the fetcher is stopped, and rejects with a PermanentError. */
   async run(): Promise<void> {
     const { state } = this;
     const { clock } = state;
@@ -57,7 +56,7 @@ export class Fetcher {
     while (!signal.aborted) {
       const max = this.#size();
       if (max === 0) {
-        this.#room = withResolvers();
+        this.#room = Promise.withResolvers();
         await this.#room.promise;
         continue;
       }
@@ -84,7 +83,7 @@ export class Fetcher {
     await this.takeRest();
   }
 
-  /** The source may have read ahead, and what it has at hand is ours to finish or hand back. */
+  /** The source may have read ahead, and the stream must finish or hand back those messages too. */
   async takeRest(): Promise<void> {
     if (!this.#exhausted) await this.#pull(Number.MAX_SAFE_INTEGER).catch(() => {});
   }
@@ -93,11 +92,8 @@ export class Fetcher {
   async handBack(items: readonly SourceItem<unknown, unknown>[]): Promise<void> {
     const { source, name } = this.state;
     if (items.length === 0) return;
-    if (source.release !== undefined)
-      await source.release(
-        items.map(({ receipt }) => receipt),
-        () => 0,
-      );
+    const receipts = items.map(({ receipt }) => receipt);
+    if (source.release !== undefined) await source.release(receipts, () => 0);
     else for (const item of items) this.state.deadLetter(0, this.state.encode(bodyOf(item)), name, "stopped");
   }
 
@@ -105,33 +101,23 @@ export class Fetcher {
     const { cache, unacked } = this.state;
     if (!this.mayPull()) return 0;
     const most = this.#bytesEach === 0 ? FIRST_PULL : MAX_PULL;
-    return Math.max(
-      0,
-      Math.min(
-        most,
-        Math.ceil(cache.maxCount / 4),
-        cache.maxCount - unacked,
-        cache.roomFor(this.#bytesEach || 1),
-      ),
-    );
+    const room = Math.min(cache.maxCount - unacked, cache.roomFor(this.#bytesEach || 1));
+    return Math.max(0, Math.min(most, Math.ceil(cache.maxCount / 4), room));
   }
 
   async #pull(max: number): Promise<number | undefined> {
     const { state } = this;
     const { signal } = this.#stopping;
     if (state.madeLetter && state.letters.store.isFull && !signal.aborted) {
-      throw new RingstageError(
-        "ERR_HALTED",
-        "The dead-letter store is full, so the stream has paused; replay or discard letters",
-      );
+      const problem = "The dead-letter store is full, so the stream has paused; replay or discard letters";
+      throw new RingstageError("ERR_HALTED", problem);
     }
     state.madeLetter = false;
     const items = await state.source.pull(max, signal);
     if (items === null) return undefined;
     if (!Array.isArray(items) || !items.every((item) => typeof item === "object" && item !== null)) {
-      throw new PermanentError(
-        `A source's pull must give an array of { message, receipt }, or null at its end, not ${show(items)}`,
-      );
+      const problem = `A source's pull must give an array of { message, receipt }, or null at its end, not ${show(items)}`;
+      throw new PermanentError(problem);
     }
     if (state.over) return this.handBack(items).then(() => undefined);
     const now = state.clock.now();
@@ -143,7 +129,7 @@ export class Fetcher {
       await slice.next;
     }
     this.pulled();
-    // Quick to believe that messages have grown, and slow to believe that they have shrunk.
+    // The estimate of a message's size rises at once, and falls by at most half for each pull.
     if (items.length > 0) this.#bytesEach = Math.max(8, (words * 4) / items.length, this.#bytesEach / 2);
     return items.length;
   }
@@ -157,7 +143,7 @@ export class Fetcher {
     try {
       payload = state.encode(bodyOf(item));
     } catch (thrown) {
-      // Its letter cannot hold it, so the broker must go on doing so.
+      // The message cannot be copied into its dead letter, so it must go back to the broker.
       error = asError(thrown);
       payload = state.encode(undefined);
       state.unsafe.add(token);

@@ -3,10 +3,7 @@ import { asError, ReadAhead, slice } from "@ringstage/base";
 import { Copy, type Payload } from "@ringstage/queue/memory";
 import { PermanentError, type Source, type SourceContext, type SourceItem } from "#api";
 
-/**
- * An async iterable or a Readable, as a source. It can take nothing back, and is ended when the stream stops.
- * `tooLate` gets what it gives after that.
- */
+/** An async iterable or a Readable, as a source that takes nothing back. `tooLate` gets what it yields after it is closed. */
 export function iterableSource(
   iterable: AsyncIterable<unknown>,
   encode: (value: unknown) => Payload,

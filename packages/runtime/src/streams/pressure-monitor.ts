@@ -1,4 +1,4 @@
-import type { Timer } from "@ringstage/base";
+import { sum, type Timer } from "@ringstage/base";
 import { AverageMonitor, type LagMonitor, SlowestMonitor } from "#policy";
 import type { StreamState } from "./stream-state.js";
 
@@ -9,7 +9,7 @@ const SETTLED_WINDOWS = 8;
 /** Puts the subscribers' lags to the monitors. It does so on a timer too, since a stuck subscriber causes no event. */
 export class PressureMonitor {
   underPressure = false;
-  readonly #monitors: LagMonitor[];
+  readonly #monitors: LagMonitor[] = [];
   readonly #settledMs: number;
   #timer: Timer | undefined;
   #last = { total: 0, since: 0 };
@@ -20,10 +20,8 @@ export class PressureMonitor {
     readonly changed: (underPressure: boolean) => void,
   ) {
     const { slowest, average } = state.settings;
-    this.#monitors = [
-      ...(slowest ? [new SlowestMonitor(slowest)] : []),
-      ...(average ? [new AverageMonitor(average)] : []),
-    ];
+    if (slowest) this.#monitors.push(new SlowestMonitor(slowest));
+    if (average) this.#monitors.push(new AverageMonitor(average));
     this.#settledMs = Math.max(slowest?.windowMs ?? 0, average?.windowMs ?? 0) * SETTLED_WINDOWS;
   }
 
@@ -31,7 +29,7 @@ export class PressureMonitor {
     const { clock, cache } = this.state;
     const now = clock.now();
     const lags = this.lags();
-    const total = lags.reduce((sum, lag) => sum + lag, 0);
+    const total = sum(lags);
     const verdicts = this.#monitors.map((monitor) => monitor.isUnderPressure(lags, now));
     this.#set(verdicts.includes(true) || (total > 0 && cache.roomFor(1) === 0));
     if (total !== this.#last.total) this.#last = { total, since: now };

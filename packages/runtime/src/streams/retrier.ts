@@ -1,7 +1,7 @@
 import type { Timer } from "@ringstage/base";
 import type { StreamState } from "./stream-state.js";
 
-/** Paces the tries at one thing that keeps failing, for up to `maxDeliveryMs`. */
+/** Paces the retries of one operation that keeps failing, for up to `maxDeliveryMs`. */
 export class Retrier {
   #since = 0;
   #failures = 0;

@@ -73,14 +73,7 @@ export class StreamState {
     const id = `${this.deps.systemId}-stream${senderId}-${this.#lettersMade++}`;
     const to = { id: { slot: 0, generation: 0 }, name, schema: undefined };
     this.madeLetter = true;
-    this.letters.add(payload, {
-      id,
-      to,
-      senderId,
-      reason,
-      token,
-      raw: true,
-      error: error && likeness(error),
-    });
+    const copyable = error && likeness(error);
+    this.letters.add(payload, { id, to, senderId, reason, token, raw: true, error: copyable });
   }
 }

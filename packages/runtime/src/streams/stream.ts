@@ -1,4 +1,4 @@
-import { invalidOption, MAX_MS, RingstageError, show, withResolvers } from "@ringstage/base";
+import { invalidOption, MAX_MS, RingstageError, show } from "@ringstage/base";
 import type {
   Source,
   SourceContext,
@@ -44,7 +44,7 @@ export class CachedStream implements Stream<unknown> {
   readonly #acknowledger: Acknowledger;
   readonly #pressure: PressureMonitor;
   readonly #subscribers = new Set<StreamSubscriber>();
-  readonly #finished = withResolvers<StreamStats>();
+  readonly #finished = Promise.withResolvers<StreamStats>();
   #phase: StreamStats["state"] = "new";
   #opening: Promise<void> | undefined;
   #pulling: Promise<void> | undefined;
@@ -61,7 +61,6 @@ export class CachedStream implements Stream<unknown> {
     senderId: number,
     source: Source<unknown>,
     settings: StreamSettings,
-
     events: StreamEvents,
   ) {
     const state = new StreamState(deps, name, senderId, source, settings, this.#onProgress);
@@ -120,17 +119,12 @@ export class CachedStream implements Stream<unknown> {
     const token = from === "oldest" ? cache.oldest : from === "latest" ? cache.next : from;
     if (token < cache.oldest || token > cache.next) {
       const why = token < cache.oldest ? "is no longer cached" : "has not been reached";
-      throw invalidOption(
-        `Token ${token} ${why}; start from ${cache.oldest} to ${cache.next}, or keep more with cache.messages and cache.minTimeMs`,
-      );
+      const problem = `Token ${token} ${why}; start from ${cache.oldest} to ${cache.next}, or keep more with cache.messages and cache.minTimeMs`;
+      throw invalidOption(problem);
     }
-    if (
-      token > this.#acknowledger.handled &&
-      ![...this.#subscribers].some((subscriber) => !subscriber.closed)
-    ) {
-      throw invalidOption(
-        `No other subscriber would handle the messages from token ${this.#acknowledger.handled}; leave out \`from\`, so that this one does`,
-      );
+    if (token > this.#acknowledger.handled && !this.#hasOpenSubscriber) {
+      const problem = `No other subscriber would handle the messages from token ${this.#acknowledger.handled}; leave out \`from\`, so that this one does`;
+      throw invalidOption(problem);
     }
     const subscriber = new StreamSubscriber(this.#deps, this.#state, route, token, this.#onProgress);
     this.#subscribers.add(subscriber);
@@ -156,9 +150,9 @@ export class CachedStream implements Stream<unknown> {
   stats(): StreamStats {
     const { cache, counts, failures, lastError, unacked } = this.#state;
     const { oldest, next, bytes } = cache;
-    const entries = [...this.#subscribers].map(({ route, handled }) => [
+    const entries = [...this.#subscribers].map(({ route, handled: token }) => [
       route.name,
-      { token: handled, lag: next - handled },
+      { token, lag: next - token },
     ]);
     return {
       state: this.#phase,
@@ -188,11 +182,10 @@ export class CachedStream implements Stream<unknown> {
   }
 
   #assertOpen(): void {
-    if (this.#stopping !== undefined)
-      throw new RingstageError(
-        "ERR_CLOSED",
-        `The stream ${show(this.name)} is ${this.#phase}; make a new one`,
-      );
+    if (this.#stopping !== undefined) {
+      const problem = `The stream ${show(this.name)} is ${this.#phase}; make a new one`;
+      throw new RingstageError("ERR_CLOSED", problem);
+    }
   }
 
   async #open(): Promise<void> {
@@ -221,8 +214,12 @@ export class CachedStream implements Stream<unknown> {
 
   readonly #mayPull = (): boolean => {
     this.#pressure.sample();
-    return !this.#pressure.underPressure && [...this.#subscribers].some((subscriber) => !subscriber.closed);
+    return !this.#pressure.underPressure && this.#hasOpenSubscriber;
   };
+
+  get #hasOpenSubscriber(): boolean {
+    return this.#subscribers.values().some(({ closed }) => !closed);
+  }
 
   readonly #pulled = (): void => {
     for (const subscriber of this.#subscribers) subscriber.wake();
@@ -248,7 +245,7 @@ export class CachedStream implements Stream<unknown> {
     this.#fetcher.wake();
   };
 
-  /** The subscribers that remain may all have started after messages that one which has gone never handled. */
+  /** Hands back the messages that a departed subscriber never handled, if every other subscriber started after them. */
   #handBackSkipped(name: string): void {
     const state = this.#state;
     const covered = Math.min(...[...this.#subscribers].map(({ from }) => from));
@@ -268,13 +265,8 @@ export class CachedStream implements Stream<unknown> {
     this.#fetcher.stop();
     const allHandled = (): boolean =>
       [...this.#subscribers].every((subscriber) => subscriber.gone || subscriber.handled === cache.next);
-    const pulled = await changes.inTime(
-      Promise.resolve(this.#opening).then(
-        () => this.#pulling,
-        () => {},
-      ),
-      withGrace(GRACE_MS / 2),
-    );
+    const pulling = Promise.allSettled([this.#opening]).then(() => this.#pulling);
+    const pulled = await changes.inTime(pulling, withGrace(GRACE_MS / 2));
     await changes.until(allHandled, { timeLeft });
     // A read that was under way may have brought more in the meantime.
     if (pulled && this.#pulling !== undefined)

@@ -20,7 +20,7 @@ export class StreamSubscriber implements Task {
 
   readonly #fields: EnvelopeFields;
   readonly #withToken = new WithToken();
-  /** It must see each message to find its lane, or to give it the subscriber's codec. */
+  /** Messages must be decoded, to find their lane or to encode them with the subscriber's codec. */
   readonly #decodes: boolean;
   /** By token: the record and its chunk's serial, or 0 if nothing was sent. */
   #recordRefs = new Int32Array(64);
@@ -130,7 +130,7 @@ export class StreamSubscriber implements Task {
 
   #remember(record: number, serial: number): true {
     if ((this.sent - this.handled) * 2 === this.#recordRefs.length) {
-      // With both halves alike, every token finds its entry at its new index.
+      // Copy the old entries into both halves, so that each token's entry is at its new index.
       const recordRefs = new Int32Array(this.#recordRefs.length * 2);
       recordRefs.set(this.#recordRefs);
       recordRefs.set(this.#recordRefs, this.#recordRefs.length);

@@ -1,6 +1,7 @@
-import { type Resolvers, withResolvers } from "@ringstage/base";
+import { sum } from "@ringstage/base";
 import type { ActorSettings, Id, SerializedValue, Setup, Stats } from "#api";
-import { type Addressee, allRings, Counter, type MailboxAddress, type Orphan, type RingId } from "#mailbox";
+import type { Addressee, MailboxAddress, Orphan, RingId } from "#mailbox";
+import { allRings, Counter, OUTCOMES } from "#mailbox";
 import type { ActorEvent, Health, Life, Phase, WorkerEvent, WorkerState, Workload } from "#policy";
 import { actorAfter, RestartLimit, workerAfter } from "#policy";
 import type { StopDeadline } from "#schedule";
@@ -63,7 +64,7 @@ export class ActorCell implements Addressee, Life {
   /** How many of its messages a stop has ended unhandled. */
   evicted = 0;
   /** Resolves with its last stats. */
-  readonly gone: Resolvers<Stats> = withResolvers();
+  readonly gone: PromiseWithResolvers<Stats> = Promise.withResolvers();
 
   constructor(
     readonly deps: ThreadParts<"status" | "changes">,
@@ -97,10 +98,6 @@ export class ActorCell implements Addressee, Life {
     return true;
   }
 
-  get addressee(): Addressee {
-    return { id: this.id, name: this.name, schema: this.schema };
-  }
-
   get rings(): RingId[] {
     return allRings(this.address);
   }
@@ -112,8 +109,7 @@ export class ActorCell implements Addressee, Life {
   /** Sends that wait for room count as unfinished. */
   get workload(): Workload {
     const { meter } = this.route;
-    const outcomes = [Counter.Done, Counter.Failed, Counter.Dead, Counter.Dropped];
-    const finished = outcomes.reduce((sum, counter) => sum + meter.total(counter), 0);
+    const finished = sum(OUTCOMES, (counter) => meter.total(counter));
     const ended = finished + meter.total(Counter.Void) + meter.total(Counter.Deferred);
     return { finished, unfinished: meter.total(Counter.Incoming) + meter.claimed - ended };
   }

@@ -1,5 +1,6 @@
+import { sum } from "@ringstage/base";
 import type { DrainReport } from "#api";
-import { MAIN } from "#mailbox";
+import { MAIN, type RingId } from "#mailbox";
 import { flushSpans } from "#thread";
 import type { ActorCell } from "./actor-cell.js";
 import type { Evictor } from "./evictor.js";
@@ -56,12 +57,9 @@ export class Drain {
   #keepEvicting(): Promise<unknown> {
     const { changes, evictor, registry, deadline } = this.deps;
     const { actors } = registry;
-    return changes.until(
-      () => evictor.evictHopeless(actors.values(), deadline.at).then(() => actors.size === 0),
-      {
-        rings: () => registry.halted.flatMap(({ rings }) => rings),
-      },
-    );
+    const evict = (): Promise<void> => evictor.evictHopeless(actors.values(), deadline.at);
+    const rings = (): RingId[] => registry.halted.flatMap((actor) => actor.rings);
+    return changes.until(() => evict().then(() => actors.size === 0), { rings });
   }
 
   async #stopStreamsAndActors(): Promise<void> {
@@ -69,10 +67,8 @@ export class Drain {
     const actors = (): ActorCell[] => [...registry.actors.values()];
     await streams.stopBy(deadline);
     await stopper.stopAll(actors, deadline, async () => {
-      const inTime = await changes.until(() => quiet.check(), {
-        rings: () => quiet.busyRings,
-        timeLeft: deadline.timeLeft,
-      });
+      const watch = { rings: () => quiet.busyRings, timeLeft: deadline.timeLeft };
+      const inTime = await changes.until(() => quiet.check(), watch);
       status.beginClosing();
       if (!inTime) await Promise.all(actors().map((actor) => evictor.close(actor)));
     });
@@ -83,15 +79,9 @@ export class Drain {
     const { cutShort, evicted, failedHooks } = this.deps.report;
     const streams = this.deps.streams.cutShort;
     if (!cutShort && !unprinted && evicted.size + streams.size + jobs === 0) return false;
-    const counts = {
-      total: [...evicted.values()].reduce((sum, count) => sum + count, 0),
-      actors: Object.fromEntries(evicted),
-      streams: Object.fromEntries(streams),
-      jobs,
-      failedHooks,
-      ...(unprinted && { unprinted }),
-    };
-    this.deps.log().error(counts, "the drain left work unfinished");
+    const byName = { actors: Object.fromEntries(evicted), streams: Object.fromEntries(streams) };
+    const counts = { total: sum(evicted.values()), ...byName, jobs, failedHooks };
+    this.deps.log().error(unprinted ? { ...counts, unprinted } : counts, "the drain left work unfinished");
     return true;
   }
 }

@@ -12,9 +12,8 @@ import { areQuiet } from "./quiet.js";
 const ANSWER_MS = 500;
 const SHARED_ANSWER_MS = 5000;
 
-type Deps = Parts<
-  "status" | "rings" | "records" | "changes" | "outcomes" | "application" | "letters" | "report"
->;
+type Deps = Parts<"status" | "rings" | "records" | "changes" | "outcomes" | "application"> &
+  Parts<"letters" | "report">;
 
 /** Takes an actor's work away and dead-letters it, because the actor has halted in a stop or has run out of time. */
 export class Evictor {
@@ -44,11 +43,8 @@ export class Evictor {
     const hasBystanders = (): boolean => !status.draining && thread.workers.size > 1;
     const timeLeft = (): number => asked + (hasBystanders() ? SHARED_ANSWER_MS : ANSWER_MS) - now();
     if (await changes.inTime(this.#release(worker), timeLeft)) return;
-    await thread.kill({
-      cause: new Error(
-        `The thread was terminated: it was still blocked when ${show(actor.name)} had to stop`,
-      ),
-    });
+    const problem = `The thread was terminated: it was still blocked when ${show(actor.name)} had to stop`;
+    await thread.kill({ cause: new Error(problem) });
   }
 
   async #close(actor: ActorCell): Promise<void> {

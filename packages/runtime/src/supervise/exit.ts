@@ -1,3 +1,4 @@
+import { sum } from "@ringstage/base";
 import type { Logger } from "pino";
 
 /** What a system still has to do, by name. Only those that have something are listed. */
@@ -40,17 +41,13 @@ export class ExitNotice {
 
   write(): void {
     const { actors = {}, streams = {}, jobs = 0 } = this.#read?.() ?? {};
-    const total = Object.values(actors).reduce((sum, count) => sum + count, 0);
+    const total = sum(Object.values(actors));
+    const counts = { total, actors, streams, jobs };
     if (total + jobs + Object.keys(streams).length > 0)
-      this.log().error(
-        { total, actors, streams, jobs },
-        "the process is exiting with unfinished mail; drain first",
-      );
-    if (this.#letters > 0)
-      this.log().error(
-        { deadLetters: this.#letters },
-        "the process is exiting with dead letters that are in memory only; set dataDir, and drain first",
-      );
+      this.log().error(counts, "the process is exiting with unfinished mail; drain first");
+    const problem =
+      "the process is exiting with dead letters that are in memory only; set dataDir, and drain first";
+    if (this.#letters > 0) this.log().error({ deadLetters: this.#letters }, problem);
   }
 
   #enrol(): void {

@@ -7,15 +7,12 @@ const OVERRIDDEN_BY: [limit: keyof ResourceLimits, flag: RegExp][] = [
   ["maxYoungGenerationSizeMb", /--max[-_](?:semi[-_]space|heap)[-_]size\S*/],
 ];
 
-/** Says of each limit that will not hold which flag is the cause. */
+/** Logs each limit that a V8 flag overrides. */
 export function warnOfHeapFlags(limits: ResourceLimits | undefined, log: () => Logger, actor?: string): void {
   const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(" ");
   for (const [limit, pattern] of OVERRIDDEN_BY) {
     const flag = limits?.[limit] === undefined ? undefined : pattern.exec(flags)?.[0];
-    if (flag !== undefined)
-      log().warn(
-        { actor },
-        `resourceLimits.${limit} has no effect, since ${flag} sets it for every thread; remove that flag`,
-      );
+    const problem = `resourceLimits.${limit} has no effect, since ${flag} sets it for every thread; remove that flag`;
+    if (flag !== undefined) log().warn({ actor }, problem);
   }
 }

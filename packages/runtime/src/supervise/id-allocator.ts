@@ -1,6 +1,6 @@
 import { List, RingstageError } from "@ringstage/base";
 
-/** A freed number rests behind this many others, so that a stopped actor's stats stay readable for a while. */
+/** A freed number is not reused until this many others are free, so that a stopped actor's stats stay readable for a while. */
 const RESTING = 1024;
 
 /** Hands out the numbers of slots, or of rings. */
@@ -17,10 +17,9 @@ export class IdAllocator {
 
   take(): number {
     if (this.#next === this.limit && this.#freed.size === 0) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        "The system has no room for more actors, lanes or topics; stop some, lower lanes.max, or raise maxSharedBytes",
-      );
+      const problem =
+        "The system has no room for more actors, lanes or topics; stop some, lower lanes.max, or raise maxSharedBytes";
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
     return this.#freed.size > RESTING || this.#next === this.limit
       ? (this.#freed.shift() as number)

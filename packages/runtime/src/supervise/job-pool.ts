@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from "node:util";
 import { asError, RingstageError, setImmediate } from "@ringstage/base";
 import type { Piscina } from "piscina";
 import { type OffloadRequest, ownFile } from "#api";
@@ -16,17 +15,9 @@ export interface JobPool {
 }
 
 export function uncloneableResult(): RingstageError {
-  return new RingstageError(
-    "ERR_UNCLONEABLE",
-    "The job's result cannot be copied to another thread; return data with no function or symbol in it",
-  );
-}
-
-/** The thread dies of a DOMException, of which only the stack arrives, and on Node 20 only an empty object. */
-function isCloneFailure(cause: unknown): boolean {
-  return (
-    String((cause as Error | undefined)?.stack).startsWith("DataCloneError") || isDeepStrictEqual(cause, {})
-  );
+  const problem =
+    "The job's result cannot be copied to another thread; return data with no function or symbol in it";
+  return new RingstageError("ERR_UNCLONEABLE", problem);
 }
 
 export function piscinaPool({ settings, log }: Shared<"settings" | "log">): JobPool {
@@ -66,25 +57,24 @@ export function piscinaPool({ settings, log }: Shared<"settings" | "log">): JobP
       started ??= start();
       const abandoned = new AbortController();
       unfinished.add(abandoned);
-      const options = {
-        signal: AbortSignal.any([signal, abandoned.signal]),
-        transferList: args.ports as never,
-      };
+      const either = AbortSignal.any([signal, abandoned.signal]);
+      const options = { signal: either, transferList: args.ports as never };
       return started
         .run({ url, name, task: unpack(args), state }, options)
         .finally(() => unfinished.delete(abandoned))
         .catch((cause) => {
           if (cause?.thrown !== undefined) throw unpack(cause.thrown);
-          if (abandoned.signal.aborted)
-            throw new RingstageError(
-              "ERR_CRASHED",
-              "The pool's thread died as it started; see the log, and check resourceLimits",
-            );
-          if (isCloneFailure(cause)) throw uncloneableResult();
+          if (abandoned.signal.aborted) {
+            const problem = "The pool's thread died as it started; see the log, and check resourceLimits";
+            throw new RingstageError("ERR_CRASHED", problem);
+          }
+          // The thread dies of a DOMException, of which only the stack arrives.
+          if (String(cause?.stack).startsWith("DataCloneError")) throw uncloneableResult();
           // Piscina marks it in no other way.
           if (cause?.code !== "ERR_WORKER_OUT_OF_MEMORY" && !/^worker exited with code/.test(cause?.message))
             throw cause;
-          throw new RingstageError("ERR_CRASHED", `The job's thread died: ${cause.message}`, {
+          const problem = `The job's thread died: ${cause.message}`;
+          throw new RingstageError("ERR_CRASHED", problem, {
             cause,
             mayHaveRun: true,
           });

@@ -15,7 +15,7 @@ export class MemoryGuard {
   }
 
   start(): void {
-    // Not at once: the application has yet to add its listeners.
+    // Not synchronously: the application has yet to add its listeners.
     this.#timer = setTimeout(() => this.#sample(0), 0).unref();
   }
 

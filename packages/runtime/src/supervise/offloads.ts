@@ -1,4 +1,4 @@
-import { List, type ListNode, RingstageError, withResolvers } from "@ringstage/base";
+import { List, type ListNode, RingstageError } from "@ringstage/base";
 import type { OffloadRequest, SystemSettings, SystemStats } from "#api";
 import type { Workload } from "#policy";
 import type { Changes } from "#schedule";
@@ -53,12 +53,10 @@ export class Offloads {
     if (this.#closed)
       throw new RingstageError("ERR_CLOSED", "The system has drained, and did not accept the job");
     if (this.size >= maxThreads + maxQueue) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `${maxQueue} jobs are waiting for the pool already; await some, or raise offload.maxQueue`,
-      );
+      const problem = `${maxQueue} jobs are waiting for the pool already; await some, or raise offload.maxQueue`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
-    const turn = withResolvers<void>();
+    const turn = Promise.withResolvers<void>();
     const job: Job = { senderId, controller: new AbortController(), node: undefined, start: turn.resolve };
     const { signal } = job.controller;
     this.#jobs.set(`${senderId}/${number}`, job);

@@ -1,8 +1,10 @@
-import type { StopDeadline } from "#schedule";
+import type { EventEmitter } from "node:events";
+import { queueMicrotask } from "@ringstage/base";
+import type { SystemEvents } from "#api";
+import { isolate, type StopDeadline } from "#schedule";
 import type { DataDir, DeadLetterQueue } from "#storage";
 import type { Streams } from "#streams";
 import type { ThreadContext } from "#thread";
-import type { Emit } from "./events.js";
 import type { Offloads } from "./offloads.js";
 import type { Registry } from "./registry.js";
 import type { StopReport } from "./stop-report.js";
@@ -28,3 +30,13 @@ export interface MainParts extends Omit<ThreadContext, "senderFor"> {
 
 /** The parts that a class uses. */
 export type Parts<Part extends keyof MainParts> = Pick<MainParts, Part>;
+
+export type Emit = <E extends keyof SystemEvents>(event: E, ...args: SystemEvents[E]) => void;
+
+/** Listeners run in a microtask of their own, so that one which throws cannot leave our work half done. */
+export function emitterFor(events: EventEmitter): Emit {
+  return (event, ...args) =>
+    queueMicrotask(() => {
+      for (const listener of events.rawListeners(event)) isolate(() => listener.apply(events, args));
+    });
+}

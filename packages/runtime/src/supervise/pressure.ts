@@ -27,8 +27,6 @@ class PressureWatch implements Task {
     return Poll.Parked;
   }
 
-  arm(): void {}
-
   end(): void {
     this.#timer?.close();
     this.#over = true;

@@ -1,3 +1,4 @@
+import { sum } from "@ringstage/base";
 import { Counter, type Meter, type RingId, ThreadStat } from "#mailbox";
 import type { ActorCell } from "./actor-cell.js";
 import type { Parts } from "./parts.js";
@@ -9,11 +10,13 @@ import type { Parts } from "./parts.js";
  */
 export function areQuiet(actors: readonly ActorCell[], ...more: Meter[]): boolean {
   const meters = [...actors.map(({ route }) => route.meter), ...more];
-  const sum = (read: (meter: Meter) => number): number =>
-    meters.reduce((total, meter) => total + read(meter), 0);
-  const ended = sum((meter) => meter.ended);
+
+  const ended = sum(meters, (meter) => meter.ended);
   // In this order: a waiting send is counted until its message is in the ring.
-  if (sum((meter) => meter.total(Counter.Incoming)) > 0 || sum((meter) => meter.claimed) !== ended)
+  if (
+    sum(meters, (meter) => meter.total(Counter.Incoming)) > 0 ||
+    sum(meters, (meter) => meter.claimed) !== ended
+  )
     return false;
   return actors.every(({ workers }) => workers.every(({ state }) => state !== "starting"));
 }

@@ -89,13 +89,8 @@ export class Recovery {
       this.#keep(actor, thread, orphan, orphan.state);
     else {
       records.flag(orphan.record, Flag.Suspect);
-      const verdict = outcomes.fail(
-        orphan,
-        actor,
-        failureOf(actor, orphan, death),
-        actor.settings.retry,
-        application,
-      );
+      const failure = failureOf(actor, orphan, death);
+      const verdict = outcomes.fail(orphan, actor, failure, actor.settings.retry, application);
       if (verdict === "ended") return;
       this.#keep(actor, thread, orphan, State.Held);
       if (verdict !== "retry") restarter.halt(actor, verdict.halt);

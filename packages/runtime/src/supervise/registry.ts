@@ -84,21 +84,9 @@ export class Registry {
     try {
       address = this.#opening(id, (openRing) => {
         const [delayRing, layout] = [openRing(DELAY_RING, -1), layOut(settings, threadSlots, openRing)];
-        const { generation } = id;
-        const opened = {
-          generation,
-          name,
-          key,
-          schema,
-          overflow: mailbox.overflow,
-          highWatermark: mailbox.highWatermark,
-          concurrency,
-          lanes,
-          delayRing,
-          layout,
-          previous: undefined,
-          past: undefined,
-        };
+        const { overflow, highWatermark } = mailbox;
+        const options = { name, key, schema, overflow, highWatermark, concurrency, lanes };
+        const opened = { generation: id.generation, ...options, delayRing, layout };
         this.setAddress(id, opened);
         return opened;
       });
@@ -165,11 +153,8 @@ export class Registry {
   }
 }
 
-function layOut(
-  { key, lanes, mailbox }: ActorSettings,
-  threadSlots: number[],
-  openRing: OpenRing,
-): MailboxLayout {
+function layOut(settings: ActorSettings, threadSlots: number[], openRing: OpenRing): MailboxLayout {
+  const { key, lanes, mailbox } = settings;
   const partitions = (key === undefined ? [0] : threadSlots).map((_, partition) =>
     laneWeights(lanes).map(() => ({
       ring: openRing(mailbox, partition),

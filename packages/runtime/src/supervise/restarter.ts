@@ -22,7 +22,7 @@ export class Restarter {
     const { actor } = worker;
     const isWanted = (): boolean =>
       worker.state !== "removed" && actor.health < Health.Releasing && actor.phase < Phase.Closed;
-    for (let cause = firstCause; isWanted(); ) {
+    for (let cause = firstCause; isWanted();) {
       worker.apply("restart");
       this.#showRestarting(worker, true);
       // Its setup will spawn its children again, perhaps under the same names.
@@ -61,17 +61,14 @@ export class Restarter {
   async resume(actor: ActorCell): Promise<void> {
     if (actor.health === Health.Healthy) return;
     const portsLost = actor.args.ports.length > 0 && actor.workers[0].state === "down";
-    if (portsLost || !actor.apply("resume"))
-      throw new RingstageError(
-        "ERR_CLOSED",
-        `${show(actor.name)} cannot resume: it is stopping, or has lost its MessagePorts`,
-      );
+    if (portsLost || !actor.apply("resume")) {
+      const problem = `${show(actor.name)} cannot resume: it is stopping, or has lost its MessagePorts`;
+      throw new RingstageError("ERR_CLOSED", problem);
+    }
     actor.restartLimit.forget();
     const down = actor.workers.filter(({ state }) => state === "down");
-    await Promise.all([
-      actor.notifyWorkers("wake"),
-      ...down.map((worker) => this.restart(worker, undefined)),
-    ]);
+    const restarts = down.map((worker) => this.restart(worker, undefined));
+    await Promise.all([actor.notifyWorkers("wake"), ...restarts]);
   }
 
   /** If not, this halts the actor. */

@@ -66,10 +66,8 @@ export class Starter {
     worker.apply("start");
     this.starting++;
     try {
-      await host.start(
-        { id, name, settings, args, parent: actor.parent?.actor.id, index, restarts, orphans },
-        setup,
-      );
+      const parent = actor.parent?.actor.id;
+      await host.start({ id, name, settings, args, parent, index, restarts, orphans }, setup);
     } catch (error) {
       // If the thread died, recovery has taken them back already.
       for (const { record } of worker.handedOver) records.hold(record);
@@ -100,7 +98,7 @@ export class Starter {
       for (const { ring, spill } of lanes) {
         if (spill === undefined) continue;
         const lane = actor.route.writerFor(ring, partition);
-        actor.spills.push(new Spill(this.deps, lane, actor.addressee, spill, this.deps.dataDir as DataDir));
+        actor.spills.push(new Spill(this.deps, lane, actor, spill, this.deps.dataDir as DataDir));
       }
     }
   }
@@ -127,7 +125,7 @@ export class Starter {
       stopper.beginStopping(actor, status.get(parent.actor.id.slot, ActorWord.Family));
     watchdog.watch(actor);
     this.addWorkers(actor, chosen);
-    actor.delays = new Delays(this.deps, actor.route, actor.addressee, address.delayRing);
+    actor.delays = new Delays(this.deps, actor.route, actor, address.delayRing);
     this.addSpills(actor, address.layout);
     return actor;
   }

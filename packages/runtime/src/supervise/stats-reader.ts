@@ -1,7 +1,7 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { eventLoopUtilization } from "@ringstage/base";
 import { type ActorStats, type Latencies, MEMORY_LEVELS, type Percentiles, type SystemStats } from "#api";
-import { type BufferStatsDeps, bufferStats } from "#buffers";
+import { bufferStats } from "#buffers";
 import { msOfBucket, TIMING_BUCKETS, Timing } from "#mailbox";
 import { summarize } from "#storage";
 import type { ActorCell } from "./actor-cell.js";
@@ -21,27 +21,24 @@ interface Baseline {
 
 const baselineAt = (at: number): Baseline => ({ at, timings: new Map(), usage: new WeakMap() });
 
-type Deps = BufferStatsDeps &
-  Parts<
-    "settings" | "clock" | "rings" | "timings" | "registry" | "streams" | "threads" | "offloads" | "letters"
-  >;
+type Deps = Parts<"settings" | "clock" | "status" | "rings" | "timings" | "pool" | "addresses" | "registry"> &
+  Parts<"streams" | "threads" | "offloads" | "letters"> & { memoryGuard: MemoryGuard };
 
 /** Reads the whole system's stats. It does nothing between readings. */
 export class StatsReader {
   #older = baselineAt(0);
   #newer = baselineAt(0);
 
-  constructor(readonly deps: Deps & { memoryGuard: MemoryGuard }) {}
+  constructor(readonly deps: Deps) {}
 
   read(): SystemStats {
     const { settings, clock, status, registry, streams, threads, offloads, letters, memoryGuard } = this.deps;
     const now = clock.now();
     const next = now - this.#newer.at >= WINDOW_MS ? baselineAt(now) : undefined;
     if (next !== undefined) [this.#older, this.#newer] = [this.#newer, next];
+    const actors = registry.actors.values().map((actor) => [actor.name, this.#actor(actor, next)] as const);
     return {
-      actors: Object.fromEntries(
-        [...registry.actors.values()].map((actor) => [actor.name, this.#actor(actor, next)]),
-      ),
+      actors: Object.fromEntries(actors),
       streams: Object.fromEntries([...streams].map((stream) => [stream.name, stream.stats()])),
       threads: [...threads].map((thread) => this.#thread(thread, next)),
       offload: offloads.stats(),
@@ -79,13 +76,8 @@ export class StatsReader {
       name,
       { ...lane, ...latenciesOf(byLane.get(name)) },
     ]);
-    return {
-      ...stats,
-      ...latenciesOf(whole),
-      state: route.state,
-      underPressure: route.underPressure,
-      lanes: Object.fromEntries(lanes),
-    };
+    const { state, underPressure } = route;
+    return { ...stats, ...latenciesOf(whole), state, underPressure, lanes: Object.fromEntries(lanes) };
   }
 
   #thread(thread: Thread, next: Baseline | undefined): SystemStats["threads"][number] {
@@ -93,16 +85,10 @@ export class StatsReader {
     const before = this.#older.usage.get(thread);
     if (usage !== undefined) next?.usage.set(thread, usage);
     // A restart begins the counts again.
-    const since =
-      usage && before && before.idle <= usage.idle && before.active <= usage.active
-        ? eventLoopUtilization(usage, before)
-        : usage;
-    return {
-      id: thread.threadSlot,
-      kind: thread.kind,
-      actors: [...thread.workers].map(({ actor }) => actor.name),
-      utilization: since?.utilization || 0,
-    };
+    const isSameRun = usage && before && before.idle <= usage.idle && before.active <= usage.active;
+    const since = isSameRun ? eventLoopUtilization(usage, before) : usage;
+    const actors = [...thread.workers].map(({ actor }) => actor.name);
+    return { id: thread.threadSlot, kind: thread.kind, actors, utilization: since?.utilization || 0 };
   }
 }
 
@@ -116,7 +102,7 @@ function percentilesOf(counts: Float64Array): Percentiles | undefined {
   const total = counts.reduce((sum, count) => sum + count);
   const at = (share: number): number => {
     let bucket = 0;
-    for (let below = counts[0]; below < total * share; ) below += counts[++bucket];
+    for (let below = counts[0]; below < total * share;) below += counts[++bucket];
     return Number(msOfBucket(bucket).toPrecision(2));
   };
   return total === 0 ? undefined : { p50: at(0.5), p95: at(0.95), p99: at(0.99) };

@@ -42,9 +42,7 @@ export class StopOrder {
         // Skip a topic that the actor itself is in. Its members would have to stop one at a time, and gain nothing by it.
         if (wanted.has(generation) || subscribers?.has(actor)) continue;
         wanted.add(generation);
-        for (const receiver of subscribers
-          ? [...subscribers.keys()].map((each) => each.id.generation)
-          : [generation]) {
+        for (const receiver of subscribers?.keys().map((each) => each.id.generation) ?? [generation]) {
           wanted.add(receiver);
           // The round has already passed the newer actors, so follow their refs here. Skip one that has this actor's ref:
           // it is a hub, and following it would make all its members stop one at a time.
@@ -60,17 +58,13 @@ export class StopOrder {
     for (const { id, workers } of actors) {
       if (this.#needs.has(id.generation)) continue;
       this.#needs.set(id.generation, { hasHook: false, knows: new Set() });
-      for (const { thread } of workers) {
-        if (!byThread.has(thread)) byThread.set(thread, []);
-        byThread.get(thread)?.push(id.generation);
-      }
+      for (const { thread } of workers) byThread.getOrInsert(thread, []).push(id.generation);
     }
     const answers = [...byThread].map(([{ host }, generations]) =>
       host?.describe(generations).catch((): StopNeeds[] => []),
     );
-    for (const { generation, hasHook, knows } of (await Promise.all(answers)).flatMap(
-      (needs) => needs ?? [],
-    )) {
+    const described = (await Promise.all(answers)).flatMap((needs) => needs ?? []);
+    for (const { generation, hasHook, knows } of described) {
       const needs = this.#needs.get(generation);
       if (needs !== undefined) needs.hasHook ||= hasHook;
       for (const known of knows) needs?.knows.add(known);

@@ -94,10 +94,8 @@ export class Stopper {
     await evictor.close(actor);
     const stats = actor.route.stats();
     actor.removal?.deadline.follow(deadline);
-    await Promise.all([
-      actor.removal?.done,
-      ...actor.workers.map((worker) => this.stopWorker(worker, deadline)),
-    ]);
+    const stops = actor.workers.map((worker) => this.stopWorker(worker, deadline));
+    await Promise.all([actor.removal?.done, ...stops]);
     await letters.collect();
     this.#remove(actor, stats);
     return stats;

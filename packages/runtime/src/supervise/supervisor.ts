@@ -22,13 +22,12 @@ import { Archive, DataDir, DeadLetterQueue } from "#storage";
 import { Streams } from "#streams";
 import { Host, type NoticeHandler, ThreadContext } from "#thread";
 import { Drain } from "./drain.js";
-import { emitterFor } from "./events.js";
 import { Evictor } from "./evictor.js";
 import { ExitNotice, type Unfinished } from "./exit.js";
 import { warnOfHeapFlags } from "./heap-flags.js";
 import { MemoryGuard } from "./memory-guard.js";
 import { Offloads } from "./offloads.js";
-import type { MainParts } from "./parts.js";
+import { emitterFor, type MainParts } from "./parts.js";
 import type { Platform } from "./platform.js";
 import { Pressure } from "./pressure.js";
 import { Quiet } from "./quiet.js";
@@ -48,10 +47,7 @@ import { VacantInboxes } from "./vacant-inboxes.js";
 import { Watchdog } from "./watchdog.js";
 import { WorkerStopper } from "./worker-stopper.js";
 
-/**
- * Makes the parts that run on the main thread, and passes each control call to the right one. A part is given only
- * those that were made before it.
- */
+/** Makes the main thread's parts, each from those made before it, and passes each control call to the right one. */
 export class Supervisor implements SupervisorCalls {
   /** The main thread sends and receives like any other. */
   readonly context: ThreadContext;
@@ -117,13 +113,14 @@ export class Supervisor implements SupervisorCalls {
       unsaved: (count) => this.#exitNotice.setLetters(count),
     });
     const streams = new Streams({ ...context, letters }, (name, isOn) => emit("pressure", name, isOn));
-    return {
-      ...{ ...context, emit, dataDir, registry, threads, offloads, letters, streams },
-      topics: new Topics(registry, rings),
-      watchdog: new Watchdog(context, threads),
-      report: new StopReport(context),
-      deadline: new StopDeadline(context, () => [...registry.actors.values(), ...streams.running, offloads]),
-    };
+    const deadline = new StopDeadline(context, () => [
+      ...registry.actors.values(),
+      ...streams.running,
+      offloads,
+    ]);
+    const topics = new Topics(registry, rings);
+    const watchers = { watchdog: new Watchdog(context, threads), report: new StopReport(context), deadline };
+    return { ...context, topics, emit, dataDir, registry, threads, offloads, letters, streams, ...watchers };
   }
 
   async spawn(request: SpawnRequest, setup?: Setup): Promise<Id & { name: string }> {
@@ -153,25 +150,15 @@ export class Supervisor implements SupervisorCalls {
     if (actor !== undefined) await this.#restarter.resume(actor);
   }
 
-  async subscribe(topic: Id, actor: Id): Promise<number> {
-    return this.parts.topics.subscribe(topic, actor);
-  }
-
-  async unsubscribe(topic: Id, subscription: number): Promise<void> {
-    this.parts.topics.unsubscribe(topic, subscription);
-  }
-
-  async closeTopic(topic: Id): Promise<void> {
-    this.parts.topics.close(topic);
-  }
-
-  offload(request: OffloadRequest): Promise<unknown> {
-    return this.parts.offloads.run(request);
-  }
-
-  async killJob(senderId: number, number: number): Promise<void> {
-    this.parts.offloads.kill(senderId, number);
-  }
+  readonly subscribe = async (topic: Id, actor: Id): Promise<number> =>
+    this.parts.topics.subscribe(topic, actor);
+  readonly unsubscribe = async (topic: Id, number: number): Promise<void> =>
+    this.parts.topics.unsubscribe(topic, number);
+  readonly closeTopic = async (topic: Id): Promise<void> => this.parts.topics.close(topic);
+  readonly offload = (request: OffloadRequest): Promise<unknown> => this.parts.offloads.run(request);
+  readonly killJob = async (senderId: number, job: number): Promise<void> =>
+    this.parts.offloads.kill(senderId, job);
+  readonly reportWaits = async (report: WaitReport): Promise<void> => this.idle.deadlocks.receive(report);
 
   async undelivered(id: Id, senderId: number): Promise<number> {
     const actor = this.parts.registry.find(id);
@@ -179,10 +166,6 @@ export class Supervisor implements SupervisorCalls {
     await actor?.delays?.flushed(senderId);
     await Promise.all(actor?.spills.map((spill) => spill.flushed(senderId)) ?? []);
     return this.parts.letters.undelivered(id, senderId, () => actor?.rings ?? []);
-  }
-
-  async reportWaits(report: WaitReport): Promise<void> {
-    this.idle.deadlocks.receive(report);
   }
 
   async drain(): Promise<DrainReport> {

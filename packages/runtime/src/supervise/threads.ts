@@ -34,11 +34,8 @@ export class Threads implements Iterable<Thread> {
   }
 
   /** A different thread for each worker. A new thread's slot stays free until `occupy`. */
-  choose(
-    { thread: kind, workers, resourceLimits }: ActorSettings,
-    parent: Thread | undefined,
-    taken: Thread[] = [],
-  ): Thread[] {
+  choose(actor: ActorSettings, parent: Thread | undefined, taken: Thread[] = []): Thread[] {
+    const { thread: kind, workers, resourceLimits } = actor;
     const { settings } = this.plan.handle;
     if (kind === "main") return [this.#bySlot[MAIN] as Thread];
     if (kind === "parent") return [parent as Thread];
@@ -51,10 +48,8 @@ export class Threads implements Iterable<Thread> {
     const fresh = Math.max(workers - pool.length, welcome, 0);
     if (fresh > free.length) {
       const { maxThreads } = settings;
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `This actor needs ${fresh} more threads, and ${free.length} of ${maxThreads} are left; use thread: "shared", or raise maxThreads`,
-      );
+      const problem = `This actor needs ${fresh} more threads, and ${free.length} of ${maxThreads} are left; use thread: "shared", or raise maxThreads`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
     const limits = resourceLimits ?? settings.resourceLimits;
     const created = free

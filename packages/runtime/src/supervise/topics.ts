@@ -75,9 +75,9 @@ export class Topics {
 
   #add(topic: Subscribers, actor: ActorCell): number {
     const subscription = ++this.#lastSubscription;
-    topic.actors.set(actor, (topic.actors.get(actor) ?? new Set<number>()).add(subscription));
+    topic.actors.getOrInsert(actor, new Set()).add(subscription);
     topic.subscriptions.set(subscription, actor);
-    this.#ofActor.set(actor, (this.#ofActor.get(actor) ?? new Set<Subscribers>()).add(topic));
+    this.#ofActor.getOrInsert(actor, new Set()).add(topic);
     return subscription;
   }
 
@@ -91,12 +91,9 @@ export class Topics {
   }
 
   #writeAddress({ id, actors }: Subscribers): void {
-    const subscribers = new Int32Array(actors.size * 2);
-    let at = 0;
-    for (const actor of actors.keys()) {
-      subscribers[at++] = actor.id.slot;
-      subscribers[at++] = actor.id.generation;
-    }
+    const subscribers = Int32Array.from(
+      actors.keys().flatMap((actor) => [actor.id.slot, actor.id.generation]),
+    );
     this.registry.setAddress(id, { generation: id.generation, subscribers });
   }
 }

@@ -1,6 +1,6 @@
 // Drains the systems that have been unref'd, once the process has nothing else to do.
 
-import { setTimeout } from "@ringstage/base";
+import { setTimeout, sum } from "@ringstage/base";
 import type { Deadlocks } from "#deadlock";
 import { ThreadStat } from "#mailbox";
 import { CachedStream } from "#streams";
@@ -33,23 +33,15 @@ function look(): void {
   const systems = [...drains.keys()];
   const before = idleAt;
   idleAt = systems.every(isOutOfWork)
-    ? systems.reduce((sum, { status }) => sum + status.total(ThreadStat.Sends), 0)
+    ? sum(systems, ({ status }) => status.total(ThreadStat.Sends))
     : undefined;
   if (idleAt !== undefined && idleAt === before) for (const drain of [...drains.values()]) drain();
   else setTimeout(() => {}, LINGER_MS);
 }
 
 /** Whether nothing more will happen unless the application acts. A halted actor counts, as does all that waits for one. */
-function isOutOfWork({
-  quiet,
-  streams,
-  registry,
-  deadlocks,
-  offloads,
-  loop,
-  asks,
-  waiting,
-}: IdleDeps): boolean {
+function isOutOfWork(system: IdleDeps): boolean {
+  const { quiet, streams, registry, deadlocks, offloads, loop, asks, waiting } = system;
   const { halted } = registry;
   const stuck =
     halted.length === 0 ? new Set<string | undefined>() : deadlocks.stuckBehind(halted.map(({ id }) => id));
@@ -58,13 +50,9 @@ function isOutOfWork({
   for (const { name } of halted) stuck.add(name);
   for (const { sends } of waiting.all)
     if (!sends.some(({ lane }) => stuck.has(lane.route.name))) return false;
-  for (const stream of streams) {
-    if (
-      CachedStream.isBusy(stream) &&
-      !Object.keys(stream.stats().subscribers).some((name) => stuck.has(name))
-    )
-      return false;
-  }
+  const isStuck = (stream: CachedStream): boolean =>
+    Object.keys(stream.stats().subscribers).some((name) => stuck.has(name));
+  for (const stream of streams) if (CachedStream.isBusy(stream) && !isStuck(stream)) return false;
   if (!loop.asleep || offloads.size > 0) return false;
   return halted.length === 0
     ? quiet.check()

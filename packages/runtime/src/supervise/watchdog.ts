@@ -45,10 +45,8 @@ export class Watchdog {
       if (killAt === 0 || killAt > this.deps.clock.now()) continue;
       const actor = this.#actors.get(status.count(thread.threadSlot, ThreadStat.KillSlot));
       if (actor === undefined) continue;
-      thread.kill({
-        cause: handlerTimedOut(actor.name, actor.settings.handlerTimeoutMs),
-        overdue: status.count(thread.threadSlot, ThreadStat.KillRecord),
-      });
+      const cause = handlerTimedOut(actor.name, actor.settings.handlerTimeoutMs);
+      thread.kill({ cause, overdue: status.count(thread.threadSlot, ThreadStat.KillRecord) });
     }
     if (running) this.#lookSoon();
     else status.watchdog.listen(ticket, this.#lookSoon);

@@ -48,22 +48,10 @@ export class WorkerThread implements Thread {
     const output = new MessageChannel();
     const { handle, threadSlot, resourceLimits } = this.plan;
     const main = require.main && { filename: require.main.filename, paths: require.main.paths };
-    const workerData: ThreadData = {
-      handle,
-      threadSlot,
-      main,
-      output: output.port1,
-      toSupervisor: up.port1,
-      fromSupervisor: down.port2,
-    };
-    const transferList = [up.port1, down.port2, output.port1];
-    const worker = new Worker(source, {
-      argv: process.argv.slice(1),
-      name: `ringstage-${threadSlot}`,
-      workerData,
-      transferList,
-      resourceLimits,
-    });
+    const ports = { output: output.port1, toSupervisor: up.port1, fromSupervisor: down.port2 };
+    const workerData: ThreadData = { handle, threadSlot, main, ...ports };
+    const options = { argv: process.argv.slice(1), name: `ringstage-${threadSlot}`, resourceLimits };
+    const worker = new Worker(source, { ...options, workerData, transferList: Object.values(ports) });
     relayPort(worker, output.port2);
     relayStreams(worker);
     const { calls, hangUp } = connect<ThreadCalls>(down.port1);
@@ -99,10 +87,7 @@ export class WorkerThread implements Thread {
     let failure: Error | undefined;
     running.death ??= plannedExit();
     running.worker.on("error", (thrown) => (failure = asError(thrown)));
-    running.host.exit().then(
-      () => (answered = true),
-      () => {},
-    );
+    Promise.allSettled([running.host.exit()]).then(([{ status }]) => (answered = status === "fulfilled"));
     await this.plan.changes.inTime(running.ended, () => {
       const waited = now() - asked;
       return Math.max(LEAST_END_MS - waited, Math.min(timeLeft(), answered ? Infinity : ANSWER_MS - waited));

@@ -33,12 +33,8 @@ export class InlineThread implements Thread {
     if (this.running === undefined) {
       const clock = whileAlive(this.options.clock, () => this.running?.host === host);
       const { handle, supervisor } = this.plan;
-      this.#last = new ThreadContext(
-        handle,
-        this.threadSlot,
-        { ...this.options, clock, previous: this.#last },
-        supervisor,
-      );
+      const options = { ...this.options, clock, previous: this.#last };
+      this.#last = new ThreadContext(handle, this.threadSlot, options, supervisor);
       const host: Host = new Host(this.#last);
       this.running = { host, down: directly<HostCalls>(host) };
     }

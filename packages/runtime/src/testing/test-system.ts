@@ -70,10 +70,9 @@ class InlineSystem extends ActorSystem implements TestSystem {
     const next = async (): Promise<M> => {
       if (given === messages.length) await this.idle();
       if (given < messages.length) return messages[given++];
-      throw new RingstageError(
-        "ERR_TIMEOUT",
-        "The probe has no further message, and the system is idle; advance the clock if one is due later",
-      );
+      const problem =
+        "The probe has no further message, and the system is idle; advance the clock if one is due later";
+      throw new RingstageError("ERR_TIMEOUT", problem);
     };
     return Object.assign(ref, { messages, next });
   }
@@ -94,11 +93,8 @@ class InlineSystem extends ActorSystem implements TestSystem {
       // Loading a file can take longer than any handler should.
       if (now() - last.since > OUTSIDE_WAIT_MS * (this.#supervisor.starter.starting > 0 ? 20 : 1)) {
         this.#excused = doing;
-        this.#supervisor.context
-          .log()
-          .warn(
-            "idle has left a handler waiting on something outside the system; await its ask, or flush, to see it finish",
-          );
+        const problem = "idle has left a handler waiting on something outside the system";
+        this.#supervisor.context.log().warn(`${problem}; await its ask, or flush, to see it finish`);
       }
       await delay(1);
     }
@@ -137,10 +133,8 @@ class InlineSystem extends ActorSystem implements TestSystem {
       const limit = now() + OUTSIDE_WAIT_MS * 2;
       await this.#idleBy(limit);
       const isIdle = now() < limit;
-      const skipTo =
-        !isIdle || clock.nextAwaited === Infinity
-          ? 0
-          : Math.min(clock.nextAwaited, this.#supervisor.parts.deadline.at);
+      const maySkip = isIdle && clock.nextAwaited !== Infinity;
+      const skipTo = maySkip ? Math.min(clock.nextAwaited, this.#supervisor.parts.deadline.at) : 0;
       if (skipTo <= clock.recent) await delay(1);
       if (!over) this.#setTime(Math.max(skipTo, clock.recent + Math.ceil(now() - last)));
     }
@@ -155,20 +149,17 @@ class InlineSystem extends ActorSystem implements TestSystem {
 
   get #contexts(): ThreadContext[] {
     const { parts, context } = this.#supervisor;
-    return [
-      context,
-      ...[...parts.threads].flatMap((thread) => (thread as InlineThread).running?.host.context ?? []),
-    ];
+    const others = [...parts.threads].flatMap(
+      (thread) => (thread as InlineThread).running?.host.context ?? [],
+    );
+    return [context, ...others];
   }
 
   /** Describes the handlers and jobs that are waiting for something outside the system. */
   #doing(): string {
     const busy = this.#contexts.flatMap(({ workers, asks, waiting, senderId }) => {
-      const blocked = [...asks, ...waiting.all];
-      const outside = [...workers].filter(
-        (worker) =>
-          worker.busy > blocked.filter((call) => call.worker === worker && mayHoldUpHandler(call)).length,
-      );
+      const blocked = Map.groupBy([...asks, ...waiting.all].filter(mayHoldUpHandler), (call) => call.worker);
+      const outside = [...workers].filter((worker) => worker.busy > (blocked.get(worker)?.length ?? 0));
       return outside.map(({ id, started, busy }) => `${senderId}:${id.generation}:${started}:${busy}`);
     });
     return [...busy, ...this.#supervisor.parts.offloads.ids].join();

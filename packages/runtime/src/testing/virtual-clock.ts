@@ -41,10 +41,8 @@ export class VirtualClock implements Clock {
   }
 
   get nextAwaited(): number {
-    return this.#timers.items.reduce(
-      (soonest, { awaited, rank }) => (awaited ? Math.min(soonest, rank) : soonest),
-      Infinity,
-    );
+    const awaited = this.#timers.items.filter((timer) => timer.awaited);
+    return awaited.reduce((soonest, { rank }) => Math.min(soonest, rank), Infinity);
   }
 
   now(): number {

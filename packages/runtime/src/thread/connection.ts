@@ -1,4 +1,4 @@
-// Control calls over comlink. Its own handling of errors drops their `code`, so ours travel as parcels.
+// Control calls over comlink. Comlink's own handling of errors drops their `code`, so ours travel as serialized values.
 
 import type { MessagePort } from "node:worker_threads";
 import { type Endpoint, expose, transfer, wrap } from "comlink";
@@ -10,7 +10,7 @@ type Result = { value: unknown } | { thrown: SerializedValue };
 type Dispatch = (method: string, argument: unknown, more?: unknown) => Promise<Result>;
 export type CallTable = Record<string, (argument: unknown, more?: unknown) => Promise<unknown>>;
 
-/** Listening to the port itself would make MessageEvents, for which Node 22 and later load all of fetch: 60 ms a thread. */
+/** Listening to the port itself would make MessageEvents, for which Node loads all of fetch: 60 ms a thread. */
 const endpointOf = nodeEndpoint as unknown as (port: MessagePort) => Endpoint;
 
 export function serve(port: MessagePort, calls: object): void {
@@ -62,11 +62,8 @@ export function connect<T extends object>(port: MessagePort): Connection<T> {
     if (argument?.args?.ports.length) transfer(argument, argument.args.ports as never);
     if (unanswered++ === 0) port.ref();
     // A setup cannot cross; the other end loads it from its file.
-    const result = await dispatch(method, argument, typeof more === "function" ? undefined : more).finally(
-      () => {
-        if (--unanswered === 0) port.unref();
-      },
-    );
+    const sendable = typeof more === "function" ? undefined : more;
+    const result = await dispatch(method, argument, sendable).finally(() => --unanswered || port.unref());
     if ("thrown" in result) throw unpack(result.thrown);
     return result.value;
   });

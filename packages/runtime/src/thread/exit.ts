@@ -1,6 +1,5 @@
 import type { MessagePort } from "node:worker_threads";
 import { delay, now, setTimeout } from "@ringstage/base";
-import { isLoadingActor } from "./load.js";
 import { STREAMS } from "./output.js";
 import { flushSpans } from "./spans.js";
 
@@ -19,8 +18,7 @@ async function pollUntil(done: () => boolean): Promise<void> {
 
 /** Ends this thread as a process ends, with the events on which loggers and agents flush. `port` is what keeps it alive. */
 export async function exitThread(port: MessagePort): Promise<void> {
-  // Node 20 and 22 abort the process if a thread is stopped as it enters a file with a top-level await.
-  await pollUntil(() => !isLoadingActor() && STREAMS.every((name) => process[name].writableLength === 0));
+  await pollUntil(() => STREAMS.every((name) => process[name].writableLength === 0));
   const began = now();
   await Promise.all([flushSpans(), pollUntil(() => !isUsingFiles() || now() - began > FLUSH_MS)]);
   // Node would not emit it while an actor has left a socket or a timer open.

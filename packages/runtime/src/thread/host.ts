@@ -21,16 +21,13 @@ function checkBehavior(
 ): asserts behavior is Handlers {
   const handlers = [behavior?.receive, behavior?.receiveBatch].filter((handler) => handler !== undefined);
   if (behavior === undefined || handlers.length !== 1 || typeof handlers[0] !== "function") {
-    throw invalidOption(
-      `The setup of ${show(name)} must return { receive(message) { ... } }, { receiveBatch(batch) { ... } } or methods({ ... }), not ${show(behavior)}`,
-    );
+    const problem = `The setup of ${show(name)} must return { receive(message) { ... } }, { receiveBatch(batch) { ... } } or methods({ ... }), not ${show(behavior)}`;
+    throw invalidOption(problem);
   }
-  if (settings.batch !== undefined && behavior.receiveBatch === undefined) {
+  if (settings.batch !== undefined && behavior.receiveBatch === undefined)
     throw invalidOption(`options.batch needs a receiveBatch, and ${show(name)} has only receive`);
-  }
-  if (behavior.stop !== undefined && typeof behavior.stop !== "function") {
+  if (behavior.stop !== undefined && typeof behavior.stop !== "function")
     throw invalidOption(`The stop hook of ${show(name)} must be a function, not ${show(behavior.stop)}`);
-  }
 }
 
 /** Starts and stops the workers that the supervisor puts on one thread. */
@@ -121,11 +118,8 @@ export class Host implements HostCalls {
     return generations.flatMap((generation) => {
       const { worker, behavior } = this.#hosted.get(generation) ?? {};
       if (worker === undefined) return [];
-      return {
-        generation,
-        hasHook: behavior?.stop !== undefined,
-        knows: [...(worker.sender.known?.values() ?? [])],
-      };
+      const knows = [...(worker.sender.known?.values() ?? [])];
+      return { generation, hasHook: behavior?.stop !== undefined, knows };
     });
   }
 

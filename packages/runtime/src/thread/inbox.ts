@@ -12,14 +12,8 @@ const CLOSE_BEHIND = 16;
 const LONG_ANSWER = 256;
 const NO_REFS: Extension = { pack: () => undefined, unpack: () => undefined };
 
-interface Deps
-  extends Shared<
-    "threadSlot" | "inboxReader" | "records" | "outcomeWriter" | "selector" | "values" | "metadata"
-  > {
-  readonly loop: Loop;
-  readonly asks: Asks;
-  readonly outcomes: Outcomes;
-}
+type Deps = Shared<"threadSlot" | "inboxReader" | "records" | "outcomeWriter" | "selector"> &
+  Shared<"values" | "metadata"> & { loop: Loop; asks: Asks; outcomes: Outcomes };
 
 /** The task that reads a thread's inbox. It answers the thread's asks, and passes the other notices to `onNotice`. */
 export class Inbox implements Task {

@@ -25,28 +25,23 @@ async function load(url: string): Promise<Loaded> {
   loading++;
   const exports = await importFile<{ default?: Definition }>(url)
     .catch((cause) => {
-      throw invalidOption(
-        `The actor file ${nameOf(url)} failed to load: ${asError(cause).message}${existsSync(fileURLToPath(url)) ? "" : `. ${BUILD_APART}`}`,
-        cause,
-      );
+      const problem = `The actor file ${nameOf(url)} failed to load: ${asError(cause).message}${existsSync(fileURLToPath(url)) ? "" : `. ${BUILD_APART}`}`;
+      throw invalidOption(problem, cause);
     })
     .finally(() => loading--);
   const { setup, ordinal = 0 } = exports.default ?? {};
   if (typeof setup === "function") return { setup, ordinals: [ordinal, ordinal - before] };
-  throw invalidOption(
-    `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...). ${BUILD_APART}`,
-  );
+  const problem = `${nameOf(url)} must have an actor as its default export: export default defineActor(import.meta.url, ...). ${BUILD_APART}`;
+  throw invalidOption(problem);
 }
 
 /** The setup that an actor file exports. */
 export async function loadSetup(url: string, ordinal: number | undefined): Promise<Setup> {
-  if (!loaded.has(url)) loaded.set(url, load(url));
-  const { setup, ordinals } = await (loaded.get(url) as Promise<Loaded>).catch((error) => {
+  const { setup, ordinals } = await loaded.getOrInsertComputed(url, load).catch((error) => {
     loaded.delete(url);
     throw error;
   });
   if (ordinal === undefined || ordinals.includes(ordinal)) return setup;
-  throw invalidOption(
-    `This actor is not the default export of ${nameOf(url)}, which is all that another thread can load; give it a file of its own, and pass what varies as args`,
-  );
+  const problem = `This actor is not the default export of ${nameOf(url)}, which is all that another thread can load; give it a file of its own, and pass what varies as args`;
+  throw invalidOption(problem);
 }

@@ -3,10 +3,7 @@ import { fileUrl, JobState, type OffloadOptions, type SupervisorCalls } from "#a
 import type { Shared } from "#mailbox";
 import { type Callers, pack, type WorkerActivity } from "#send";
 
-export interface OffloadDeps extends Shared<"senderId" | "clock"> {
-  readonly callers: Callers;
-  readonly supervisor: SupervisorCalls;
-}
+export type OffloadDeps = Shared<"senderId" | "clock"> & { callers: Callers; supervisor: SupervisorCalls };
 
 const offloadRule = fields({ ...waitRules, name: label });
 
@@ -24,20 +21,14 @@ export async function offload(
   const url = fileUrl(file, "offload", 'new URL("./job.js", import.meta.url)');
   if (!callers.admits(worker))
     throw new RingstageError("ERR_CLOSED", "The system is draining, and did not accept the job");
-  const request = {
-    senderId,
-    number: ++jobs,
-    url,
-    name: options.name ?? "default",
-    args: pack(task),
-    state: new Int32Array(new SharedArrayBuffer(4)),
-  };
+  const state = new Int32Array(new SharedArrayBuffer(4));
+  const request = { senderId, number: ++jobs, url, name: options.name ?? "default", args: pack(task), state };
   return within(clock, options, "an offloaded job", (cancelled) => {
     const kill = (): unknown => supervisor.killJob(request.senderId, request.number).catch(() => {});
     cancelled.addEventListener("abort", kill);
     return supervisor.offload(request).finally(() => cancelled.removeEventListener("abort", kill));
   }).catch((error) => {
-    const state = Atomics.compareExchange(request.state, 0, JobState.Queued, JobState.Abandoned);
-    throw withMayHaveRun(error, state === JobState.Started, options.signal);
+    const before = Atomics.compareExchange(state, 0, JobState.Queued, JobState.Abandoned);
+    throw withMayHaveRun(error, before === JobState.Started, options.signal);
   });
 }

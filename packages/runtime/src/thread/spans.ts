@@ -9,8 +9,5 @@ const REGISTRY = Symbol.for("opentelemetry.js.api.1");
 /** Resolves once this thread's finished spans have been exported. The SDK reports its own failures. */
 export async function flushSpans(): Promise<void> {
   const provider: Provider | undefined = Reflect.get(globalThis, REGISTRY)?.trace;
-  await provider
-    ?.getDelegate?.()
-    .forceFlush?.()
-    .catch(() => {});
+  await Promise.allSettled([provider?.getDelegate?.().forceFlush?.()]);
 }

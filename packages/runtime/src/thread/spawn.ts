@@ -3,10 +3,7 @@ import { actorSettings, type Definition, type SpawnRequest, type SupervisorCalls
 import type { Shared } from "#mailbox";
 import { type ActorRef, type Callers, pack, type Sender } from "#send";
 
-export interface SpawnDeps extends Shared<"settings"> {
-  readonly callers: Callers;
-  readonly supervisor: SupervisorCalls;
-}
+export type SpawnDeps = Shared<"settings"> & { callers: Callers; supervisor: SupervisorCalls };
 
 /** The caller's half of `spawn`, the same for the application and for a parent. */
 export async function spawn(
@@ -18,9 +15,7 @@ export async function spawn(
 ): Promise<ActorRef> {
   if (deps.callers.dead) throw new RingstageError("ERR_CLOSED", "A worker that has crashed cannot spawn");
   const settings = actorSettings(actor, options, parent !== undefined, deps.settings.memory.quotaScale);
-  const spawned = await deps.supervisor.spawn(
-    { settings, args: pack(options.args, sender), parent },
-    actor.setup,
-  );
+  const request = { settings, args: pack(options.args, sender), parent };
+  const spawned = await deps.supervisor.spawn(request, actor.setup);
   return sender.ref(spawned, spawned.name);
 }

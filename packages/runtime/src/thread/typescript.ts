@@ -8,7 +8,7 @@ const [FOR_IMPORT, FOR_REQUIRE] = ["esm", "cjs"].map((kind) => `tsx/${kind}/api`
 
 let registered: Promise<void> | undefined;
 
-/** On Node 20, tsx does not register itself on a worker thread, though its flags are inherited. */
+/** Whether the process was started with tsx. A worker thread inherits its flags, but not always its hooks. */
 export function runsUnderTsx(): boolean {
   const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(" ");
   return /--(?:import|require|loader)[ =]"?(?:\S*[\\/]node_modules[\\/])?tsx\b/.test(flags);

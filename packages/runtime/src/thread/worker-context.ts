@@ -47,9 +47,8 @@ export class WorkerContext implements Context {
       setMaxListeners(0, this.#controller.signal);
     }
     // Read shared memory too, since a control call cannot reach a handler that loops and never yields.
-    if (this.#isStopping || this.#deps.status.draining || this.self.state === "stopping") {
+    if (this.#isStopping || this.#deps.status.draining || this.self.state === "stopping")
       abortIsolated(this.#controller);
-    }
     return this.#controller.signal;
   }
 

@@ -1,7 +1,10 @@
 // Registers the real SDK on whichever thread imports it. Spans go to a file, in batches that only a flush sends.
 import { appendFileSync } from "node:fs";
 import { setTimeout } from "node:timers/promises";
-import { BatchSpanProcessor, NodeTracerProvider } from "@opentelemetry/sdk-trace-node";
+import { context, propagation, trace } from "@opentelemetry/api";
+import { AsyncLocalStorageContextManager } from "@opentelemetry/context-async-hooks";
+import { W3CTraceContextPropagator } from "@opentelemetry/core";
+import { BatchSpanProcessor, TracerProvider } from "@opentelemetry/sdk-trace";
 
 const exporter = {
   async export(spans, done) {
@@ -23,7 +26,9 @@ const exporter = {
   async shutdown() {},
 };
 
-export const provider = new NodeTracerProvider({
-  spanProcessors: [new BatchSpanProcessor(exporter, { scheduledDelayMillis: 600_000 })],
+export const provider = new TracerProvider({
+  spanProcessors: [new BatchSpanProcessor({ exporter, scheduledDelayMillis: 600_000 })],
 });
-provider.register();
+context.setGlobalContextManager(new AsyncLocalStorageContextManager());
+propagation.setGlobalPropagator(new W3CTraceContextPropagator());
+trace.setGlobalTracerProvider(provider);

@@ -1,5 +1,5 @@
 import { basename, join } from "node:path";
-import { DONE, RingstageError, setTimeout } from "@ringstage/base";
+import { DONE, RingstageError, setTimeout, sum } from "@ringstage/base";
 import { summary, ThrottledLog } from "#log";
 import type { DataDir } from "../disk/data-dir.js";
 import { Block, Kind, type Span } from "../disk/segment.js";
@@ -14,7 +14,7 @@ const LOG_EVERY_MS = 10_000;
 
 /**
  * The dead letters in `dataDir`: copies of those in memory, and those that are on disk alone. Once the system has started
- * it works on the files asynchronously, one job at a time. What is asked during one write goes together in the next.
+ * it works on the files asynchronously, one job at a time. Requests that come during one write are batched into the next.
  */
 export class Archive {
   readonly unsaved = new Set<Letter>();
@@ -27,10 +27,10 @@ export class Archive {
   readonly #log: ThrottledLog;
   /** What earlier processes left, and spilled mail that a stop left. There may be far too many for memory. */
   #diskOnly: LetterFile[] = [];
-  /** Those, and the shelves that hold copies. */
+  /** Every file: those above, and those that hold copies of the letters in memory. */
   readonly #files = new Set<LetterFile>();
   readonly #dirty = new Set<LetterFile>();
-  /** The shelf that takes the next copy. */
+  /** The file that takes the next copy. */
   #copies: LetterFile | undefined;
   #lastJob: Promise<unknown> = DONE;
   #nextWrite: Promise<void> | undefined;
@@ -67,7 +67,7 @@ export class Archive {
   }
 
   get size(): number {
-    return this.dir.lost ? 0 : this.#diskOnly.reduce((sum, { size }) => sum + size, 0);
+    return this.dir.lost ? 0 : sum(this.#diskOnly, ({ size }) => size);
   }
 
   save(letter: Letter): void {
@@ -90,7 +90,7 @@ export class Archive {
     this.sync();
   }
 
-  /** See `Shelf.mark`. A disk that refuses it does not hold up the replay. */
+  /** See `LetterFile.writeMarker`. A disk that refuses the marker does not hold up the replay. */
   writeMarker(letterFile: LetterFile): Promise<void> | undefined {
     if (letterFile.marker !== undefined && !this.#isWritingMarker) return undefined;
     return this.#inTurn(async () => {
@@ -141,7 +141,7 @@ export class Archive {
     await this.#inTurn(() => this.#leave());
   }
 
-  /** Its letters and those in memory, oldest first. It reads one file at a time. */
+  /** Merges the letters on disk with those in memory, oldest first. It reads one file at a time. */
   async *among(inMemory: readonly Letter[]): AsyncIterable<Iterable<StoredLetter>> {
     this.#diskOnly = this.#diskOnly.filter(({ size }) => size > 0);
     let next = 0;
@@ -164,10 +164,7 @@ export class Archive {
 
   #inTurn<T>(job: () => Promise<T>): Promise<T> {
     const result = this.#lastJob.then(job);
-    this.#lastJob = result.then(
-      () => {},
-      () => {},
-    );
+    this.#lastJob = Promise.allSettled([result]).then(() => {});
     return result;
   }
 
@@ -228,20 +225,15 @@ export class Archive {
     if (deleted) await this.dir.sync().catch(this.#report("a removed dead letter may still be on disk"));
   }
 
-  /** Those that are waiting now, as many in each write as a file takes. */
+  /** Saves the letters that are unsaved now, with as many in each write as fit in a file. */
   async #saveUnsaved(): Promise<void> {
-    for (let left = this.unsaved.size; left > 0 && this.unsaved.size > 0; ) {
+    for (let left = this.unsaved.size; left > 0 && this.unsaved.size > 0;) {
       const last = this.#copies;
-      const isOpen =
-        last !== undefined &&
-        this.#files.has(last) &&
-        !last.segment.broken &&
-        last.segment.bytes < SEGMENT_BYTES;
+      const isUsable = last !== undefined && this.#files.has(last) && !last.segment.broken;
+      const isOpen = isUsable && last.segment.bytes < SEGMENT_BYTES;
       const letterFile = isOpen ? last : new LetterFile(this.dir.create(), this.deps);
-      const room = Math.min(
-        SEGMENT_BYTES - letterFile.segment.bytes,
-        (this.dir.maxBytes - this.dir.bytes) / 2,
-      );
+      const freeBytes = this.dir.maxBytes - this.dir.bytes;
+      const room = Math.min(SEGMENT_BYTES - letterFile.segment.bytes, freeBytes / 2);
       const block = new Block();
       const group = new Map<Letter, Span>();
       for (const letter of this.unsaved) {
@@ -266,11 +258,9 @@ export class Archive {
     // What fails is tried again just below, and reported there.
     for (const letterFile of this.#files) await letterFile.removeMarker().catch(() => {});
     await this.dir.retryCuts().catch(this.#report("a file that is done with is still on disk"));
-    const counts = [...this.#files].map(({ segment, size, leaving }): [string, number] => [
-      basename(segment.path),
-      size + leaving,
-    ]);
-    await writeCounts(this.dir.folder, counts);
+    const counts = new Map<string, number>();
+    for (const { segment, size, leaving } of this.#files) counts.set(basename(segment.path), size + leaving);
+    await writeCounts(this.dir.folder, [...counts]);
     this.dir.close();
   }
 
@@ -285,7 +275,7 @@ export class Archive {
   }
 }
 
-/** Each reader has its own of these, so what they must agree on is the shelf's. */
+/** Each reader makes its own, so the state that readers must share is kept in the LetterFile. */
 class LetterOnDisk implements StoredLetter {
   readonly senderId = 0;
 

@@ -5,9 +5,9 @@ import { invalidOption } from "@ringstage/base";
 import { Pair } from "@ringstage/queue/memory";
 import type { DeadLetter } from "#api";
 import { type Addressee, type LetterHead, letterHead } from "#mailbox";
-import { type Entry, Kind, laterVersionOf, type Span, VERSION } from "../disk/segment.js";
+import type { Entry, Span } from "../disk/segment.js";
+import { idOfSpilled, Kind, laterVersionOf, readSpilled, VERSION } from "../disk/segment.js";
 import { isMissing, type Segment } from "../disk/segment-file.js";
-import { idOfSpilled, readSpilled } from "../disk/spilled.js";
 import { Contents } from "./contents.js";
 import { type LetterDeps, toDeadLetter } from "./letter.js";
 
@@ -22,11 +22,11 @@ export class LetterFile {
   after = 0;
   /** A marker file says that its letters are being replayed, or were when an earlier process died. */
   marker: "ours" | "inherited" | undefined;
-  /** Those that a replay or a discard is at work on. */
+  /** The offsets of the letters that a replay or a discard is working on. */
   readonly locked = new Set<number>();
   readonly #removed = new Set<number>();
   #toErase: Span[] = [];
-  /** What was found at the start, and the stretch of the file that it has cost. */
+  /** The gaps that `recover` found, and a copy of the bytes that they made unusable. */
   #damage: { gaps: Span[]; from: number; bytes: Buffer } | undefined;
 
   constructor(
@@ -45,9 +45,8 @@ export class LetterFile {
     const data = readFileSync(segment.path);
     const version = laterVersionOf(data);
     if (version !== undefined) {
-      throw invalidOption(
-        `${segment.path} has format version ${version}, and this release reads ${VERSION}; upgrade Ringstage`,
-      );
+      const problem = `${segment.path} has format version ${version}, and this release reads ${VERSION}; upgrade Ringstage`;
+      throw invalidOption(problem);
     }
     const contents = new Contents(data, this.#letterOf);
     const { letters, removed, unsafe, gaps } = contents;
@@ -71,7 +70,7 @@ export class LetterFile {
     );
   }
 
-  /** Before a replay. Should we die during it, the letters that are left in the file may have run. */
+  /** Call it before a replay. If the process dies during the replay, the letters that are left in the file may have run. */
   async writeMarker(): Promise<void> {
     if (this.marker !== undefined) return;
     this.marker = "ours";
@@ -79,7 +78,7 @@ export class LetterFile {
     await this.segment.dir.sync();
   }
 
-  /** It stays if some letter that may have run is still in the file. */
+  /** The marker stays if the file still has a letter that may have run. */
   async removeMarker(): Promise<void> {
     const mayHaveRun = this.marker === "inherited" || this.leaving + this.#toErase.length > 0;
     if (this.marker === undefined || (mayHaveRun && this.segment.bytes > 0)) return;
@@ -112,14 +111,14 @@ export class LetterFile {
     const { segment } = this;
     const damage = this.#damage;
     const spans = [...this.#toErase];
-    // For whoever may want to salvage them. A full disk must not keep the rest from being done.
+    // Keep the damaged bytes for an operator to salvage. A full disk must not stop the rest of the flush.
     if (damage !== undefined)
       await writeFile(`${segment.path}.cut-at-${damage.from}`, damage.bytes, { mode: 0o600 }).catch(() => {});
     try {
       if (this.size + this.leaving === 0) await segment.dir.delete(segment).then(() => this.removeMarker());
       else {
         await segment.erase(spans);
-        // Only now: a gap is the evidence against the records that it made unsafe.
+        // Mend last. Until the unsafe records are erased, only the gap shows that they are unsafe.
         if (damage !== undefined) await this.#mend(damage.gaps);
       }
     } catch (error) {
@@ -147,18 +146,15 @@ export class LetterFile {
         `${to.id.generation}-${basename(this.segment.path, ".seg")}-${number}-${at.toFixed()}`;
       return letterHead({ id, to, senderId: 0, reason: this.reason, mayHaveRun: this.mayHaveRun, at });
     };
+    const { application, formatFor } = this.deps;
     const head = spilled
       ? spilledHead(actor as Addressee, spilled.sentAt)
-      : (values.decode(
-          view,
-          start + Pair.split(view, start, bytes / 4),
-          this.deps.application,
-        ) as LetterHead);
+      : (values.decode(view, Pair.second(view, start, bytes / 4), application) as LetterHead);
     const { schema } = head.to;
-    const format = schema === undefined ? values : this.deps.formatFor(schema);
+    const format = schema === undefined ? values : formatFor(schema);
     const mayHaveRun = head.mayHaveRun || this.marker === "inherited";
     return toDeadLetter({ ...head, mayHaveRun }, () =>
-      format.decode(view, spilled?.payload.start ?? start, this.deps.application),
+      format.decode(view, spilled?.payload.start ?? start, application),
     );
   };
 }

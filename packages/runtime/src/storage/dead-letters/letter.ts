@@ -29,7 +29,7 @@ export interface StoredLetter {
   /** The thread whose flush covers it, or 0. */
   readonly senderId: number;
   read(): DeadLetter;
-  /** Before a replay: notes on disk that it may come to run. */
+  /** Call it before a replay. It records on disk that the message may run. */
   writeMarker(): Promise<void> | undefined;
   /** Takes it out of the store, and returns a function that erases it from the disk. */
   remove(): () => void;

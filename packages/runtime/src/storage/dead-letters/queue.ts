@@ -68,19 +68,13 @@ export class DeadLetterQueue {
   receive(pair: Payload, countedBy: number): LetterHead {
     const letter = this.store.add(pair, countedBy);
     const { id, to, reason, error, attempts } = letter.head;
-    this.events.arrived(
-      letter,
-      this.archive?.sync().then(() => letter.copy !== undefined),
-    );
+    const saved = this.archive?.sync().then(() => letter.copy !== undefined);
+    this.events.arrived(letter, saved);
     this.replays.noteMove(id, undefined);
     // A parser's error quotes what it could not parse, and messages stay out of the log.
     const logged = reason === "undecodable" ? error && { type: error.name } : summary(error);
-    this.#log
-      .about(to.name)
-      ?.warn(
-        { actor: to.name, id, reason, attempts, error: logged, evicted: this.store.evicted },
-        "dead letter",
-      );
+    const fields = { actor: to.name, id, reason, attempts, error: logged, evicted: this.store.evicted };
+    this.#log.about(to.name)?.warn(fields, "dead letter");
     return letter.head;
   }
 

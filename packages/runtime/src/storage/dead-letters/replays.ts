@@ -6,7 +6,7 @@ const LOOK_EVERY_MS = 25;
 
 export interface Replay {
   readonly id: string;
-  /** The thread that first told it may flush, and it is not in that thread's trail. */
+  /** The thread that first told the message. Its flush must wait for the replay, which is not in its sent log. */
   readonly senderId: number;
   readonly generation: number;
   /** Takes its letter off the disk. */
@@ -21,22 +21,21 @@ export class Replays {
   #ended: Replay[] = [];
   #timer: NodeJS.Timeout | undefined;
 
-  /** `catchUp` takes in the letters that have been posted, and is false if it could not take them all. */
+  /** `catchUp` reads the letters that have been sent, and is false if it could not take them all. */
   constructor(
     readonly records: Records,
     readonly archive: Archive | undefined,
     readonly catchUp: () => boolean,
   ) {}
 
-  /** It has no spot while it is delayed. */
+  /** A replay has no record while its message is delayed. */
   add(replay: Replay, recordRef: RecordRef | undefined): void {
-    if (recordRef === undefined)
-      this.#delayed.set(replay.id, [...(this.#delayed.get(replay.id) ?? []), replay]);
+    if (recordRef === undefined) this.#delayed.getOrInsert(replay.id, []).push(replay);
     else this.#inLanes.set(replay, recordRef);
     if (recordRef !== undefined) this.#lookSoon();
   }
 
-  /** A delayed message has joined its lane or, with no spot, become a letter again. */
+  /** A delayed message has joined its lane or, with no RecordRef, become a letter again. */
   noteMove(id: string, recordRef: RecordRef | undefined): void {
     const replay = this.#delayed.get(id)?.shift();
     if (replay === undefined) return;
@@ -49,9 +48,7 @@ export class Replays {
   /** Whether one of that thread's tells to that actor is in a lane again. */
   hasPending(senderId: number, generation: number): boolean {
     this.look();
-    return [...this.#inLanes.keys()].some(
-      (replay) => replay.senderId === senderId && replay.generation === generation,
-    );
+    return this.#inLanes.keys().some((each) => each.senderId === senderId && each.generation === generation);
   }
 
   look(): void {
@@ -60,7 +57,7 @@ export class Replays {
       this.#inLanes.delete(replay);
       this.#ended.push(replay);
     }
-    // A message that failed again has posted its new letter by now. The old one stays until that is on disk.
+    // A message that failed again has sent its new letter by now. The old one stays until that is on disk.
     if (this.#ended.length > 0 && this.catchUp()) {
       const unsaved = new Set([...(this.archive?.unsaved ?? [])].map(({ head }) => head.id));
       const ended = this.#ended;

@@ -65,7 +65,7 @@ export class LetterStore {
   constructor(
     readonly deps: StoreDeps,
     readonly archive: Archive | undefined,
-    /** Is told how many letters are in memory only, whenever that may have changed. */
+    /** Is called with how many letters are in memory only, whenever that may have changed. */
     readonly onUnsaved: (count: number) => void,
   ) {
     if (archive !== undefined) archive.onWritten = () => this.#noteUnsaved();
@@ -74,21 +74,16 @@ export class LetterStore {
 
   get isFull(): boolean {
     const { max, maxBytes, overflow } = this.deps.settings.deadLetters;
-    return (
-      overflow === "halt" &&
-      (this.letters.size >= max || this.#bytes >= maxBytes || this.deps.status.diskFull)
-    );
+    if (overflow !== "halt") return false;
+    return this.letters.size >= max || this.#bytes >= maxBytes || this.deps.status.diskFull;
   }
 
   /** `countedBy` is the sender id of the thread that has counted it, or 0. */
   add(payload: Payload, countedBy: number): Letter {
     const { metadata, status, settings } = this.deps;
     const pair = new Copy(payload);
-    const head = metadata.decode(
-      pair.view,
-      pair.start + Pair.split(pair.view, pair.start, pair.length),
-      this.deps.application,
-    ) as LetterHead;
+    const headAt = Pair.second(pair.view, pair.start, pair.length);
+    const head = metadata.decode(pair.view, headAt, this.deps.application) as LetterHead;
     const letter = new Letter(this, head, pair, this.added++);
     const threadSlot = threadSlotOfSender(countedBy);
     if (status.isAlive(countedBy)) {
@@ -101,11 +96,8 @@ export class LetterStore {
     this.#track(letter, 1);
     this.archive?.save(letter);
     const { max, maxBytes, overflow } = settings.deadLetters;
-    while (
-      overflow === "drop-oldest" &&
-      this.letters.size > 1 &&
-      (this.letters.size > max || this.#bytes > maxBytes)
-    ) {
+    const isOverfull = (): boolean => this.letters.size > max || this.#bytes > maxBytes;
+    while (overflow === "drop-oldest" && this.letters.size > 1 && isOverfull()) {
       const erase = (this.letters.first as Letter).remove();
       erase();
       this.evicted++;
@@ -135,15 +127,12 @@ export class LetterStore {
     if (archive !== undefined) this.deps.status.diskFull = archive.failing && archive.unsaved.size > 0;
   }
 
-  /** A dead thread may have counted a letter that it never sent. Those still to arrive are counted anew. */
+  /** A dead thread may have counted a letter that it never sent. `add` counts again any that have yet to arrive. */
   reconcile(threadSlot: number): void {
     const { status } = this.deps;
     const { letters, bytes } = this.#arrived[threadSlot];
-    this.deps.status.addLetters(
-      threadSlot,
-      letters - status.count(threadSlot, ThreadStat.Letters),
-      bytes - status.count(threadSlot, ThreadStat.LetterBytes),
-    );
+    status.setCount(threadSlot, ThreadStat.Letters, letters);
+    status.setCount(threadSlot, ThreadStat.LetterBytes, bytes);
   }
 
   /** How many of one thread's tells to one actor are dead letters. */

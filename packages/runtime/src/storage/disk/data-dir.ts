@@ -99,16 +99,14 @@ export class DataDir {
   }
 
   async retryCuts(): Promise<void> {
-    const results = await Promise.allSettled(
-      [...this.#toCut].map(([path, bytes]) => this.#cutNow(path, bytes)),
-    );
-    for (const result of results) if (result.status === "rejected") throw result.reason;
+    const cuts = [...this.#toCut].map(([path, bytes]) => this.#cutNow(path, bytes));
+    for (const result of await Promise.allSettled(cuts))
+      if (result.status === "rejected") throw result.reason;
   }
 
   async #cutNow(path: string, bytes: number): Promise<void> {
-    await (bytes === 0 ? rm(path) : truncate(path, bytes)).catch(
-      (error) => isMissing(error) || Promise.reject(error),
-    );
+    const cut = bytes === 0 ? rm(path) : truncate(path, bytes);
+    await cut.catch((error) => isMissing(error) || Promise.reject(error));
     if (this.#toCut.get(path) === bytes) this.#toCut.delete(path);
   }
 

@@ -28,9 +28,8 @@ export function assertNoRival(folder: string, mine?: string): void {
     const [, pid, birth] = /^lock-(\d+)-(\d+)$/.exec(name) ?? [];
     if (pid === undefined || name === mine) continue;
     if (birthOf(Number(pid)) === birth) {
-      throw invalidOption(
-        `options.dataDir, ${JSON.stringify(folder)}, is in use by process ${pid}; give each system a folder of its own`,
-      );
+      const problem = `options.dataDir, ${JSON.stringify(folder)}, is in use by process ${pid}; give each system a folder of its own`;
+      throw invalidOption(problem);
     }
     removeLock(join(folder, name));
   }

@@ -20,7 +20,7 @@ export function parse(data: Uint8Array, from: number): { entries: Entry[]; gaps:
   view.bytes.set(data);
   const entries: Entry[] = [];
   const gaps: Gap[] = [];
-  for (let at = from; at < data.length; ) {
+  for (let at = from; at < data.length;) {
     const entry = entryAt(view, at, data.length);
     if (entry === undefined) gaps.push(gapAt(view, at, data.length));
     else entries.push(entry);
@@ -31,11 +31,8 @@ export function parse(data: Uint8Array, from: number): { entries: Entry[]; gaps:
 
 function hasKind({ words }: View, at: number): boolean {
   const kind = words[at / 4 + 2];
-  return (
-    kind >= Kind.Actor &&
-    kind <= Kind.Removed &&
-    (kind === Kind.Shapes || words[at / 4 + 3] >>> 0 <= NO_RANGES)
-  );
+  if (kind < Kind.Actor || kind > Kind.Removed) return false;
+  return kind === Kind.Shapes || words[at / 4 + 3] >>> 0 <= NO_RANGES;
 }
 
 function endOf({ words }: View, at: number): number {
@@ -85,11 +82,6 @@ function looksLikeRanges({ words, bytes }: View, at: number): boolean {
   const body = bytes.toString("latin1", at + RECORD_HEADER_BYTES, at + RECORD_HEADER_BYTES + RANGE_BYTES);
   if (/^\[\[\d+,\d+\]\]/.test(body)) return true;
   const length = words[at / 4];
-  return (
-    words[at / 4 + 2] === Kind.Removed &&
-    words[at / 4 + 3] === 0 &&
-    length > 0 &&
-    length <= RANGE_BYTES &&
-    !body.startsWith("[] ")
-  );
+  const hasRangesHeader = words[at / 4 + 2] === Kind.Removed && words[at / 4 + 3] === 0;
+  return hasRangesHeader && length > 0 && length <= RANGE_BYTES && !body.startsWith("[] ");
 }

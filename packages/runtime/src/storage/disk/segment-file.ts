@@ -29,7 +29,7 @@ export async function withFile(
   }
 }
 
-/** One file. Its owner makes one call at a time. */
+/** One file. Calls on it must not overlap. */
 export class Segment {
   bytes = 0;
   /** The messages that have been written to it. */
@@ -57,10 +57,8 @@ export class Segment {
     if (shapes.length > 0) preamble.json(Kind.Shapes, shapes, this.#shapes + 1);
     const data = preamble.bytes > 0 ? Buffer.concat([preamble.data, block.data]) : block.data;
     if (dir.bytes + data.length > dir.maxBytes) {
-      throw new RingstageError(
-        "ERR_OVERLOADED",
-        `dataDir holds ${dir.bytes} of its ${dir.maxBytes} bytes; replay or discard dead letters, or raise maxDiskBytes`,
-      );
+      const problem = `dataDir holds ${dir.bytes} of its ${dir.maxBytes} bytes; replay or discard dead letters, or raise maxDiskBytes`;
+      throw new RingstageError("ERR_OVERLOADED", problem);
     }
     this.resize(before + data.length);
     try {

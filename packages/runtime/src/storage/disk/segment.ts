@@ -2,13 +2,14 @@
  * A segment is a file of checksummed records, which needs nothing outside itself to be read. Little-endian.
  *
  *   file     | "RSTG" | version: u32 | record | record | ...
- *   record   | length: u32 | CRC-32: u32 | kind: u32 | note: u32 | body, padded to 8 bytes |
+ *   record   | length: u32 | CRC-32: u32 | kind: u32 | tag: u32 | body, padded to 8 bytes |
  *
  * `length` counts the body without its padding. The CRC covers all that follows it.
  */
 
 import { crc32 } from "node:zlib";
-import { type Payload, View } from "@ringstage/queue/memory";
+import type { Format } from "@ringstage/queue/codec";
+import { Pair, type Payload, View, WordSlice } from "@ringstage/queue/memory";
 
 export const VERSION = 1;
 export const FILE_HEADER_BYTES = 8;
@@ -18,21 +19,21 @@ const MAGIC = 0x47545352;
 export const enum Kind {
   /** JSON: the actor that the Spilled records are for. */
   Actor = 1,
-  /** JSON: the key lists of further shapes, which later values name by their place. The note, unless 0, is the first one's place plus 1. */
+  /** JSON: the key lists of further shapes, which later values name by their index. The tag, unless 0, is the first one's index plus 1. */
   Shapes = 2,
-  /** | sent at: f64 | origin: i32 | 1 if extras are paired with the message: i32 | message |. */
+  /** | sent at: f64 | sender id: i32 | 1 if extras are paired with the message: i32 | message |. */
   Spilled = 3,
   /** A Pair of a message and its LetterHead. */
   Letter = 4,
   /**
-   * With the note ERASED, this record was written over a message. With the note 0, it is JSON: ranges [from, to) of the
+   * With the tag ERASED, this record was written over a message. With the tag 0, it is JSON: ranges [from, to) of the
    * file's messages that are no longer wanted.
    */
   Removed = 5,
 }
 
 export const ERASED = 1;
-/** The note of a Spilled or Letter record in a file that will never hold ranges. */
+/** The tag of a Spilled or Letter record in a file that will never hold ranges. */
 export const NO_RANGES = 2;
 
 /** The bytes of a file from one offset up to another. */
@@ -124,4 +125,34 @@ export function laterVersionOf(data: Buffer): number | undefined {
 
 export function jsonOf<T>({ view, start, bytes }: Entry): T {
   return JSON.parse(view.bytes.toString("utf8", start * 4, start * 4 + bytes));
+}
+
+// The body of a Spilled record.
+
+/** The words before the message. */
+const PREFIX = 4;
+
+export function spilledBody(sentAt: number, senderId: number, message: Payload): Payload {
+  return {
+    length: PREFIX + message.length,
+    copyTo(view: View, at: number) {
+      view.floats[at / 2] = sentAt;
+      view.words[at + 2] = senderId;
+      view.words[at + 3] = Number(message.paired === true);
+      message.copyTo(view, at + PREFIX);
+    },
+  };
+}
+
+export function readSpilled(entry: Entry): { sentAt: number; senderId: number; payload: WordSlice } {
+  const { view, start, bytes } = entry;
+  const payload = new WordSlice(view.words, start + PREFIX, bytes / 4 - PREFIX, view.words[start + 3] === 1);
+  return { sentAt: view.floats[start / 2], senderId: view.words[start + 2], payload };
+}
+
+/** The delivery id among the message's extras, if the record has one. */
+export function idOfSpilled(entry: Entry, format: Format): string | undefined {
+  const { start, length, paired } = readSpilled(entry).payload;
+  if (!paired) return undefined;
+  return (format.decode(entry.view, Pair.second(entry.view, start, length)) as { id?: string }).id;
 }

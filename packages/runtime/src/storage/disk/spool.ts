@@ -81,7 +81,7 @@ export class Spool {
       });
   }
 
-  /** The oldest message, if it is at hand. If it is on disk, this starts to fetch it. */
+  /** The oldest message, if it is in memory. If it is on disk, this starts to fetch it. */
   get front(): Entry | undefined {
     if (this.#next === this.#loaded.length && this.#reading === undefined && !this.#closed) this.#load();
     return this.#loaded[this.#next];
@@ -132,9 +132,8 @@ export class Spool {
   async #read(segment: Segment): Promise<void> {
     let entries: Entry[] | undefined;
     try {
-      entries = parse(await segment.read(), FILE_HEADER_BYTES).entries.filter(
-        ({ kind }) => kind === Kind.Spilled,
-      );
+      const all = parse(await segment.read(), FILE_HEADER_BYTES).entries;
+      entries = all.filter(({ kind }) => kind === Kind.Spilled);
     } catch (error) {
       this.report(error as Error);
       if (isShortage(error) || (!isMissing(error) && ++this.#failedReads < READ_TRIES))
