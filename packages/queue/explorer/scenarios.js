@@ -10,6 +10,7 @@ export async function loadLibrary(folder) {
   const files = [
     "index",
     "memory/index",
+    "park/index",
     "ring/index",
     "queue/queue",
     "queue/handle",
