@@ -44,12 +44,12 @@ function expectTallied(lib, arena, rings) {
     const { claimed } = new lib.Gauge(arena, ring);
     expect(
       arena.total(ring.id, 0) + arena.total(ring.id, 1) === claimed,
-      "the tallies do not add up to the records",
+      "the counters do not add up to the records",
     );
   }
 }
 
-/** With every record settled, one chunk for each ring is all that may be left, and a dead seat is blank. */
+/** With every record settled, one chunk for each ring is all that may be left, and a dead thread's slot is blank. */
 function expectTidy(lib, handle, rings, deadThreadSlot) {
   const arena = new lib.Arena(handle, 5);
   const chunks = arena.chunks.shared();
@@ -65,7 +65,7 @@ function expectTidy(lib, handle, rings, deadThreadSlot) {
     .subarray(0, lib.ThreadWord.Length);
   expect(
     threadSlot.every((word) => word === 0),
-    "a dead thread's seat keeps pins or notes",
+    "a dead thread's slot keeps pins or a journal",
   );
 }
 

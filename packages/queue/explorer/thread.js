@@ -56,11 +56,11 @@ Atomics.notify = (_words, index) =>
         board.status[other] = Status.Runnable;
     }
   });
-// A tally is a plain write, and a death just before one is the case that its redo note is for.
-Object.defineProperty(lib.Arena.prototype, "tallies", {
+// A counter is a plain write, and a death just before one is the case that the journal is for.
+Object.defineProperty(lib.Arena.prototype, "counters", {
   set(counters) {
     const set = (_, index, value) => step(() => Reflect.set(counters, index, value));
-    Object.defineProperty(this, "tallies", {
+    Object.defineProperty(this, "counters", {
       value: new Proxy(counters, { get: (_, index) => counters[index], set }),
     });
   },

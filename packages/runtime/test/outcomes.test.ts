@@ -188,7 +188,7 @@ describe("an ask whose caller's thread dies", () => {
     ["stays empty", 0],
     ["has a new thread", 10],
   ])(
-    "while its answer is being written loses neither a failure nor a buffer, if its seat %s",
+    "while its answer is being written loses neither a failure nor a buffer, if its thread slot %s",
     async (_, max) => {
       for (const fails of [true, false]) {
         const { spawn, system, gates } = stage();

@@ -3,8 +3,7 @@
  *
  *   record   | header | length | sender id | ask | stamp | flags | message, and perhaps its Extras |
  *
- * To add a word, add it to `Envelope` and keep `ENVELOPE_WORDS` even. Write it in Producer, and give Records a method
- * that reads it. A word is lost when its message is delayed, spilled or dead-lettered, unless storage/ copies it too.
+ * To add a word, add it to `Envelope` and keep `ENVELOPE_WORDS` even. docs/architecture.md lists the other steps.
  * What few messages need belongs in `Extras`, which costs the others nothing.
  */
 
@@ -42,7 +41,7 @@ export const enum Flag {
   Extras = 2,
   /** It was in a handler when its thread died. */
   Suspect = 4,
-  /** A handler has started on it before. */
+  /** A handler was called in an attempt that failed. */
   Ran = 8,
   /** It used up its attempts, and its actor halted. After a resume it has all its attempts again. */
   Exhausted = 16,

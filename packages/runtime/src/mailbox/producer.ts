@@ -31,7 +31,7 @@ export class Producer {
   replaced = false;
   readonly ring: RingId;
   /** The envelope of a tell from this thread. */
-  readonly tell: EnvelopeFields;
+  readonly tellFields: EnvelopeFields;
   readonly #deps: ProducerDeps;
   readonly #arena: Arena;
   readonly #mailbox: Mailbox;
@@ -57,7 +57,7 @@ export class Producer {
     const { records, rings, senderId } = deps;
     const address = mailbox.address as MailboxAddress;
     this.ring = ring;
-    this.tell = { senderId, ask: Asker.None };
+    this.tellFields = { senderId, ask: Asker.None };
     this.#deps = deps;
     this.#arena = rings.arena;
     this.#mailbox = mailbox;
@@ -127,7 +127,7 @@ export class Producer {
   }
 
   /** A copy of a payload that has to wait. A large one goes straight to the memory that its record will use. */
-  keep(payload: Payload): Payload {
+  copy(payload: Payload): Payload {
     return Staged.of(this.#arena, payload) ?? new Copy(payload);
   }
 
@@ -155,7 +155,7 @@ export class Producer {
   }
 
   /** Returns the accepted message's record, or SHED, Miss.Full or Miss.Closed. With `overflows`, a full ring applies the policy. */
-  send(payload: Payload, fields = this.tell, overflows = true): number {
+  send(payload: Payload, fields = this.tellFields, overflows = true): number {
     const claim = this.claim(payload, fields, overflows);
     this.publish(claim);
     return claim;
@@ -199,7 +199,7 @@ export class Producer {
     let complete = false;
     try {
       for (const { lane, payload } of sends) {
-        const claim = lane.claim(payload, lane.tell, true);
+        const claim = lane.claim(payload, lane.tellFields, true);
         if (claim === Miss.Full || claim === Miss.Closed) return claim;
         claims.push(claim);
       }
@@ -221,7 +221,7 @@ export class Producer {
     const { at, byteLength } = raw;
     slice.step();
     const run = this.#tail.pushRun(raw.length, count, (record, index) => {
-      this.#writeEnvelope(record, this.tell, 0);
+      this.#writeEnvelope(record, this.tellFields, 0);
       raw.at = at + index * byteLength;
       raw.copyTo(this.#arena.view, record + RecordWord.Envelope + ENVELOPE_WORDS);
     });

@@ -159,7 +159,7 @@ export class Records {
     return this.words[at] === Asker.None || Atomics.or(this.words, at, Asker.Started) > 0;
   }
 
-  /** The asker's step as it gives up. Unless this returns true, no handler has had the message, or ever will. */
+  /** The asker's step as it gives up. True if a handler has already started on the message. If false, none ever will. */
   abandon(record: number): boolean {
     return (Atomics.or(this.words, record + Envelope.Ask, Asker.Gone) & Asker.Started) !== 0;
   }

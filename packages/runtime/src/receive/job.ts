@@ -17,7 +17,7 @@ export class Job implements Taken {
   /** The keys of all its messages, and how many of those it is still waiting for. */
   keys: Iterable<unknown> | undefined = undefined;
   locksAwaited = 0;
-  /** Set if it brought its id with it. */
+  /** Its delivery id, read in advance if the record has extras. */
   id: string | undefined = undefined;
   /** Of the last attempt. */
   failure: Failure | undefined = undefined;

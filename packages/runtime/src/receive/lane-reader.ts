@@ -6,7 +6,7 @@ import type { Loop, Task } from "#schedule";
 import { Job } from "./job.js";
 import type { SettledPosition } from "./settled-position.js";
 
-/** After this many tells in a row, a nap adds little to the time that they took. */
+/** After this many tells of one burst, the loop may sleep briefly when the lane is empty. */
 const STREAM = 256;
 
 export type LaneReaderDeps = Shared<"rings" | "records"> & { loop: Loop };

@@ -12,7 +12,7 @@ export interface Failure {
   readonly reason: DeadReason;
   /** What an asker is rejected with. */
   readonly thrown: unknown;
-  /** A stop has no error of its own, so its letter gets this one. */
+  /** The error for the dead letter that a stop makes: why the actor had halted on this message, if it had. */
   readonly earlier?: Error | undefined;
 }
 

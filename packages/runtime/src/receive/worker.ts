@@ -71,7 +71,7 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
   #setup: Handler | undefined;
   /** It has asked the supervisor to halt the actor, and starts nothing until that has been done. */
   #awaitsHalt = false;
-  /** A suspect is running, and if the thread dies again there must be no doubt why. */
+  /** True while it retries a message that was in a handler when a thread died. It starts nothing else meanwhile. */
   #alone = false;
   #closed = false;
 
@@ -336,11 +336,11 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
   #apply(job: Job, verdict: Verdict): void {
     if (this.#alone) this.#quarantine.leave(this);
     this.#alone = false;
-    if (verdict !== "ended") this.#keep(job, verdict);
+    if (verdict !== "ended") this.#holdBack(job, verdict);
     else if (job.keys !== undefined) this.scheduler.pending.unlock(job.keys);
   }
 
-  #keep(job: Job, verdict: Exclude<Verdict, "ended">): void {
+  #holdBack(job: Job, verdict: Exclude<Verdict, "ended">): void {
     const { records } = this;
     records.hold(job.record);
     if (job.batch !== undefined) records.copyLeaderToAsks(job.batch, State.Held);

@@ -38,7 +38,7 @@ export class LaneWriter extends Producer implements Task {
   }
 
   /** As `send`, but the lane counts as full while earlier sends are waiting. */
-  offer(payload: Payload, fields = this.tell, overflows = true): number {
+  offer(payload: Payload, fields = this.tellFields, overflows = true): number {
     if (this.senders.size > 0 && (!this.clear() || this.replaced)) return Miss.Full;
     return this.send(payload, fields, overflows);
   }

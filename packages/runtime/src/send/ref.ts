@@ -64,7 +64,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
       ask = new Ask(deps, sender, lane, wait);
       const record = lane.offer(payload, ask);
       if (record === Miss.Full) {
-        const sends = deps.waiting.keep([pendingSend(lane, routingKey, payload)]);
+        const sends = deps.waiting.copy([pendingSend(lane, routingKey, payload)]);
         ask.waiting = new SendWaiter(deps, sender.worker, ask, sends);
       } else ask.sent(record);
       deps.loop.wake(deps.inbox);

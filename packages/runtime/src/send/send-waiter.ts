@@ -37,7 +37,7 @@ export class SendWaiter extends Waiter implements Blocked {
   readonly worker: WorkerActivity | undefined;
   readonly since: number;
 
-  /** The payloads are copies, from `WaitingSends.keep`. An ask has its own promise, and gives no `resolve`. */
+  /** The payloads are copies, from `WaitingSends.copy`. An ask has its own promise, and gives no `resolve`. */
   constructor(
     private readonly deps: SendWaiterDeps,
     worker: WorkerActivity | undefined,

@@ -54,7 +54,7 @@ export class Sink {
       const result = this.#offer(message);
       if (result === undefined) return pace();
       const { waiting } = this.#deps;
-      return waiting.wait(this.#sender.worker, this.#target, waiting.keep(result), wait);
+      return waiting.wait(this.#sender.worker, this.#target, waiting.copy(result), wait);
     } catch (error) {
       this.#target.refused();
       return Promise.reject(error);
@@ -86,7 +86,7 @@ export class Sink {
       const result = this.#offer(message);
       if (result === undefined) return;
       assertMayBlock(deps, result);
-      sends = deps.waiting.keep(result);
+      sends = deps.waiting.copy(result);
     } catch (error) {
       this.#target.refused();
       throw error;

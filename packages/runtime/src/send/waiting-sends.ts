@@ -22,12 +22,12 @@ export class WaitingSends {
     this.deps.settings.memory.limitBytes * BACKLOG_SHARE - this.deps.status.total(ThreadStat.WaitingBytes);
 
   /** Gives the sends copies of their payloads, so that they can wait. It throws if too much is waiting already. */
-  keep(sends: PendingSend[]): PendingSend[] {
+  copy(sends: PendingSend[]): PendingSend[] {
     checkBacklog(costOfWaiting(sends), this.spareBacklog);
     const copies = sends.length > 1 ? new Map<Payload, Payload>() : undefined;
     for (const send of sends) {
       const { lane, routingKey, payload } = send;
-      send.payload = copies ? (copies.get(payload) ?? new Copy(payload)) : lane.keep(payload);
+      send.payload = copies ? (copies.get(payload) ?? new Copy(payload)) : lane.copy(payload);
       copies?.set(payload, send.payload);
       send.routingKey = lane.route.keepRoutingKey(routingKey as RoutingKey);
       if (lane.replaced) send.lane = lane.route.laneAt(send.routingKey);

@@ -66,7 +66,7 @@ export abstract class Forwarder implements Task {
   protected abstract release(): boolean;
   /** The lanes that it is waiting for room in. */
   protected abstract blockedAt(): Iterable<LaneWriter>;
-  /** A point after all that it has taken so far, and whether all that one sender told before such a point has left. */
+  /** `checkpoint` is a point after all that it has taken. `hasReleased` is true once a sender's messages before it have left. */
   protected abstract checkpoint(senderId: number): number;
   protected abstract hasReleased(senderId: number, checkpoint: number): boolean;
   /** Dead-letters all that it holds, for good. */

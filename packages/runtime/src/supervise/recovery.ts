@@ -86,18 +86,18 @@ export class Recovery {
     else if (records.has(orphan.record, Flag.Succeeded)) outcomes.done(orphan, actor, undefined, application);
     // A thread that was killed to meet a stop's deadline did not crash, so the stop ends its messages.
     else if (orphan.state === State.Held || actor.phase >= Phase.Closed)
-      this.#keep(actor, thread, orphan, orphan.state);
+      this.#addOrphans(actor, thread, orphan, orphan.state);
     else {
       records.flag(orphan.record, Flag.Suspect);
       const failure = failureOf(actor, orphan, death);
       const verdict = outcomes.fail(orphan, actor, failure, actor.settings.retry, application);
       if (verdict === "ended") return;
-      this.#keep(actor, thread, orphan, State.Held);
+      this.#addOrphans(actor, thread, orphan, State.Held);
       if (verdict !== "retry") restarter.halt(actor, verdict.halt);
     }
   }
 
-  #keep({ workers }: ActorCell, thread: Thread, taken: Taken, state: Orphan["state"]): void {
+  #addOrphans({ workers }: ActorCell, thread: Thread, taken: Taken, state: Orphan["state"]): void {
     const worker = workers.find((candidate) => candidate.thread === thread) ?? workers[0];
     for (const orphan of orphansOf(taken, state)) {
       this.deps.records.hold(orphan.record, orphan.state);

@@ -167,7 +167,7 @@ export class DeadLetterQueue {
     if (isDelayed) assertRoomForDelay(this.deps, route);
     const extras: Extras = isDelayed ? { id, due, routingKey } : { id, ran: mayHaveRun };
     const payload = new Pair(route.format.encode(message, application.withBuffers), metadata.encode(extras));
-    const sends = waiting.keep([
+    const sends = waiting.copy([
       pendingSend(isDelayed ? route.delayRing : route.laneAt(routingKey), routingKey, payload),
     ]);
     const [send] = sends;

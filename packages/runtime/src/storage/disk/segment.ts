@@ -33,7 +33,7 @@ export const enum Kind {
 }
 
 export const ERASED = 1;
-/** The tag of a Spilled or Letter record in a file that will never hold ranges. */
+/** The tag of the messages in a file that erases them in place. Files from 0.2 list removed ranges instead, and are still read. */
 export const NO_RANGES = 2;
 
 /** The bytes of a file from one offset up to another. */

@@ -121,7 +121,7 @@ export class Spool {
     this.#readAfter(this.#read(segment));
   }
 
-  /** The next file waits for a deletion too, so that after a crash only the oldest can hold mail that has run. */
+  /** A finished file is deleted before the next is read, so after a crash only the oldest file can hold mail that has run. */
   #readAfter(work: Promise<void>): void {
     this.#reading = work.finally(() => {
       this.#reading = undefined;
