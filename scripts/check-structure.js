@@ -19,7 +19,7 @@ const LAYERS = {
     "streams",
     "supervise",
     "system thread-entry job-entry",
-    "testing otel",
+    "create-system testing otel",
     "index",
   ],
 };

@@ -137,8 +137,12 @@ describe("what an actor prints", () => {
     expect(lines(stdout).map(Number)).toEqual(numbers(20_000));
   });
 
-  test("reaches a file though nothing awaited the writes", async () => {
-    const write = `const { appendFile } = process.getBuiltinModule("fs");
+  test.each([
+    ["", ""],
+    [", with a timer left open", "setInterval(() => {}, 1000);"],
+  ])("reaches a file though nothing awaited the writes%s", async (_, timer) => {
+    writeFiles(cwd, { lines: "" });
+    const write = `${timer} const { appendFile } = process.getBuiltinModule("fs");
       const next = (left) => left > 0 && appendFile("lines", "line\\n", () => next(left - 1));
       next(500);`;
     await run(

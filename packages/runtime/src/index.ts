@@ -19,4 +19,4 @@ export type {
   SystemEvents,
 } from "./api/system.js";
 export type { Tracing } from "./api/tracing.js";
-export { createSystem } from "./system.js";
+export { createSystem } from "./create-system.js";

@@ -1,6 +1,4 @@
-import { channel } from "node:diagnostics_channel";
 import { EventEmitter } from "node:events";
-import { isMainThread } from "node:worker_threads";
 import { clearInterval, invalidOption, MAX_MS, setInterval, show } from "@ringstage/base";
 import type { Payload } from "@ringstage/queue/memory";
 import type {
@@ -18,14 +16,11 @@ import type {
   SystemStats,
   Topic,
 } from "#api";
-import { BUILD_APART, deadlineMs, draining, MEMORY_LEVELS, systemSettings } from "#api";
+import { deadlineMs, draining, MEMORY_LEVELS, systemSettings } from "#api";
 import { subscriberId } from "#send";
 import { CachedStream, iterableSource } from "#streams";
-import { cancelIdleDrain, drainWhenIdle, type Platform, realPlatform, Supervisor } from "#supervise";
-import { isLoadingActor, offload, spawn } from "#thread";
-
-/** Each new system is published here, for tools that must find them all. */
-const created = channel("ringstage:system");
+import { cancelIdleDrain, drainWhenIdle, type Platform, Supervisor } from "#supervise";
+import { offload, spawn } from "#thread";
 
 export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   readonly spawn: System["spawn"];
@@ -99,23 +94,4 @@ export class ActorSystem extends EventEmitter<SystemEvents> implements System {
   async [Symbol.asyncDispose](): Promise<void> {
     await this.drain();
   }
-}
-
-/**
- * Creates a system of actors. It keeps the process alive until it is drained.
- *
- * @example
- * await using system = createSystem();
- * const counter = await system.spawn(counterActor, { args: 0 });
- * console.log(await counter.ask(1));
- */
-export function createSystem(options: SystemOptions = {}): System {
-  // Each thread would load the file, and start a system and a thread of its own, without end.
-  if (isLoadingActor() && !isMainThread) {
-    const problem = `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUILD_APART}`;
-    throw invalidOption(problem);
-  }
-  const system = new ActorSystem(options, realPlatform(options?.tracing?.tracer));
-  created.publish(system);
-  return system;
 }

@@ -52,7 +52,7 @@ export const enum RingCount {
 export const EVERYTHING = 0;
 /** A rented buffer may have come free. */
 export const FREED = 1;
-/** A send has stopped waiting for room. */
+/** A send has stopped waiting for room in some lane. */
 export const UNBLOCKED = 2;
 
 /** The ring has something new to take. */

@@ -10,7 +10,7 @@
  *   worker   down --start--> starting --started--> up --fail--> down
  *            down or starting --restart--> restarting --start--> starting
  *            starting or restarting --fail--> down
- *            down, restarting or up --remove--> removed                           (by a `scale`)
+ *            up --leave--> leaving,  down or restarting --remove--> removed   (by a `scale`)
  */
 
 export const enum Phase {
@@ -37,13 +37,13 @@ export interface Life {
   readonly health: Health;
 }
 
-/** "starting" lasts until its setup has finished, and "restarting" is the pause before a restart. */
-export type WorkerState = "down" | "starting" | "up" | "restarting" | "removed";
+/** "starting" lasts until its setup has finished, "restarting" is the pause before a restart, and "leaving" runs its stop hook. */
+export type WorkerState = "down" | "starting" | "up" | "restarting" | "leaving" | "removed";
 
 type PhaseEvent = "stop" | "close" | "remove";
 type HealthEvent = "halt" | "resume" | "release" | "evict";
 export type ActorEvent = PhaseEvent | HealthEvent;
-export type WorkerEvent = "start" | "started" | "fail" | "restart" | "remove";
+export type WorkerEvent = "start" | "started" | "fail" | "restart" | "leave" | "remove";
 
 type Transitions<Event extends string, State> = Record<Event, { from: State[]; to: State }>;
 
@@ -65,7 +65,8 @@ const WORKER: Transitions<WorkerEvent, WorkerState> = {
   started: { from: ["starting"], to: "up" },
   fail: { from: ["starting", "up", "restarting"], to: "down" },
   restart: { from: ["down", "starting"], to: "restarting" },
-  remove: { from: ["down", "restarting", "up"], to: "removed" },
+  leave: { from: ["up"], to: "leaving" },
+  remove: { from: ["down", "restarting"], to: "removed" },
 };
 
 /** Undefined if the event does not apply in that state. */

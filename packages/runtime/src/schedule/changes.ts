@@ -38,10 +38,9 @@ export class Changes implements Task {
       if (await done()) return true;
       const leftMs = timeLeft?.() ?? Infinity;
       if (leftMs <= 0) return false;
-      // A change that came before its signal was armed woke nobody, so arming one means checking again.
-      const mayHaveChanged = this.#arm(rings?.() ?? []) || count !== this.#count;
+      this.#arm(rings?.() ?? []);
       const pauseMs = Math.min(round >> 1, MAX_PAUSE_MS);
-      const changed = mayHaveChanged || this.#sleep(Math.min(leftMs, MAX_SLEEP_MS));
+      const changed = count !== this.#count || this.#sleep(Math.min(leftMs, MAX_SLEEP_MS));
       await Promise.all([changed, pauseMs > 0 && delay(pauseMs)]);
     }
   }
@@ -68,14 +67,14 @@ export class Changes implements Task {
     return Poll.Parked;
   }
 
-  /** True if any of the signals was not armed already. */
-  #arm(rings: Iterable<RingId>): boolean {
-    const before = this.#armed.size;
+  /** A change before a signal was armed woke nobody. So arming counts as a change, and every check in progress is repeated. */
+  #arm(rings: Iterable<RingId>): void {
     for (const signal of [UNBLOCKED, ...[...rings].flatMap(({ id }) => [filled(id), consumed(id)])]) {
-      if (!this.#armed.has(signal)) this.loop.arm(this, signal);
+      if (this.#armed.has(signal)) continue;
+      this.loop.arm(this, signal);
       this.#armed.add(signal);
+      this.#count++;
     }
-    return this.#armed.size > before;
   }
 
   /** Its timer also keeps the process alive, which a waitAsync does not. */

@@ -110,7 +110,7 @@ export class Route extends Mailbox {
     const partition =
       layout.partitions.length === 1 ? 0 : partitionOf(routingKey.hash, layout.partitions.length);
     if (routingKey.lane === undefined) return this.#lane(partition, 0);
-    this.#table ??= new LaneTable(this.#deps, lanes, layout, (send, lane) => this.#lanes[send]?.[lane]);
+    this.#table ??= new LaneTable(this.#deps, lanes, layout, (row, lane) => this.#lanes[row]?.[lane]);
     return this.#lane(partition, this.#table.laneOf(routingKey.lane, partition));
   }
 

@@ -108,7 +108,7 @@ export class SendWaiter extends Waiter implements Blocked {
   }
 
   protected unlink(): void {
-    const { waiting, status, threadSlot, selector } = this.deps;
+    const { waiting, status, threadSlot } = this.deps;
     waiting.all.delete(this);
     status.add(threadSlot, ThreadStat.WaitingBytes, -(this.cost as number));
     for (const each of this.sends[0].payload.transferables ?? []) each.endWait();
@@ -116,7 +116,6 @@ export class SendWaiter extends Waiter implements Blocked {
       if (send.routingKey !== undefined) (send.payload as Copy | Staged).release();
       if (send.node !== undefined) this.#leaveLane(send);
     }
-    selector.raise(UNBLOCKED);
   }
 
   #join(lane: LaneWriter): ListNode<Waiter> {
@@ -133,6 +132,7 @@ export class SendWaiter extends Waiter implements Blocked {
     queue.remove(send.node as ListNode<Waiter>);
     send.node = undefined;
     this.#count(lane, -1);
+    this.deps.selector.raise(UNBLOCKED);
     // The next call there was waiting for this one, and no ring will signal that it has gone.
     if (queue.size > 0) this.deps.loop.wake(lane);
     else if (queue === lane.senders) this.deps.waiting.lanes.delete(lane);

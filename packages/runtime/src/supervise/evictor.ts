@@ -38,7 +38,7 @@ export class Evictor {
   async forceRelease(worker: WorkerHandle): Promise<void> {
     const { status, changes } = this.deps;
     const { actor, thread, state } = worker;
-    if (state === "down" || state === "restarting") return;
+    if (state === "down" || state === "restarting" || state === "removed") return;
     const asked = now();
     const hasBystanders = (): boolean => !status.draining && thread.workers.size > 1;
     const timeLeft = (): number => asked + (hasBystanders() ? SHARED_ANSWER_MS : ANSWER_MS) - now();

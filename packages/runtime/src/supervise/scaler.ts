@@ -109,7 +109,7 @@ export class Scaler {
     await changes.until(() => actor.phase >= Phase.Closed || isEmpty(), { rings: () => actor.rings });
     // A stop deals with all the workers that it finds.
     if (actor.phase >= Phase.Closed) return;
-    if (!worker.apply("remove")) return this.#remove(worker);
+    if (!worker.apply("leave") && !worker.apply("remove")) return this.#remove(worker);
     actor.workers.pop();
     const deadline = new StopDeadline(this.deps).limit(STANDSTILL_MS).follow(this.deps.deadline);
     actor.removal = { deadline, done: stopper.stopWorker(worker, deadline) };
