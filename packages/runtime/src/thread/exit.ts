@@ -22,7 +22,10 @@ async function pollUntil(done: () => boolean): Promise<void> {
 async function filesIdle(): Promise<void> {
   let usedAt = now();
   const until = usedAt + FLUSH_MS;
-  const hook = createHook({ init: (_, type) => /FILE|FSREQ/.test(type) && (usedAt = now()) }).enable();
+  const init = (_id: number, type: string): void => {
+    if (type.startsWith("FSREQ")) usedAt = now();
+  };
+  const hook = createHook({ init }).enable();
   await pollUntil(() => now() > until || (now() - usedAt > IDLE_MS && countActive(/^FSReq/) === 0));
   hook.disable();
 }
