@@ -17,7 +17,7 @@ export interface AskDeps extends Shared<"senderId" | "clock" | "records" | "inbo
 /** An ask that has no answer yet. */
 export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
   readonly promise: Promise<unknown>;
-  readonly resolve: (reply: unknown) => void;
+  resolve!: (reply: unknown) => void;
   readonly worker: WorkerActivity | undefined;
   readonly since: number;
   readonly senderId: number;
@@ -35,7 +35,7 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
   /** When a check for deadlocks first saw it. Reading the clock for each ask would cost too much. */
   seenAt = 0;
   readonly deadline: Deadline | undefined;
-  readonly #reject: (reason: unknown) => void;
+  #reject!: (reason: unknown) => void;
 
   constructor(
     private readonly deps: AskDeps,
@@ -43,10 +43,11 @@ export class Ask implements Blocked, EnvelopeFields, RecordRef, WaitingCall {
     public lane: LaneWriter,
     wait: Wait | undefined,
   ) {
-    const { promise, resolve, reject } = Promise.withResolvers();
-    this.promise = promise;
-    this.resolve = resolve;
-    this.#reject = reject;
+    // V8 inlines this form, and not Promise.withResolvers.
+    this.promise = new Promise((resolve, reject) => {
+      this.resolve = resolve;
+      this.#reject = reject;
+    });
     this.worker = deps.callers.current ?? sender.worker;
     this.since = this.worker === undefined ? 0 : this.worker.started;
     this.senderId = deps.senderId;

@@ -13,7 +13,7 @@ const LONG_ANSWER = 256;
 const NO_REFS: Extension = { pack: () => undefined, unpack: () => undefined };
 
 type Deps = Shared<"threadSlot" | "inboxReader" | "records" | "outcomeWriter" | "selector"> &
-  Shared<"values" | "metadata"> & { loop: Loop; asks: Asks; outcomes: Outcomes };
+  Shared<"status" | "values" | "metadata"> & { loop: Loop; asks: Asks; outcomes: Outcomes };
 
 /** The task that reads a thread's inbox. It answers the thread's asks, and passes the other notices to `onNotice`. */
 export class Inbox implements Task {
@@ -37,7 +37,7 @@ export class Inbox implements Task {
   }
 
   #read(): number {
-    const { inboxReader, records, outcomeWriter, selector, loop, threadSlot } = this.deps;
+    const { inboxReader, records, outcomeWriter, loop, threadSlot } = this.deps;
     let count = 0;
     let inBurst = false;
     for (; count < RUN && !(count > 0 && slice.spent); count++) {
@@ -53,8 +53,8 @@ export class Inbox implements Task {
         inboxReader.settle(record);
       } else outcomeWriter.endUnread(threadSlot, record);
     }
-    // A drain waits for the inboxes to be empty.
-    if (count > 0) selector.raise(consumed(threadSlot));
+    // Only a drain waits for the inboxes to be empty.
+    if (count > 0 && this.deps.status.draining) this.deps.selector.raise(consumed(threadSlot));
     return count;
   }
 
