@@ -35,7 +35,8 @@ const SCENARIOS: Record<string, Entry> = {
   },
   soak: {
     about: "spawns, sends and stops; memory and handles must stay flat",
-    size: ["rounds", 300, 60],
+    // The resident size takes several hundred rounds to level off, and growth is judged after the first third.
+    size: ["rounds", 1500, 60],
     msEach: 3000,
   },
 };
