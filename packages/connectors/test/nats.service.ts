@@ -3,7 +3,7 @@ import { jetstream, jetstreamManager } from "@nats-io/jetstream";
 import { connect } from "@nats-io/transport-node";
 import { createSystem, defineActor } from "ringstage";
 import { jetStreamSink, jetStreamSource } from "ringstage/nats";
-import { afterAll, expect, test } from "vitest";
+import { afterAll, expect, onTestFinished, test } from "vitest";
 import { conforms, consume, eventually, range } from "./conformance.js";
 import { startNats } from "./servers.js";
 
