@@ -82,6 +82,16 @@ describe("a thread", () => {
   });
 });
 
+test("writes that go on as a thread ends leave a beforeExit listener its own 2 s", async () => {
+  const listen = `const { writeFile } = process.getBuiltinModule("node:fs/promises");
+    process.on("beforeExit", () => setTimeout(() => console.log("flushed"), 1000));
+    void (async (until) => {
+      while (Date.now() < until) await writeFile("written.txt", "line");
+    })(Date.now() + 1500);`;
+  const file = program("writes.js", `await ref.ask(${JSON.stringify(listen)}); await system.drain();`);
+  expect(await run(cwd, process.execPath, file)).toBe("flushed");
+});
+
 test("an error as a thread ends is logged, and the drain is not clean", async () => {
   const body = `await ref.ask('void process.on("beforeExit", async () => null.field)');
     console.log((await system.drain()).clean);`;

@@ -35,11 +35,12 @@ export async function exitThread(port: MessagePort): Promise<void> {
   await pollUntil(() => STREAMS.every((name) => process[name].writableLength === 0));
   await flushSpans();
   // With a socket or a timer left open, the event loop would never run dry, and Node would not emit "beforeExit".
-  if (countActive(/^(?!FSReq|Immediate)/) > 1) {
+  const isHeldOpen = countActive(/^(?!FSReq|Immediate)/) > 1;
+  if (isHeldOpen) {
     await filesIdle();
     if (!process.emit("beforeExit", 0)) process.exit(0);
     process.removeAllListeners("beforeExit");
   } else process.once("beforeExit", () => process.removeAllListeners("beforeExit"));
   port.unref();
-  setTimeout(() => process.exit(0), FLUSH_MS).unref();
+  setTimeout(() => process.exit(0), isHeldOpen ? FLUSH_MS : 2 * FLUSH_MS).unref();
 }
