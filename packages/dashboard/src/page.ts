@@ -32,7 +32,7 @@ class Chart {
   add(now: Reading, before: Reading): void {
     const points = new Map(this.read(now, before));
     for (const name of points.keys())
-      this.#series.getOrInsertComputed(name, () => this.#times.map(() => null));
+      if (!this.#series.has(name)) this.#series.set(name, Array(this.#times.length).fill(null));
     this.#times.push(now.at / 1000);
     for (const [name, values] of this.#series) values.push(points.get(name) ?? null);
     if (this.#times.length > POINTS)

@@ -21,7 +21,7 @@ export interface QueueOptions<T> {
   codec?: Codec<T>;
 }
 
-/** Names a queue on another thread. Send it in workerData, with postMessage, or inside any message. */
+/** Names a queue on another thread. It holds SharedArrayBuffers, so send it in workerData or with postMessage. */
 export interface QueueHandle<T> {
   readonly __message?: T;
 }

@@ -37,7 +37,7 @@ export class MpmcEnds implements Ends {
   }
 
   get size(): number {
-    const { tail } = this.#threadSlot ?? this.#sit();
+    const { tail } = this.#threadSlot ?? this.#takeThreadSlot();
     // The tail first, so that the answer never passes the quota.
     tail.find();
     tail.head.front();
@@ -45,11 +45,11 @@ export class MpmcEnds implements Ends {
   }
 
   get closed(): boolean {
-    return !(this.#threadSlot ?? this.#sit()).tail.find();
+    return !(this.#threadSlot ?? this.#takeThreadSlot()).tail.find();
   }
 
   push(payload: Payload): true | Miss.Full | Miss.Closed {
-    const { arena, tail } = this.#threadSlot ?? this.#sit();
+    const { arena, tail } = this.#threadSlot ?? this.#takeThreadSlot();
     let claim: number;
     try {
       claim = tail.claim(payload);
@@ -65,7 +65,7 @@ export class MpmcEnds implements Ends {
   }
 
   pop(): unknown {
-    const { arena, head } = this.#threadSlot ?? this.#sit();
+    const { arena, head } = this.#threadSlot ?? this.#takeThreadSlot();
     const record = head.take(State.Settled);
     if (record <= 0) {
       if (head.hasSkipped()) this.notFull.notify();
@@ -86,11 +86,11 @@ export class MpmcEnds implements Ends {
   }
 
   close(): void {
-    (this.#threadSlot ?? this.#sit()).tail.close();
+    (this.#threadSlot ?? this.#takeThreadSlot()).tail.close();
   }
 
   repair(deadThread: number): void {
-    const { arena } = this.#threadSlot ?? this.#sit();
+    const { arena } = this.#threadSlot ?? this.#takeThreadSlot();
     for (
       let threadSlot = this.#threadSlots.seize(deadThread);
       threadSlot >= 0;
@@ -103,7 +103,7 @@ export class MpmcEnds implements Ends {
   }
 
   /** A thread slot is held for one turn of the event loop, so a thread that is ended while idle leaves nothing behind. */
-  #sit(): ThreadSlot {
+  #takeThreadSlot(): ThreadSlot {
     const number = this.#threadSlots.take(threadId, this.#lastThreadSlot?.arena.threadSlot ?? 0);
     if (number < 0) {
       const problem = `${this.handle.shape.threadSlots} threads are using this queue, or ended while using it; call queue.watch(worker) for each`;

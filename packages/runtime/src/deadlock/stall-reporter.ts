@@ -1,4 +1,4 @@
-import { type Clock, inSlices, RingstageError, show } from "@ringstage/base";
+import { type Clock, inSlices, RingstageError, show, sum } from "@ringstage/base";
 import { STANDSTILL_MS, type SupervisorCalls } from "#api";
 import { OwnedBuffers, type RentQueue } from "#buffers";
 import { MAIN, type Shared } from "#mailbox";
@@ -13,6 +13,8 @@ import { traceHandlers } from "./trace.js";
 const STALL_MS = 1500;
 /** The same for a call that no handler can be shown to await. It is just short of an ask's default timeout. */
 const DOUBTFUL_MS = STANDSTILL_MS - 2000;
+
+const isStalled = ({ seenAt }: Call, time: number): boolean => seenAt > 0 && time - seenAt >= STALL_MS;
 
 /** A handler, and the calls that it waits for. */
 interface Stall {
@@ -56,7 +58,7 @@ export class StallReporter {
     const { clock, threadSlot } = this.deps;
     const time = clock.elapsed();
     call.seenAt ||= time;
-    if (time - call.seenAt < STALL_MS) return;
+    if (!isStalled(call, time)) return;
     const nodes = new Nodes(this.deps);
     const waiter = { actor: call.worker?.name ?? "a blocked thread", threadSlot, dueAt: Infinity };
     nodes.add({ id: nodeId.thread(threadSlot), on: nodes.needsOf(call), waiter });
@@ -84,9 +86,8 @@ export class StallReporter {
     const nodes = new Nodes(this.deps);
     const time = clock.elapsed();
     const needs = new Set([...notices.values()].map(({ need }) => need));
-    const isStalled = ({ seenAt }: Call): boolean => seenAt > 0 && time - seenAt >= STALL_MS;
     const calls = [...this.#calls()].filter(
-      (call) => isStalled(call) && nodes.needsOf(call).some((need) => needs.has(need)),
+      (call) => isStalled(call, time) && nodes.needsOf(call).some((need) => needs.has(need)),
     );
     for (const { worker, handler, waits } of await this.#attribute(calls, [...this.deps.workers], time)) {
       const notice = notices.get(nodes.idOf(worker, handler));
@@ -147,7 +148,7 @@ export class StallReporter {
     const groups = new Map<unknown, Map<unknown, Call[]>>();
     await inSlices(this.#calls(), (call) => {
       call.seenAt ||= time;
-      if (time - call.seenAt < STALL_MS) return;
+      if (!isStalled(call, time)) return;
       const worker = "worker" in call ? call.worker : undefined;
       const lane =
         call instanceof Ask ? call.lane : call instanceof SendWaiter ? call.sends[0].lane : undefined;
@@ -156,7 +157,7 @@ export class StallReporter {
         .getOrInsert(lane, [])
         .push(call);
     });
-    const wanted = workers.reduce((sum, { busy }) => sum + busy * 4, 4);
+    const wanted = 4 + sum(workers, ({ busy }) => busy * 4);
     // Each sweep takes other calls, so that none is passed over for good.
     const turn = this.#sweeps++;
     return [...groups.values()]

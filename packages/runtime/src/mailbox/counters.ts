@@ -1,7 +1,7 @@
 import { type Arena, reserve } from "@ringstage/queue/memory";
 
 /**
- * What each thread slot counts for each ring. A thread writes only its own, except for `Down`, and readers add them up.
+ * What each thread slot counts for each ring. A thread writes only its own, except for `Restarting`, and readers add them up.
  * Each takes 65 MiB of a default system's address space, so a count that is seldom written is a `RingCount`.
  */
 export const enum Counter {

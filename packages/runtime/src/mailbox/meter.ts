@@ -56,7 +56,8 @@ export class Meter {
 
   /** Of a lane: the messages that were done since the lane was given to its present value. */
   get doneForName(): number {
-    return -this.count(RingCount.DoneBefore) + this.total(Counter.Done);
+    const before = this.count(RingCount.DoneBefore);
+    return this.total(Counter.Done) - before;
   }
 
   /** Each ring's count of records, if there was a moment when all had ended and no send was waiting. */

@@ -149,7 +149,6 @@ export class PendingJobs {
     load.messages += sign * size;
     for (let i = 0; i < size; i++) load.bytes += sign * this.deps.records.costOf(job.recordAt(i));
     if (load.jobs === 0) this.#loads.delete(ring);
-
     const { messages, bytes } = this.quota;
     const maxJobs = this.inOrder ? 1 : MAX_PENDING;
     this.laneReader.setPaused(ring, load.jobs >= maxJobs || load.messages >= messages || load.bytes >= bytes);

@@ -121,9 +121,9 @@ export class Sink {
       const flush = new Flush(this.#deps, this.#sender.worker, signal);
       return Promise.all(this.#target.routes(true).map((route) => flush.cover(route)));
     };
-    const waitingFor = `${this.#target.name} to handle what it was told`;
     try {
-      await (wait === undefined ? all() : within(this.#deps.clock, wait, waitingFor, all));
+      if (wait === undefined) await all();
+      else await within(this.#deps.clock, wait, `${this.#target.name} to handle what it was told`, all);
     } catch (error) {
       // The tells were accepted, and a flush that fails withdraws none of them.
       throw withMayHaveRun(this.#blameHalt(error, wait), true, wait?.signal);

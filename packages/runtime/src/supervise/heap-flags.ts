@@ -12,7 +12,8 @@ export function warnOfHeapFlags(limits: ResourceLimits | undefined, log: () => L
   const flags = [...process.execArgv, process.env.NODE_OPTIONS].join(" ");
   for (const [limit, pattern] of OVERRIDDEN_BY) {
     const flag = limits?.[limit] === undefined ? undefined : pattern.exec(flags)?.[0];
+    if (flag === undefined) continue;
     const problem = `resourceLimits.${limit} has no effect, since ${flag} sets it for every thread; remove that flag`;
-    if (flag !== undefined) log().warn({ actor }, problem);
+    log().warn({ actor }, problem);
   }
 }

@@ -10,7 +10,6 @@ import type { Parts } from "./parts.js";
  */
 export function areQuiet(actors: readonly ActorCell[], ...more: Meter[]): boolean {
   const meters = [...actors.map(({ route }) => route.meter), ...more];
-
   const ended = sum(meters, (meter) => meter.ended);
   // In this order: a waiting send is counted until its message is in the ring.
   if (

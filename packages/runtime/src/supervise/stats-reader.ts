@@ -1,5 +1,5 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
-import { eventLoopUtilization } from "@ringstage/base";
+import { eventLoopUtilization, sum } from "@ringstage/base";
 import { type ActorStats, type Latencies, MEMORY_LEVELS, type Percentiles, type SystemStats } from "#api";
 import { bufferStats } from "#buffers";
 import { msOfBucket, TIMING_BUCKETS, Timing } from "#mailbox";
@@ -99,7 +99,7 @@ function latenciesOf(counts: Float64Array | undefined): Latencies {
 }
 
 function percentilesOf(counts: Float64Array): Percentiles | undefined {
-  const total = counts.reduce((sum, count) => sum + count);
+  const total = sum(counts);
   const at = (share: number): number => {
     let bucket = 0;
     for (let below = counts[0]; below < total * share;) below += counts[++bucket];

@@ -63,7 +63,9 @@ export function connect<T extends object>(port: MessagePort): Connection<T> {
     if (unanswered++ === 0) port.ref();
     // A setup cannot cross; the other end loads it from its file.
     const sendable = typeof more === "function" ? undefined : more;
-    const result = await dispatch(method, argument, sendable).finally(() => --unanswered || port.unref());
+    const result = await dispatch(method, argument, sendable).finally(() => {
+      if (--unanswered === 0) port.unref();
+    });
     if ("thrown" in result) throw unpack(result.thrown);
     return result.value;
   });

@@ -71,10 +71,12 @@ export class DeadLetterQueue {
     const saved = this.archive?.sync().then(() => letter.copy !== undefined);
     this.events.arrived(letter, saved);
     this.replays.noteMove(id, undefined);
+    const log = this.#log.about(to.name);
+    if (log === undefined) return letter.head;
     // A parser's error quotes what it could not parse, and messages stay out of the log.
     const logged = reason === "undecodable" ? error && { type: error.name } : summary(error);
     const fields = { actor: to.name, id, reason, attempts, error: logged, evicted: this.store.evicted };
-    this.#log.about(to.name)?.warn(fields, "dead letter");
+    log.warn(fields, "dead letter");
     return letter.head;
   }
 
