@@ -18,7 +18,7 @@ ${Object.entries(suites)
 
   --runs N        runs of each contender
   --only REGEXP   only the contenders whose names match
-  --save FILE     also keep the medians as JSON, for "pnpm bench:publish FILE ...", which rewrites docs/benchmarks.md`;
+  --save FILE     also keep the medians as JSON, for "pnpm bench:publish FILE", which rewrites docs/benchmarks.md`;
 
 const { values, positionals } = parseArgs({
   allowPositionals: true,
