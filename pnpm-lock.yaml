@@ -261,6 +261,9 @@ importers:
       comlink:
         specifier: ^4.4.2
         version: 4.4.2
+      fastify:
+        specifier: ^5.12.10
+        version: 5.12.10
       piscina:
         specifier: ^5.4.0
         version: 5.4.0

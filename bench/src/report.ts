@@ -22,17 +22,23 @@ export function advantage(ours: number, theirs: number, more: boolean): number {
   return more ? ours / theirs : theirs / ours;
 }
 
+export function transpose(grid: string[][]): string[][] {
+  return grid[0].map((_, column) => grid.map((row) => row[column]));
+}
+
 export function table(name: string, suite: Suite, results: Results): string {
   const [ours] = Object.values(results);
   const figures = Object.entries(suite.figures);
-  const rows = Object.entries(results).map(([contender, theirs], i) => [
+  const cells = Object.entries(results).map(([contender, theirs], i) => [
     contender,
-    ...figures.flatMap(([figure, { more }]) => [
-      format(theirs[figure]),
-      i === 0 ? "" : `${format(advantage(ours[figure], theirs[figure], more))}x`,
-    ]),
+    ...figures.map(([figure, { more }]) =>
+      i === 0
+        ? format(theirs[figure])
+        : `${format(theirs[figure])} (${format(advantage(ours[figure], theirs[figure], more))}x)`,
+    ),
   ]);
-  const head = ["", ...figures.flatMap(([figure, { unit }]) => [`${figure}, ${unit}`, "our lead"])];
+  const grid = [["(our lead)", ...figures.map(([figure, { unit }]) => `${figure}, ${unit}`)], ...cells];
+  const [head, ...rows] = figures.length > 3 ? transpose(grid) : grid;
   const widths = head.map((_, column) => Math.max(...[head, ...rows].map((row) => row[column].length)));
   const line = (row: string[]): string =>
     row.map((cell, i) => (i === 0 ? cell.padEnd(widths[i]) : cell.padStart(widths[i]))).join("  ");

@@ -5,11 +5,16 @@ import { features } from "./features.js";
 import { jetStream } from "./jetstream.js";
 import { lend } from "./lend.js";
 import { mpmc } from "./mpmc.js";
+import { paces } from "./paced.js";
+import { services } from "./service.js";
 import { sort } from "./sort.js";
 import { spsc } from "./spsc.js";
+import { stats } from "./stats.js";
 import { pipeline, tell, topic } from "./tell.js";
 
 export const suites: Record<string, Suite> = {
+  ...services,
+  ...paces,
   ask: ask("order", "echo an order of 10 fields, 256 in flight"),
   "ask-mixed": ask("mixed", "echo six shapes with non-ASCII text, 256 in flight"),
   "ask-parsed": ask("parsed", "echo 16,384 parsed events whose strings all differ, 256 in flight"),
@@ -36,6 +41,7 @@ export const suites: Record<string, Suite> = {
   jetstream: jetStream,
   features,
   crowd,
+  stats,
   start,
   idle,
 };

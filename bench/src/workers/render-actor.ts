@@ -1,0 +1,4 @@
+import { defineActor } from "ringstage";
+import render from "./render.js";
+
+export default defineActor(import.meta.url, () => ({ receive: render }));
