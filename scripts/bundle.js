@@ -22,6 +22,7 @@ const PUBLIC = {
 };
 const PRIVATE = {
   "thread-entry": "runtime/thread-entry",
+  "monitor-entry": "runtime/monitor-entry",
   "job-entry": "runtime/job-entry",
   tracer: "runtime/otel/tracer",
 };

@@ -18,7 +18,7 @@ const LAYERS = {
     "storage",
     "streams",
     "supervise",
-    "system thread-entry job-entry",
+    "system thread-entry monitor-entry job-entry",
     "create-system testing otel",
     "index",
   ],

@@ -14,8 +14,7 @@ class Slice {
   now = 0;
   /** `now`, cut to 32 bits. */
   stamp = 0;
-  /** Resolves once timers and I/O have had their turn. */
-  next: Promise<void> = Promise.resolve();
+  #next: Promise<void> | undefined;
   #open = false;
   #start = 0;
   #spent = false;
@@ -28,36 +27,62 @@ class Slice {
     return this.#spent;
   }
 
-  /** Reads the clock now. Call it after a step that is known to have been slow. */
-  look(): void {
-    this.#read();
+  /** Brings `now` up to date for a call whose answer comes through a loop that keeps to the slice itself. */
+  touch(): void {
+    if (this.#open) this.step();
+    else this.#setTime(now());
   }
 
   get spent(): boolean {
     return this.#spent;
   }
 
-  #read(): void {
-    const now = timeOrigin + preciseNow();
-    if (!this.#open) this.#begin(now);
-    else this.#stride = now - this.now < QUICK_MS ? Math.min(this.#stride * 2, MAX_STRIDE) : 1;
-    this.now = now;
-    this.stamp = now | 0;
-    this.#countdown = this.#stride;
-    this.#spent = now - this.#start > SLICE_MS;
-  }
-
-  #begin(now: number): void {
-    this.#open = true;
-    this.#start = now;
-    this.#stride = 1;
-    this.next = new Promise((resolve) => {
+  /** Resolves once timers and I/O have had their turn, which ends the slice. */
+  get next(): Promise<void> {
+    this.#next ??= new Promise((resolve) => {
       setImmediate(() => {
-        this.#open = this.#spent = false;
-        this.#countdown = 0;
+        this.#next = undefined;
+        this.end();
         resolve();
       });
     });
+    return this.#next;
+  }
+
+  /** Begins a slice, unless one is open. The caller must wait for `next` or call `end`, which spares the event loop a turn. */
+  begin(): void {
+    if (this.#open) return;
+    this.#open = true;
+    this.#start = now();
+    this.#setTime(this.#start);
+    this.#stride = 1;
+    this.#countdown = 2;
+  }
+
+  /** The event loop is about to turn. */
+  end(): void {
+    if (this.#next !== undefined) return;
+    this.#open = this.#spent = false;
+    this.#countdown = 0;
+  }
+
+  #setTime(time: number): void {
+    this.now = time;
+    this.stamp = time | 0;
+  }
+
+  #read(): void {
+    if (!this.#open) {
+      this.begin();
+      this.#countdown = 1;
+      void this.next;
+      return;
+    }
+    const time = now();
+    this.#stride = time - this.now < QUICK_MS ? Math.min(this.#stride * 2, MAX_STRIDE) : 1;
+    this.#setTime(time);
+    this.#countdown = this.#stride;
+    this.#spent = time - this.#start > SLICE_MS;
   }
 }
 

@@ -1,5 +1,3 @@
-import { noteWake } from "./spin.js";
-
 const ASLEEP = 1;
 
 /**
@@ -27,10 +25,8 @@ export class Doorbell {
 
   /** Adding one clears the bit and advances the epoch. Whoever wins that owes the notify. */
   #wake(seen: number): void {
-    if (Atomics.compareExchange(this.#words, this.#index, seen, seen + 1) === seen) {
+    if (Atomics.compareExchange(this.#words, this.#index, seen, seen + 1) === seen)
       Atomics.notify(this.#words, this.#index);
-      noteWake();
-    }
   }
 
   /** Wakes everyone whatever the bit says: a notifier may have died between clearing the bit and its Atomics.notify. */
@@ -53,13 +49,18 @@ export class Doorbell {
     Atomics.wait(this.#words, this.#index, ticket, timeoutMs);
   }
 
-  /** Calls `woken` after the next notify. It is the same function every time. This keeps no thread alive. */
-  listen(ticket: number, woken: () => void): void {
-    if (this.#listening) return;
+  /**
+   * Calls `woken` after the next notify. It is the same function every time. This keeps no thread alive.
+   * False if there has been a notify already, and `woken` will run before the event loop turns.
+   */
+  listen(ticket: number, woken: () => void): boolean {
+    if (this.#listening) return true;
     this.#listening = true;
-    Promise.resolve(Atomics.waitAsync(this.#words, this.#index, ticket).value).then(() => {
+    const waiting = Atomics.waitAsync(this.#words, this.#index, ticket);
+    Promise.resolve(waiting.value).then(() => {
       this.#listening = false;
       woken();
     });
+    return waiting.async;
   }
 }

@@ -1,3 +1,6 @@
 export { Doorbell } from "./doorbell.js";
+export { JobTimes } from "./job-times.js";
+export { Monitor } from "./monitor.js";
 export { createSelector, Selector, type SelectorHandle } from "./selector.js";
-export { allowsNaps, NAP_MS, pause, Spin } from "./spin.js";
+export { Order } from "./signals.js";
+export { Spin } from "./spin.js";

@@ -1,14 +1,15 @@
 /*
  * Lets a thread sleep on one doorbell for any number of signals.
  *
- *   per thread   | doorbell | any ready | summary: a bit per word below | ready: a bit per signal |
- *   per signal   | any armed | armed: a bit per thread slot |
+ *   | the signals | for each thread slot, and then for the monitor: |
+ *                 | doorbell | any ready | summary: a bit per word below | ready: a bit per signal |
  *
- * Arming follows the doorbell's rule one level up: set the bit, then look for work once more.
  * Bits are set from the finest level to the coarsest and cleared the other way, so none is overlooked.
  */
+
 import { reserve, wordsIn } from "../memory/view.js";
 import { Doorbell } from "./doorbell.js";
+import { Signals, takeBits, wordsFor } from "./signals.js";
 
 export interface SelectorHandle {
   readonly buffer: SharedArrayBuffer;
@@ -21,72 +22,67 @@ const enum ThreadSlot {
   AnyReady = 1,
   /** One past the highest summary word that was ever used. */
   Reach = 2,
+  /** In the monitor's slot: 1 while it runs. */
+  Monitored = 3,
   Summary = 16,
 }
 
-const wordsFor = (bits: number): number => (bits + 31) >> 5;
-
-function measure(
-  threadSlots: number,
-  signals: number,
-): { ready: number; perThread: number; perSignal: number } {
+function measure(threadSlots: number, signals: number): { first: number; ready: number; perThread: number } {
   const ready = ThreadSlot.Summary + wordsFor(wordsFor(signals));
-  return { ready, perThread: (ready + wordsFor(signals) + 31) & ~31, perSignal: 1 + wordsFor(threadSlots) };
+  const perThread = (ready + wordsFor(signals) + 31) & ~31;
+  return { first: Signals.wordsFor(threadSlots, signals), ready, perThread };
 }
 
 export function createSelector(threadSlots: number, signals: number): SelectorHandle {
-  const { perThread, perSignal } = measure(threadSlots, signals);
-  return { buffer: reserve((threadSlots * perThread + signals * perSignal) * 4), threadSlots, signals };
+  const { first, perThread } = measure(threadSlots, signals);
+  return { buffer: reserve((first + (threadSlots + 1) * perThread) * 4), threadSlots, signals };
 }
 
-export class Selector {
+export class Selector extends Signals {
+  /** By thread slot. The last is the monitor's. */
   readonly doorbells: Doorbell[];
   readonly #words: Int32Array;
-  readonly #threadSlot: number;
+  readonly #first: number;
   readonly #self: number;
   readonly #ready: number;
   readonly #perThread: number;
-  readonly #perSignal: number;
-  readonly #signals: number;
+  readonly #monitor: number;
 
+  /** The monitor gives `threadSlots` as its thread slot. */
   constructor({ buffer, threadSlots, signals }: SelectorHandle, threadSlot: number) {
-    const { ready, perThread, perSignal } = measure(threadSlots, signals);
-    this.#words = wordsIn(buffer);
-    this.#threadSlot = threadSlot;
-    this.#self = threadSlot * perThread;
+    const words = wordsIn(buffer);
+    super(words, threadSlots, threadSlot);
+    const { first, ready, perThread } = measure(threadSlots, signals);
+    this.#words = words;
+    this.#first = first;
     this.#ready = ready;
     this.#perThread = perThread;
-    this.#perSignal = perSignal;
-    this.#signals = threadSlots * perThread;
+    this.#monitor = threadSlots;
+    this.#self = this.#baseOf(threadSlot);
+    // Any thread may tell the monitor of any signal.
+    if (threadSlot === threadSlots) this.#reach(signals - 1);
     const doorbellOf = (slot: number): Doorbell =>
-      new Doorbell(this.#words, slot * perThread + ThreadSlot.Doorbell);
-    this.doorbells = Array.from({ length: threadSlots }, (_, slot) => doorbellOf(slot));
+      new Doorbell(words, this.#baseOf(slot) + ThreadSlot.Doorbell);
+    this.doorbells = Array.from({ length: threadSlots + 1 }, (_, slot) => doorbellOf(slot));
   }
 
-  /** Asks to be told, once, when the signal is next raised. */
-  arm(signal: number): void {
-    const words = this.#words;
-    const at = this.#signals + signal * this.#perSignal;
-    words[this.#self + ThreadSlot.Reach] = Math.max(words[this.#self + ThreadSlot.Reach], (signal >> 10) + 1);
-    Atomics.or(words, at + 1 + (this.#threadSlot >> 5), 1 << this.#threadSlot);
-    Atomics.store(words, at, 1);
+  /** While this is false, a competitor must watch its signal too. Whoever clears it must then wake them all. */
+  get monitored(): boolean {
+    return Atomics.load(this.#words, this.#baseOf(this.#monitor) + ThreadSlot.Monitored) !== 0;
   }
 
-  raise(signal: number): void {
-    const at = this.#signals + signal * this.#perSignal;
-    if (Atomics.load(this.#words, at) !== 0) this.#alert(signal, at);
+  set monitored(isMonitored: boolean) {
+    Atomics.store(this.#words, this.#baseOf(this.#monitor) + ThreadSlot.Monitored, Number(isMonitored));
   }
 
-  #alert(signal: number, at: number): void {
-    const words = this.#words;
-    Atomics.store(words, at, 0);
-    this.#clear(at + 1, this.#perSignal - 1, (threadSlot) => {
-      const base = threadSlot * this.#perThread;
-      Atomics.or(words, base + this.#ready + (signal >> 5), 1 << signal);
-      Atomics.or(words, base + ThreadSlot.Summary + (signal >> 10), 1 << (signal >> 5));
-      Atomics.store(words, base + ThreadSlot.AnyReady, 1);
-      this.doorbells[threadSlot].notify();
-    });
+  override watch(signal: number): void {
+    this.#reach(signal);
+    super.watch(signal);
+  }
+
+  override compete(signal: number): void {
+    this.#reach(signal);
+    super.compete(signal);
   }
 
   /** Reports, and forgets, each signal that was raised for this thread. */
@@ -94,20 +90,31 @@ export class Selector {
     if (Atomics.load(this.#words, this.#self + ThreadSlot.AnyReady) !== 0) this.#collect(raised);
   }
 
-  #collect(raised: (signal: number) => void): void {
-    const self = this.#self;
-    Atomics.store(this.#words, self + ThreadSlot.AnyReady, 0);
-    this.#clear(self + ThreadSlot.Summary, this.#words[self + ThreadSlot.Reach], (word) => {
-      this.#clear(self + this.#ready + word, 1, (bit) => raised(word * 32 + bit));
-    });
+  protected alert(threadSlot: number, signal: number, alone: boolean): void {
+    const words = this.#words;
+    const base = this.#baseOf(threadSlot);
+    Atomics.or(words, base + this.#ready + (signal >> 5), 1 << signal);
+    Atomics.or(words, base + ThreadSlot.Summary + (signal >> 10), 1 << (signal >> 5));
+    Atomics.store(words, base + ThreadSlot.AnyReady, 1);
+    this.doorbells[threadSlot].notify();
+    if (alone) this.alert(this.#monitor, signal, false);
   }
 
-  #clear(first: number, count: number, each: (bit: number) => void): void {
-    for (let i = 0; i < count; i++) {
-      if (Atomics.load(this.#words, first + i) === 0) continue;
-      for (let bits = Atomics.exchange(this.#words, first + i, 0); bits !== 0; bits &= bits - 1) {
-        each(i * 32 + 31 - Math.clz32(bits & -bits));
-      }
-    }
+  #baseOf(threadSlot: number): number {
+    return this.#first + threadSlot * this.#perThread;
+  }
+
+  #reach(signal: number): void {
+    const at = this.#self + ThreadSlot.Reach;
+    if (this.#words[at] <= signal >> 10) this.#words[at] = (signal >> 10) + 1;
+  }
+
+  #collect(raised: (signal: number) => void): void {
+    const words = this.#words;
+    const self = this.#self;
+    Atomics.store(words, self + ThreadSlot.AnyReady, 0);
+    takeBits(words, self + ThreadSlot.Summary, words[self + ThreadSlot.Reach], (word) => {
+      takeBits(words, self + this.#ready + word, 1, (bit) => raised(word * 32 + bit));
+    });
   }
 }

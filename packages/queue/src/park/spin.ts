@@ -1,46 +1,55 @@
-import { preciseNow } from "@ringstage/base";
-
-const SPIN_MS = 0.05;
-/** A thread that we have just woken may take this long to run. With a shorter spin, two threads would always find each other asleep. */
-const WAKING_MS = 0.25;
-const PAUSE_MS = 0.004;
-const POLLS_PER_CLOCK_READ = 16;
-const MAX_MISSES = 8;
-
-let woke = false;
-
-/** This thread has just woken another. */
-export function noteWake(): void {
-  woke = true;
-}
-
-/**
- * Decides whether to poll again or to park. Spinning wins when the other thread is running, and steals
- * its core when it is not, so after each miss in a row we skip it for twice as many parks.
+/*
+ * What a thread does between finding no work and going to sleep. It goes by results alone: a spin can pay only while
+ * the thread at the other end has a core of its own, and a nap only while that thread is not waiting for this one.
  */
-export class Spin {
-  #polls = 0;
-  #until = 0;
-  #misses = 0;
-  #skips = 0;
+import { now } from "@ringstage/base";
 
-  /** Call it after each poll that found nothing. */
-  again(): boolean {
-    if (this.#skips > 0) {
-      this.#skips--;
-      woke = false;
-      return false;
+/** A spin has paid if it finds work within about what sleeping and being woken would cost. */
+const PAYS_MS = 0.015;
+/** It goes on for longer, as the other thread may be waking up. Otherwise each would always find the other asleep. */
+const SPIN_MS = 0.25;
+const POLLS_PER_CLOCK_READ = 16;
+/** A thread spins while it has credit. A spin that pays earns 1, and any other costs this much. */
+const MISS = 16;
+const MAX_CREDIT = 8 * MISS;
+/** At each multiple of this time a thread gets the credit for two misses. Threads share the clock, so they try together. */
+const TRIAL_MS = 32;
+
+const NAP_MS = 0.1;
+/** A nap is first tried after this many items with no sleep, and each failure doubles that. */
+const NAP_AFTER = { least: 256, most: 65_536 };
+/** A nap has paid if this many items follow it, at nearly the rate that there was without naps. */
+const NAP_PAYS = { items: 32, share: 0.8 };
+/** After this many naps, the rate without them is measured again. */
+const MAX_NAPS = 128;
+const NEVER = new Int32Array(new SharedArrayBuffer(4));
+
+export class Spin {
+  /** Of the present wait. */
+  #polls = 0;
+  #beganAt = 0;
+  #spunMs = 0;
+  #credit = 0;
+  #trial = 0;
+  #isInterrupted = false;
+  /** The items since the last sleep or nap, and when that was. */
+  #items = 0;
+  #itemsFrom = 0;
+  #napAfter = NAP_AFTER.least;
+  #naps = 0;
+  #rateWithoutNaps = 0;
+
+  /** Call it after each poll that found nothing. False when it is time to sleep. Only a thread that may block naps. */
+  again(mayBlock: boolean): boolean {
+    if (this.#polls++ === 0) {
+      if (this.#begin(mayBlock)) return true;
+    } else if (this.#polls % POLLS_PER_CLOCK_READ !== 0) return true;
+    else {
+      this.#spunMs = now() - this.#beganAt;
+      if (this.#spunMs < SPIN_MS) return true;
+      this.#credit -= MISS;
     }
-    if (++this.#polls % POLLS_PER_CLOCK_READ !== 0) return true;
-    const now = preciseNow();
-    if (this.#polls === POLLS_PER_CLOCK_READ) {
-      this.#until = now + (woke ? WAKING_MS : SPIN_MS);
-      woke = false;
-    }
-    if (now < this.#until) return true;
-    this.#polls = 0;
-    this.#misses = Math.min(this.#misses + 1, MAX_MISSES);
-    this.#skips = 2 ** this.#misses - 1;
+    this.#polls = this.#items = this.#naps = 0;
     return false;
   }
 
@@ -48,22 +57,55 @@ export class Spin {
   hit(): void {
     if (this.#polls === 0) return;
     this.#polls = 0;
-    this.#misses = 0;
+    this.#credit = this.#spunMs < PAYS_MS ? Math.min(this.#credit + 1, MAX_CREDIT) : this.#credit - MISS;
   }
-}
 
-/** Stays off shared memory for a moment, so that the thread at the other end keeps its cache lines. */
-export function pause(): void {
-  for (const until = preciseNow() + PAUSE_MS; preciseNow() < until;);
-}
+  /** Call it for each message that this thread takes, or each place that it fills. */
+  count(): void {
+    if (this.#items++ === 0 && this.#naps === 0) this.#itemsFrom = now();
+  }
 
-/**
- * A thread that has caught up with a steady stream sleeps this long without asking to be woken. The other end then
- * pays for no wake-up, keeps its cache lines, and can have the core.
- */
-export const NAP_MS = 0.1;
+  /** A timer or some I/O has given this thread work. It has better things to do than spin. */
+  interrupt(): void {
+    this.#credit = 0;
+    this.#isInterrupted = true;
+  }
 
-/** Whether the other end can go on at full speed throughout a nap. */
-export function allowsNaps({ messages, bytes }: { messages: number; bytes: number }): boolean {
-  return messages >= 2048 && bytes >= 1 << 20;
+  /** Whether to poll again at the start of a wait. */
+  #begin(mayBlock: boolean): boolean {
+    const time = now();
+    const sinceLastMs = time - this.#beganAt;
+    this.#beganAt = time;
+    this.#spunMs = 0;
+    if (mayBlock && this.#shouldNap(time)) {
+      // The other end pays for no wake-up meanwhile, keeps its cache lines, and can have this core.
+      Atomics.wait(NEVER, 0, 0, NAP_MS);
+      this.#polls = 0;
+      return true;
+    }
+    const trial = Math.floor(time / TRIAL_MS);
+    if (trial !== this.#trial && sinceLastMs < SPIN_MS) {
+      if (!this.#isInterrupted) this.#credit = Math.max(this.#credit, 2 * MISS);
+      this.#trial = trial;
+      this.#isInterrupted = false;
+    }
+    return this.#credit > 0;
+  }
+
+  #shouldNap(time: number): boolean {
+    const items = this.#items;
+    if (this.#naps === 0 && items < this.#napAfter) return false;
+    const rate = items / (time - this.#itemsFrom);
+    this.#items = 0;
+    this.#itemsFrom = time;
+    if (this.#naps === 0) this.#rateWithoutNaps = rate;
+    else if (items >= NAP_PAYS.items && rate >= this.#rateWithoutNaps * NAP_PAYS.share)
+      this.#napAfter = NAP_AFTER.least;
+    else {
+      this.#napAfter = Math.min(this.#napAfter * 2, NAP_AFTER.most);
+      this.#naps = MAX_NAPS;
+    }
+    this.#naps = this.#naps === MAX_NAPS ? 0 : this.#naps + 1;
+    return this.#naps > 0;
+  }
 }

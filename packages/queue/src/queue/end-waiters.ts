@@ -1,54 +1,61 @@
 import type { Wait } from "@ringstage/base";
 import {
-  clearInterval,
+  clearTimeout,
   MAX_MS,
   NOT_YET,
   now,
   queueMicrotask,
-  setInterval,
+  setTimeout,
   slice,
   timedOut,
   WaitQueue,
 } from "@ringstage/base";
-import type { Doorbell } from "../park/doorbell.js";
-import { NAP_MS, pause, Spin } from "../park/spin.js";
+import { JobTimes } from "../park/job-times.js";
+import { CHECK_MS } from "../park/monitor.js";
+import { Spin } from "../park/spin.js";
 import { EMPTY } from "./ends.js";
+import { SIGNAL, type Sleepers } from "./sleepers.js";
 
 /** Tries a push or a pop once. EMPTY means not yet. */
 export type Operation = () => unknown;
 
-/** A thread that uses one end this often, and no other, is streaming: nobody is waiting for its answer. */
-const STREAMING = 16;
-/** After this many calls that did not block, the other end is quick enough to be worth a nap. */
-const STEADY = 24;
-const NEVER = new Int32Array(new SharedArrayBuffer(4));
+/** A competitor goes back to watching once this many of its checks in a row have found the queue unused. */
+const QUIET_CHECKS = 3;
 
-let made = 0;
-let lastUsed = 0;
-let streak = 0;
-
-/** This thread's calls that wait at one end of a queue, in the order that they were made. */
+/**
+ * This thread's calls that wait at one end of a queue, in the order that they were made.
+ *
+ * A queue has no monitor, so each competitor looks for itself every CHECK_MS. That costs less than being woken for
+ * every message only while messages come faster, so a thread competes only then, and otherwise watches.
+ */
 export class EndWaiters {
-  readonly #id = ++made;
   readonly #calls = new WaitQueue();
   readonly #spin = new Spin();
-  readonly #doorbell: Doorbell;
+  readonly #jobTimes = new JobTimes();
+  readonly #sleepers: Sleepers;
   readonly #waitingFor: string;
-  readonly #mayNap: boolean;
-  /** Calls since the last that blocked. */
-  #run = 0;
-  /** A pending waitAsync does not keep the thread alive. */
-  #keepAlive: NodeJS.Timeout | undefined;
+  readonly #hasWork: () => boolean;
+  /** While this is above 0, it competes. */
+  #checksLeft = 0;
+  #seenWakes = 0;
+  /** When it went to sleep, or 0 if it has succeeded since. */
+  #sleptAt = 0;
+  /** While it may be the searcher: when its last call returned. Otherwise 0. */
+  #returnedAt = 0;
+  /** It also keeps the thread alive, which a pending waitAsync does not. */
+  #timer: NodeJS.Timeout | undefined;
 
-  constructor(doorbell: Doorbell, waitingFor: string, mayNap: boolean) {
-    this.#mayNap = mayNap;
-    this.#doorbell = doorbell;
+  /** `hasWork` says whether a call at this end would be likely to succeed. */
+  constructor(sleepers: Sleepers, waitingFor: string, hasWork: () => boolean) {
+    this.#sleepers = sleepers;
     this.#waitingFor = waitingFor;
+    this.#hasWork = hasWork;
   }
 
   /** Serves the calls that can go now. True if none is left, so that a new one may go ahead. */
   clear(): boolean {
-    this.#noteUse();
+    this.#spin.count();
+    if (this.#returnedAt !== 0) this.#cameBack();
     return this.#calls.size === 0 || this.#calls.serve();
   }
 
@@ -63,8 +70,8 @@ export class EndWaiters {
     const left = (): void => {
       release?.();
       if (this.#calls.size === 0) {
-        clearInterval(this.#keepAlive);
-        this.#keepAlive = undefined;
+        clearTimeout(this.#timer);
+        this.#leave(succeeded);
       } else if (!succeeded) {
         // The next call may have a smaller message, which fits.
         queueMicrotask(this.#serve);
@@ -75,53 +82,88 @@ export class EndWaiters {
     return result;
   }
 
+  /** Blocks the thread until the operation, which has just failed, succeeds. */
+  block(operation: Operation, timeoutMs: number): unknown {
+    const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
+    let value: unknown = EMPTY;
+    try {
+      while (value === EMPTY && this.#spin.again(timeoutMs > CHECK_MS)) value = operation();
+      while (value === EMPTY) {
+        const ticket = this.#announce();
+        value = operation();
+        if (value !== EMPTY) break;
+        const left = deadline - now();
+        if (left <= 0) throw timedOut(this.#waitingFor, timeoutMs);
+        this.#sleepers.doorbell.wait(ticket, Math.min(left, this.#sleepMs()));
+        value = operation();
+      }
+      return value;
+    } finally {
+      this.#leave(value !== EMPTY);
+    }
+  }
+
   readonly #serve = (): void => {
-    if (streak > STREAMING) pause();
     while (!this.#calls.serve()) {
-      if (!slice.spent && this.#spin.again()) continue;
-      const ticket = this.#doorbell.announce();
+      if (this.#sleptAt === 0 && !slice.spent && this.#spin.again(false)) continue;
+      const ticket = this.#announce();
       if (this.#calls.serve()) return;
-      this.#keepAlive ??= setInterval(this.#serve, MAX_MS);
-      this.#doorbell.listen(ticket, this.#serve);
+      clearTimeout(this.#timer);
+      this.#timer = setTimeout(this.#serve, this.#sleepMs());
+      this.#sleepers.doorbell.listen(ticket, this.#serve);
       return;
     }
-    this.#spin.hit();
   };
 
-  #noteUse(): void {
-    if (lastUsed !== this.#id) streak = 0;
-    else if (streak <= STREAMING) streak++;
-    lastUsed = this.#id;
-    if (this.#run < STEADY) this.#run++;
+  #sleepMs(): number {
+    return this.#checksLeft > 0 ? CHECK_MS : MAX_MS;
   }
 
-  /** Leaves the ring to the other threads for a moment, if this one is streaming. False if it is not. */
-  nap(timeoutMs: number): boolean {
-    const napping = streak > STREAMING && this.#mayNap && this.#run === STEADY && timeoutMs > NAP_MS;
-    if (napping) Atomics.wait(NEVER, 0, 0, NAP_MS);
-    return napping;
-  }
-
-  /** Blocks the thread until the attempt, which has just failed, succeeds. */
-  block(operation: Operation, timeoutMs: number): unknown {
-    if (!this.nap(timeoutMs) && streak > STREAMING) pause();
-    this.#run = 0;
-    const deadline = timeoutMs === Infinity ? Infinity : now() + timeoutMs;
-    for (let ticket: number | undefined; ;) {
-      const value = operation();
-      if (value !== EMPTY) {
-        this.#spin.hit();
-        return value;
-      }
-      if (ticket === undefined) {
-        // Announce, and go round once more before sleeping.
-        if (!this.#spin.again()) ticket = this.#doorbell.announce();
-        continue;
-      }
-      const left = deadline - now();
-      if (left <= 0) throw timedOut(this.#waitingFor, timeoutMs);
-      this.#doorbell.wait(ticket, left);
-      ticket = undefined;
+  /** The first step to sleep. The doorbell comes first, so that whoever chooses this thread finds it announced. */
+  #announce(): number {
+    const sleepers = this.#sleepers;
+    const time = now();
+    const wakes = sleepers.wakeCount(SIGNAL);
+    // It was woken soon and for nothing, so other threads are taking the work.
+    const isCrowded = this.#sleptAt !== 0 && time - this.#sleptAt < CHECK_MS / 2;
+    if (isCrowded || (this.#checksLeft > 0 && wakes !== this.#seenWakes)) this.#checksLeft = QUIET_CHECKS;
+    else if (this.#checksLeft > 0) this.#checksLeft--;
+    this.#seenWakes = wakes;
+    this.#sleptAt = time;
+    this.#returnedAt = 0;
+    this.#jobTimes.caughtUp();
+    const ticket = sleepers.doorbell.announce();
+    if (this.#checksLeft > 0) sleepers.compete(SIGNAL);
+    else {
+      sleepers.withdraw(SIGNAL);
+      sleepers.watch(SIGNAL);
     }
+    return ticket;
+  }
+
+  /** No call is waiting any more. If this thread had slept, it may be the searcher. */
+  #leave(succeeded: boolean): void {
+    this.#spin.hit();
+    if (this.#sleptAt === 0) return;
+    this.#sleptAt = 0;
+    if (this.#checksLeft === 0) return;
+    this.#sleepers.withdraw(SIGNAL);
+    this.#returnedAt = now();
+    if (!succeeded || this.#jobTimes.shouldHandOver) this.#handOver();
+  }
+
+  #cameBack(): void {
+    const time = now();
+    const wasSearching = !this.#jobTimes.shouldHandOver;
+    this.#jobTimes.add(time - this.#returnedAt);
+    this.#returnedAt = time;
+    if (!this.#jobTimes.shouldHandOver) return;
+    if (wasSearching) this.#handOver();
+    this.#returnedAt = 0;
+  }
+
+  #handOver(): void {
+    this.#sleepers.release(SIGNAL);
+    if (this.#hasWork()) this.#sleepers.notify();
   }
 }

@@ -7,7 +7,7 @@ export const EMPTY: unique symbol = Symbol.for("ringstage.EMPTY");
 /** The queue is closed and empty. */
 export const FINISHED: unique symbol = Symbol("FINISHED");
 
-/** One thread's access to a ring of either kind. It notifies the doorbells, and never waits. */
+/** One thread's access to a ring of either kind. It notifies the sleepers, and never waits. */
 export interface Ends {
   readonly size: number;
   readonly closed: boolean;
@@ -17,8 +17,7 @@ export interface Ends {
   /** Batches of the `f64` codec, on a ring that can move them in one copy. */
   pushFloats?(values: Float64Array): number;
   popFloats?(into: Float64Array): number;
-  /** Whether this thread has been losing races for that end. */
-  wasCrowdedOut?(end: "head" | "tail"): boolean;
+
   close(): void;
   /** Call it only once that thread has exited. */
   repair(threadId: number): void;

@@ -8,6 +8,7 @@ import { reserving } from "../memory/view.js";
 import type { RingId } from "../ring/cursor.js";
 import { openRing, type Quota } from "../ring/lifecycle.js";
 import { createSpsc, type SpscHandle } from "../ring/spsc.js";
+import { SLEEPERS_WORDS } from "./sleepers.js";
 
 /** Options of `createQueue`. */
 export interface QueueOptions<T> {
@@ -27,16 +28,15 @@ export interface QueueHandle<T> {
 }
 
 export const enum ControlWord {
-  NotEmpty = 0,
-  NotFull = 32,
   /** For "spsc": the id, plus one, of the thread that holds each end. */
-  Producer = 64,
-  Consumer = 65,
-  Length = 96,
+  Producer = 0,
+  Consumer = 1,
+  /** The Sleepers of the consumers, and then those of the producers. */
+  Sleepers = 32,
 }
 
 /** Raise it with any change to a queue's memory, so that another release's copy of the package refuses the handle. */
-export const LAYOUT = 1;
+export const LAYOUT = 2;
 
 export interface Handle {
   readonly layout: number;
@@ -73,7 +73,7 @@ export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle
     id: randomId() + randomId(),
     messages,
     bytes,
-    control: new SharedArrayBuffer(ControlWord.Length * 4),
+    control: new SharedArrayBuffer((ControlWord.Sleepers + 2 * SLEEPERS_WORDS) * 4),
     codec: describe(codec),
     ring: reserving(`options.bytes of ${bytes}`, () =>
       kind === "spsc" ? { spsc: createSpsc(quota, codec ? wordsOf(codec) : 0, origin) } : mpmc(quota, origin),

@@ -4,7 +4,6 @@ import type { Format } from "../codec/format.js";
 import { Arena, type ArenaHandle } from "../memory/arena.js";
 import { ThreadSlots } from "../memory/thread-slots.js";
 import type { Payload } from "../memory/view.js";
-import type { Doorbell } from "../park/doorbell.js";
 import type { RingId } from "../ring/cursor.js";
 import { Head, Miss } from "../ring/head.js";
 import { payloadStart, payloadView, State } from "../ring/record.js";
@@ -12,6 +11,7 @@ import { repair } from "../ring/repair.js";
 import { publish, settle } from "../ring/settle.js";
 import { Tail } from "../ring/tail.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
+import type { Sleepers } from "./sleepers.js";
 
 const POPPED_COUNTER = 1;
 
@@ -30,8 +30,8 @@ export class MpmcEnds implements Ends {
     readonly handle: ArenaHandle,
     readonly ring: RingId,
     readonly format: Format,
-    readonly notEmpty: Doorbell,
-    readonly notFull: Doorbell,
+    readonly notEmpty: Sleepers,
+    readonly notFull: Sleepers,
   ) {
     this.#threadSlots = new ThreadSlots(handle);
   }
@@ -78,11 +78,6 @@ export class MpmcEnds implements Ends {
       if (hasBlob) settle(arena, record, POPPED_COUNTER);
       this.notFull.notify();
     }
-  }
-
-  wasCrowdedOut(end: "head" | "tail"): boolean {
-    const threadSlot = this.#threadSlot;
-    return threadSlot !== undefined && (end === "head" ? threadSlot.head : threadSlot.tail).wasCrowdedOut();
   }
 
   close(): void {

@@ -16,14 +16,14 @@ import { CodecFormat, type Format, ValueFormat } from "../codec/format.js";
 import { ShapeTable } from "../codec/shape-table.js";
 import { Copy } from "../memory/copy.js";
 import type { Payload } from "../memory/view.js";
-import { Doorbell } from "../park/doorbell.js";
-import { allowsNaps } from "../park/spin.js";
+import { Order } from "../park/signals.js";
 import { Miss } from "../ring/head.js";
 import { SpscRing } from "../ring/spsc.js";
 import { EndWaiters } from "./end-waiters.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 import { ControlWord, type Handle, type QueueHandle } from "./handle.js";
 import { MpmcEnds } from "./mpmc-ends.js";
+import { SLEEPERS_WORDS, Sleepers } from "./sleepers.js";
 import { SpscEnds } from "./spsc-ends.js";
 
 /** What became of a send that does not wait. */
@@ -79,7 +79,7 @@ export class RingQueue<T> implements Queue<T> {
   readonly handle: QueueHandle<T>;
   readonly #format: Format;
   readonly #ends: Ends;
-  readonly #doorbells: Doorbell[];
+  readonly #sleepers: Sleepers[];
   readonly #pushes: EndWaiters;
   readonly #pops: EndWaiters;
   readonly #holdsFloats: boolean;
@@ -88,17 +88,17 @@ export class RingQueue<T> implements Queue<T> {
   constructor(handle: Handle, custom: Codec<unknown> | undefined) {
     const { ring, codec } = handle;
     const control = new Int32Array(handle.control);
-    const notEmpty = new Doorbell(control, ControlWord.NotEmpty);
-    const notFull = new Doorbell(control, ControlWord.NotFull);
+    const notEmpty = new Sleepers(control.subarray(ControlWord.Sleepers), Order.Lowest);
+    const notFull = new Sleepers(control.subarray(ControlWord.Sleepers + SLEEPERS_WORDS), Order.InTurn);
     this.handle = handle as QueueHandle<T>;
     this.#format = formatOf(handle, custom);
     this.#ends =
       "spsc" in ring
         ? new SpscEnds(new SpscRing(ring.spsc), control, this.#format, notEmpty, notFull)
         : new MpmcEnds(ring.arena, ring.id, this.#format, notEmpty, notFull);
-    this.#doorbells = [notEmpty, notFull];
-    this.#pushes = new EndWaiters(notFull, "room in the queue", allowsNaps(handle));
-    this.#pops = new EndWaiters(notEmpty, "a message", allowsNaps(handle));
+    this.#sleepers = [notEmpty, notFull];
+    this.#pushes = new EndWaiters(notFull, "room in the queue", () => this.size < handle.messages);
+    this.#pops = new EndWaiters(notEmpty, "a message", () => this.size > 0);
     this.#holdsFloats = "schema" in codec && codec.schema === "f64";
   }
 
@@ -134,7 +134,7 @@ export class RingQueue<T> implements Queue<T> {
   pushSync(value: T, wait?: { timeoutMs?: number }): void {
     const timeoutMs = syncTimeout(wait);
     const payload = this.#format.encode(value);
-    if (this.#ends.wasCrowdedOut?.("tail")) this.#pushes.nap(timeoutMs);
+
     if (this.#accepted(this.#offer(payload)) === EMPTY) this.#blockToPush(payload, timeoutMs);
   }
 
@@ -157,7 +157,7 @@ export class RingQueue<T> implements Queue<T> {
 
   popSync(wait?: { timeoutMs?: number }): T {
     const timeoutMs = syncTimeout(wait);
-    if (this.#ends.wasCrowdedOut?.("head")) this.#pops.nap(timeoutMs);
+
     const value = this.#pops.clear() ? this.#take() : EMPTY;
     return (value === EMPTY ? this.#pops.block(this.#take, timeoutMs) : value) as T;
   }
@@ -261,6 +261,6 @@ export class RingQueue<T> implements Queue<T> {
   };
 
   #wakeAll(): void {
-    for (const doorbell of this.#doorbells) doorbell.wakeAll();
+    for (const sleepers of this.#sleepers) sleepers.wakeAll();
   }
 }

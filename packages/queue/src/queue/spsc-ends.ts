@@ -2,11 +2,11 @@ import { threadId } from "node:worker_threads";
 import { invalidOption } from "@ringstage/base";
 import type { Format } from "../codec/format.js";
 import type { Payload } from "../memory/view.js";
-import type { Doorbell } from "../park/doorbell.js";
 import { Miss } from "../ring/head.js";
 import type { SpscRing } from "../ring/spsc.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 import { ControlWord } from "./handle.js";
+import type { Sleepers } from "./sleepers.js";
 
 /** The first thread to push is the producer, and the first to pop is the consumer, until it is repaired. */
 export class SpscEnds implements Ends {
@@ -17,8 +17,8 @@ export class SpscEnds implements Ends {
     readonly ring: SpscRing,
     readonly control: Int32Array,
     readonly format: Format,
-    readonly notEmpty: Doorbell,
-    readonly notFull: Doorbell,
+    readonly notEmpty: Sleepers,
+    readonly notFull: Sleepers,
   ) {}
 
   get size(): number {

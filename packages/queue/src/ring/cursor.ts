@@ -2,10 +2,6 @@ import type { Arena } from "../memory/arena.js";
 import { type Pin, type RingWord, ThreadWord } from "../memory/layout.js";
 import { ChunkWord, costOf, jumpTarget, spanOf } from "./record.js";
 
-/** Contention score: +8 for a failed CAS, -1 for a success. At 64 the cursor should back off. */
-const LOSS = 8;
-const CROWDED = 64;
-
 /** Names a ring. An id is reused; a generation is not. */
 export interface RingId {
   readonly id: number;
@@ -26,7 +22,6 @@ export abstract class Cursor {
   /** The records and bytes before `at`. */
   count = 0;
   bytes = 0;
-  #contention = 0;
   protected readonly words: Int32Array;
   protected readonly descriptor: number;
   readonly #anchor: number;
@@ -40,18 +35,6 @@ export abstract class Cursor {
     this.descriptor = arena.ringAddress(ring.id);
     this.#anchor = this.descriptor + anchor;
     this.#pin = pin;
-  }
-
-  /** True, once, when it has been losing races so often that the end would move faster without it. */
-  wasCrowdedOut(): boolean {
-    if (this.#contention < CROWDED) return false;
-    this.#contention = 0;
-    return true;
-  }
-
-  protected noteRace(won: boolean): void {
-    if (!won) this.#contention = Math.min(this.#contention + LOSS, CROWDED * 2);
-    else if (this.#contention > 0) this.#contention--;
   }
 
   protected get pinned(): boolean {

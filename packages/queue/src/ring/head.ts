@@ -64,7 +64,7 @@ export class Head extends Cursor {
       const taken = withState(header, next, this.arena.threadSlot);
       const won = Atomics.compareExchange(this.words, record, header, taken) === header;
       this.step(header);
-      this.noteRace(won);
+
       if (!won) continue;
       if (found === State.Ready) return record;
       settle(this.arena, record, VOID_COUNTER);

@@ -182,7 +182,7 @@ export class Tail extends Cursor {
           continue;
         }
         header = Atomics.compareExchange(words, at, 0, claimed);
-        this.noteRace(header === 0);
+
         if (header === 0) {
           this.step(claimed);
           return at;

@@ -98,6 +98,8 @@ export interface SupervisorCalls {
   closeTopic(topic: Id): Promise<void>;
   offload(request: OffloadRequest): Promise<unknown>;
   killJob(senderId: number, number: number): Promise<void>;
+  /** Several threads want the same work, and with a monitor only one of them need be woken for it. */
+  startMonitor(): Promise<void>;
   reportWaits(report: WaitReport): Promise<void>;
   /** How many of a thread's tells to the actor are dead letters, once any that the supervisor holds have ended. */
   undelivered(actor: Id, senderId: number): Promise<number>;

@@ -67,7 +67,7 @@ export class RentQueue implements Task {
   }
 
   arm(): void {
-    this.deps.loop.arm(this, FREED);
+    this.deps.loop.watch(this, FREED);
   }
 
   /** Lets every call, wherever it stands, find out that its pool has closed. */

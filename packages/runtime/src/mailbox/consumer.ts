@@ -1,8 +1,8 @@
 import type { Arena, Pin } from "@ringstage/queue/memory";
-import type { Selector } from "@ringstage/queue/park";
-import { Head, type RingId, State } from "@ringstage/queue/ring";
+import { Order, type Selector } from "@ringstage/queue/park";
+import { Head, type RingId, State, stateOf } from "@ringstage/queue/ring";
 import type { Taken } from "./batch.js";
-import { consumed } from "./counters.js";
+import { consumed, filled } from "./counters.js";
 
 /** One thread's reading end of a ring. */
 export class Consumer {
@@ -28,7 +28,7 @@ export class Consumer {
   /** Takes the oldest message, and wakes the senders that wait for room. Returns its record, or a `Miss`. */
   take(state: State.Held | State.Running): number {
     const record = this.#head.take(state);
-    if (record > 0 || this.#head.hasSkipped()) this.selector.raise(consumed(this.ring));
+    if (record > 0 || this.#head.hasSkipped()) this.selector.offer(consumed(this.ring), Order.InTurn);
     return record;
   }
 
@@ -41,8 +41,19 @@ export class Consumer {
 
   /** Wakes the senders once for the whole run. */
   endRun(): void {
-    if (this.#head.hasSkipped() || this.#hasTaken) this.selector.raise(consumed(this.ring));
+    if (this.#head.hasSkipped() || this.#hasTaken) this.selector.offer(consumed(this.ring), Order.InTurn);
     this.#hasTaken = false;
+  }
+
+  /** False only if the ring is open, and has nothing to take. */
+  mayHaveWork(): boolean {
+    const header = this.#head.front();
+    return header !== 0 && stateOf(header) !== State.Claimed;
+  }
+
+  /** Leaves the ring's messages to another of its consumers. */
+  passOn(): void {
+    this.selector.offer(filled(this.ring), Order.Lowest);
   }
 
   /** The record that was just taken, with its place in the ring. */

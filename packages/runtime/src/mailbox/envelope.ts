@@ -35,8 +35,6 @@ export const enum Asker {
 }
 
 export const enum Flag {
-  /** Its sender is in a burst, so more will follow at once. */
-  Burst = 1,
   /** The payload is a Pair, of the message and its `Extras`. */
   Extras = 2,
   /** It was in a handler when its thread died. */

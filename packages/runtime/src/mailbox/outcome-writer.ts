@@ -103,7 +103,7 @@ export class OutcomeWriter {
     const reader = isAnswer ? words[record + Envelope.SenderId] : ANY_THREAD;
     const threadSlot = isAnswer ? threadSlotOfSender(reader) : MAIN;
     const subject = isAnswer ? words[record + Envelope.Ask] & Asker.Number : this.deps.senderId;
-    const flags = words[record + Envelope.Flags] & (Flag.Burst | Flag.Ran);
+    const flags = words[record + Envelope.Flags] & Flag.Ran;
     const claim = this.deps.inboxWriter.claim(threadSlot, reader, notice, subject, payload, flags, urgent);
     if (claim < 0) return false;
     this.records.settle(record, counter, claim);

@@ -1,29 +1,25 @@
 import { slice } from "@ringstage/base";
 import type { RawRecord } from "@ringstage/queue/codec";
 import { type Arena, Copy, type Payload } from "@ringstage/queue/memory";
+import { Order } from "@ringstage/queue/park";
 import type { RecordRef, RingId, SentLog } from "@ringstage/queue/ring";
 import { Miss, mark, publish, publishAll, RecordWord, Staged, State, Tail } from "@ringstage/queue/ring";
 import { ORANGE, type Overflow, outOfMemory } from "#api";
 import type { LaneRings, MailboxAddress } from "./address.js";
 import { consumed, filled, RingCount } from "./counters.js";
-import { Asker, ENVELOPE_WORDS, Envelope, type EnvelopeFields, Flag, flagsFor } from "./envelope.js";
+import { Asker, ENVELOPE_WORDS, Envelope, type EnvelopeFields, flagsFor } from "./envelope.js";
 import type { Mailbox } from "./mailbox.js";
 import type { Shared } from "./shared-state.js";
 import { ThreadStat } from "./status.js";
 
 /** Returned in place of a record when the "drop-incoming" policy takes the message. */
 export const SHED = -100;
-/** After this many sends in a row, the receiver is told to expect more. */
-const BURST = 16;
+
 /** From memory level orange, a lane that spills holds only this share of its quota. */
 const ORANGE_SHARE = 1 / 8;
 
-export interface ProducerDeps
-  extends Shared<"threadSlot" | "senderId" | "clock" | "status" | "selector">,
-    Shared<"rings" | "ringCounts" | "records" | "outcomeWriter"> {
-  /** Counts this thread's sends since it was last out of work. */
-  readonly loop: { sends: number };
-}
+export type ProducerDeps = Shared<"threadSlot" | "senderId" | "clock" | "status" | "selector"> &
+  Shared<"rings" | "ringCounts" | "records" | "outcomeWriter">;
 
 /** One thread's writing end of a lane. It writes envelopes, applies the overflow policy, and remembers where its tells are. */
 export class Producer {
@@ -172,11 +168,13 @@ export class Producer {
         claim = this.#overflow(claim, payload, overflows && (this.#spill === undefined || isTell));
     } catch (error) {
       // The claim is void now, and a consumer may be asleep behind it.
-      this.#deps.selector.raise(filled(this.#into.ring));
+      this.#deps.selector.offer(filled(this.#into.ring), Order.Lowest);
       throw error;
     }
     if (claim < 0) return claim;
     this.#countSend();
+    if (isTell) slice.step();
+    else slice.touch();
     if (this.#into === this.#tail) this.#sentUpTo = this.#tail.count;
     else this.#spilledUpTo = this.#into.count;
     this.#writeEnvelope(claim, fields, flagsFor(payload));
@@ -240,20 +238,18 @@ export class Producer {
     words[record + Envelope.SenderId] = fields.senderId;
     words[record + Envelope.Ask] = fields.ask;
     words[record + Envelope.Stamp] = this.#deps.clock.stamp;
-    words[record + Envelope.Flags] = flags | (this.#deps.loop.sends > BURST ? Flag.Burst : 0);
+    words[record + Envelope.Flags] = flags;
   }
 
   /** This comes after the claim, or a drain could see the new count beside a ring that still looked empty. */
   #countSend(): void {
-    const { status, threadSlot, loop } = this.#deps;
+    const { status, threadSlot } = this.#deps;
     status.add(threadSlot, ThreadStat.Sends, 1);
-    slice.step();
-    if (loop.sends <= BURST) loop.sends++;
   }
 
   /** The last step of a send, once its claim is published or void. */
   #endSend(claim: number): void {
-    if (claim > 0) this.#deps.selector.raise(filled(this.#into.ring));
+    if (claim > 0) this.#deps.selector.offer(filled(this.#into.ring), Order.Lowest);
     else if (claim === SHED) this.#deps.ringCounts.add(this.ring.id, RingCount.Shed, 1);
     if (this.#tail.seemsAbove(this.#highWatermark)) this.#reportPressure();
   }

@@ -57,7 +57,8 @@ export class Rings {
 
   /** Wakes all that waits at either end. */
   wake(rings: readonly RingId[]): void {
-    for (const { id } of rings) for (const signal of [filled, consumed]) this.deps.selector.raise(signal(id));
+    for (const { id } of rings)
+      for (const signal of [filled, consumed]) this.deps.selector.broadcast(signal(id));
   }
 
   /** Finishes what a dead thread left half done, and returns the records that it held. This thread holds them now. */

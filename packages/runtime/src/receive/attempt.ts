@@ -19,6 +19,8 @@ export class Attempt {
   abortedBy: Error | undefined = undefined;
   over = false;
   startedAt = 0;
+  /** The real time of its start, if its worker competes with others. */
+  timedFrom = 0;
   /** How many attempts its timing stands for; 0 unless it was sampled. */
   weight = 0;
   endSpan: ((failure?: { thrown: unknown }) => void) | undefined = undefined;

@@ -1,3 +1,4 @@
+import { JobTimes } from "@ringstage/queue/park";
 import { type ActorSettings, ORANGE, type Trigger, type WorkerSpec } from "#api";
 import type { MailboxAddress, Shared, Taken } from "#mailbox";
 import { ActorWord, fixedLanes, laneWeights, membersOf, regroup, State } from "#mailbox";
@@ -30,7 +31,7 @@ export class JobScheduler {
     readonly running: () => Job[],
   ) {
     this.#key = spec.settings.key;
-    this.laneReader = new LaneReader(deps, task, spec.settings.mailbox);
+    this.laneReader = new LaneReader(deps, task);
     this.pending = new PendingJobs(deps, this.laneReader, spec.settings.mailbox);
   }
 
@@ -48,6 +49,8 @@ export class JobScheduler {
     const shared = lanes?.max ? mine[fixedLanes(lanes).length - 1] : undefined;
     const rings = mine.map(({ ring }) => ring);
     const settled = shared && new SettledPosition(this.deps.ringCounts, shared.ring.id, () => this.#taken);
+    const competes = this.#key === undefined && threadSlots.length > 1;
+    this.laneReader.jobTimes = competes ? new JobTimes() : undefined;
     this.laneReader.serve(rings, laneWeights(lanes), settled);
   }
 

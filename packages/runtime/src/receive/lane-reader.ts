@@ -1,15 +1,12 @@
-import { allowsNaps } from "@ringstage/queue/park";
-import type { BatchMembers, Consumer, Quota, Records, RingId, Rings, Shared, State } from "#mailbox";
-import { Flag, filled, Miss, ringOfSignal } from "#mailbox";
+import type { JobTimes, Selector } from "@ringstage/queue/park";
+import type { BatchMembers, Consumer, Records, RingId, Rings, Shared, State } from "#mailbox";
+import { filled, Miss, ringOfSignal } from "#mailbox";
 import { FairQueue, type Share } from "#policy";
 import type { Loop, Task } from "#schedule";
 import { Job } from "./job.js";
 import type { SettledPosition } from "./settled-position.js";
 
-/** After this many tells of one burst, the loop may sleep briefly when the lane is empty. */
-const STREAM = 256;
-
-export type LaneReaderDeps = Shared<"rings" | "records"> & { loop: Loop };
+export type LaneReaderDeps = Shared<"rings" | "records" | "selector"> & { loop: Loop };
 
 interface LaneState extends Share {
   readonly consumer: Consumer;
@@ -24,16 +21,16 @@ export class LaneReader {
   readonly #records: Records;
   readonly #loop: Loop;
   readonly #task: Task;
+
   #lanes = new Map<number, LaneState>();
   /** The lanes that may have work. Each of the others is armed, or paused. */
   #fair = new FairQueue<LaneState>([]);
-  #inBurst = false;
-  /** How many tells in a row have come from a sender in a burst. */
-  #streak = 0;
-  readonly #mayNap: boolean;
+  readonly #selector: Selector;
+  /** Set while other workers take from the same lanes. */
+  jobTimes: JobTimes | undefined;
 
-  constructor({ rings, records, loop }: LaneReaderDeps, task: Task, quota: Quota) {
-    this.#mayNap = allowsNaps(quota);
+  constructor({ rings, records, selector, loop }: LaneReaderDeps, task: Task) {
+    this.#selector = selector;
     this.#rings = rings;
     this.#records = records;
     this.#loop = loop;
@@ -65,18 +62,17 @@ export class LaneReader {
         let job = this.#takeFrom(lane, state);
         // The last lane is polled, and armed only when the loop is about to sleep.
         if (job === undefined && fair.size === 1) break;
-        if (job === undefined) this.#loop.arm(this.#task, filled(lane.consumer.ring));
+        if (job === undefined) this.#arm(lane);
         job ??= this.#takeFrom(lane, state);
         if (job !== undefined) {
           if (several) fair.charge(lane, 1);
+
           return job;
         }
       }
       fair.rest(lane);
     }
-    if (this.#inBurst) this.#loop.caughtUp = true;
-    if (this.#inBurst && this.#mayNap && this.#streak >= STREAM) this.#loop.streamedTo = true;
-    this.#inBurst = false;
+    if (this.jobTimes !== undefined) this.#caughtUp(this.jobTimes);
     return undefined;
   }
 
@@ -99,6 +95,11 @@ export class LaneReader {
     return left;
   }
 
+  /** Call it before each job. Unless the job is known to be quick, other threads get the work that would wait for it. */
+  beforeJob(): void {
+    if (this.jobTimes?.shouldHandOver !== false) this.#loop.handOver();
+  }
+
   isPaused(ring: number): boolean {
     return this.#lanes.get(ring)?.paused === true;
   }
@@ -112,7 +113,13 @@ export class LaneReader {
 
   arm(): void {
     const { first } = this.#fair;
-    if (first !== undefined) this.#loop.arm(this.#task, filled(first.consumer.ring));
+    if (first !== undefined) this.#arm(first);
+  }
+
+  /** For a worker that can take nothing now, but wants to hear of new mail. */
+  watch(): void {
+    const { first } = this.#fair;
+    if (first !== undefined) this.#loop.watch(this.#task, filled(first.consumer.ring));
   }
 
   raised(signal: number): void {
@@ -120,13 +127,23 @@ export class LaneReader {
     if (lane !== undefined) this.#fair.wake(lane);
   }
 
+  #arm({ consumer }: LaneState): void {
+    if (this.jobTimes === undefined) this.#loop.watch(this.#task, filled(consumer.ring));
+    else this.#loop.compete(this.#task, filled(consumer.ring), consumer);
+  }
+
+  #caughtUp(jobTimes: JobTimes): void {
+    const { first } = this.#fair;
+    jobTimes.caughtUp();
+    if (first !== undefined) this.#selector.caughtUp(filled(first.consumer.ring));
+  }
+
   #takeFrom({ consumer, settledPosition }: LaneState, state: State.Held | State.Running): Job | undefined {
     const record = consumer.take(state);
     if (record <= 0) return undefined;
     const position = consumer.count - 1;
     settledPosition?.advance(position);
-    this.#inBurst = this.#records.has(record, Flag.Burst);
-    this.#streak = this.#inBurst && !this.#records.isAsk(record) ? Math.min(this.#streak + 1, STREAM) : 0;
+    this.#loop.spin.count();
     return new Job(consumer.ring, record, position);
   }
 }

@@ -11,7 +11,7 @@ type Deps = Shared<"clock"> & { routes: Routes; workers: Iterable<{ isHandling: 
 interface QuarantinedWorker {
   readonly id: Id;
   readonly wake: () => void;
-  arm(): void;
+  watch(): void;
 }
 
 /**
@@ -74,7 +74,7 @@ export class Quarantine {
   #wait(worker: QuarantinedWorker): false {
     this.#waiting.add(worker);
     // New mail may be a call from this thread.
-    worker.arm();
+    worker.watch();
     return false;
   }
 

@@ -1,4 +1,4 @@
-import { DONE, List, type ListNode, RingstageError, show, slice } from "@ringstage/base";
+import { DONE, List, type ListNode, preciseNow, RingstageError, show, slice } from "@ringstage/base";
 import type { ActorSettings, Batch, Delivery, Id, SupervisorCalls, Tracer, WorkerSpec } from "#api";
 import { DEFAULT_BATCH } from "#api";
 import { OwnedBuffers } from "#buffers";
@@ -179,13 +179,19 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
       if (job === undefined && count === 0 && this.scheduler.pending.first === undefined) return Poll.Empty;
       if (job === undefined) break;
       if (job !== null) this.#run(job);
-      if (++count === RUN || slice.step()) break;
+      if (++count === RUN || slice.step()) return Poll.Worked;
     }
+    // It can take no more, so the rest is for other workers.
+    if (count === 0) this.#deps.loop.handOver();
     return count > 0 ? Poll.Worked : Poll.Parked;
   }
 
   arm(): void {
     this.scheduler.laneReader.arm();
+  }
+
+  watch(): void {
+    this.scheduler.laneReader.watch();
   }
 
   raised(signal: number): void {
@@ -194,13 +200,13 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
 
   readonly wake = (): void => this.#deps.loop.wake(this);
 
-  get #isHalted(): boolean {
+  #isHalted(): boolean {
     return this.#awaitsHalt || this.#deps.status.health(this.id) !== Health.Healthy;
   }
 
   #mayStart(): boolean {
     if (this.busy >= this.#settings.concurrency || this.#alone || this.#behavior === undefined) return false;
-    if (this.#isHalted || this.#deps.status.phase(this.id) >= Phase.Closed) {
+    if (this.#isHalted() || this.#deps.status.phase(this.id) >= Phase.Closed) {
       // The thread's other workers may be waiting for a suspect that now will not start.
       this.#quarantine.leave(this);
       return false;
@@ -244,6 +250,9 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     const attempt = new Attempt(this, job, records.attempts(job.record) + 1, ++this.started);
     if (--this.#sampler.countdown === 0) this.#sampler.begin(attempt);
     if (this.#handlerTimer !== undefined) this.#startClock(this.#handlerTimer, attempt);
+    const { laneReader } = this.scheduler;
+    laneReader.beforeJob();
+    if (laneReader.jobTimes !== undefined) attempt.timedFrom = preciseNow();
     let result: unknown;
     let threw = false;
     let promised = false;
@@ -261,6 +270,7 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
       threw = true;
     }
     callers.current = undefined;
+
     if (promised) this.#await(attempt, result as PromiseLike<unknown>);
     else this.#finish(attempt, threw, result);
   }
@@ -312,6 +322,7 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     const { job } = attempt;
     this.busy--;
     attempt.end();
+    if (attempt.timedFrom !== 0) this.scheduler.laneReader.jobTimes?.add(preciseNow() - attempt.timedFrom);
     if (attempt.weight > 0) this.#sampler.end(attempt);
     this.#handlerTimer?.stop(attempt);
     attempt.endSpan?.(attempt.abortedBy || threw ? { thrown: attempt.abortedBy ?? result } : undefined);
@@ -354,7 +365,7 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
       return;
     }
     this.scheduler.pending.push(job);
-    if (this.#isHalted) return;
+    if (this.#isHalted()) return;
     this.#awaitsHalt = true;
     this.#deps.supervisor.halt(this.id, packThrown(verdict.halt)).finally(() => {
       this.#awaitsHalt = false;

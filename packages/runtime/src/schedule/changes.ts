@@ -71,7 +71,7 @@ export class Changes implements Task {
   #arm(rings: Iterable<RingId>): void {
     for (const signal of [UNBLOCKED, ...[...rings].flatMap(({ id }) => [filled(id), consumed(id)])]) {
       if (this.#armed.has(signal)) continue;
-      this.loop.arm(this, signal);
+      this.loop.watch(this, signal);
       this.#armed.add(signal);
       this.#count++;
     }

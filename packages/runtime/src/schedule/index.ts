@@ -1,4 +1,5 @@
 export * from "./changes.js";
 export * from "./isolate.js";
 export * from "./loop.js";
+export * from "./searches.js";
 export * from "./stop-deadline.js";

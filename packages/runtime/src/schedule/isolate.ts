@@ -1,5 +1,5 @@
 // Keeps one caller's AsyncLocalStorage stores from the code that we run for another.
-import { AsyncResource } from "node:async_hooks";
+import { AsyncLocalStorage, AsyncResource } from "node:async_hooks";
 
 const TYPE = "Ringstage";
 
@@ -16,7 +16,18 @@ function emptyScope(): AsyncResource {
 
 let unused = emptyScope();
 
-/** With --no-async-context-frame, `enterWith` changes the scope itself. So each is used once, and the next is made while it is still empty. */
+/** With --no-async-context-frame, a scope keeps a store that is entered inside it. */
+function scopesKeepStores(): boolean {
+  const [storage, scope] = [new AsyncLocalStorage<boolean>(), emptyScope()];
+  scope.runInAsyncScope(() => storage.enterWith(true));
+  const keeps = scope.runInAsyncScope(() => storage.getStore()) === true;
+  scope.runInAsyncScope(() => storage.disable());
+  return keeps;
+}
+
+const IS_SINGLE_USE = scopesKeepStores();
+
+/** Makes the next scope while this one is still empty. */
 function enter<This, A, B, R>(this: This, run: (this: This, a: A, b: B) => R, a: A, b: B): R {
   unused = new AsyncResource(TYPE);
   return run.call(this, a, b);
@@ -24,7 +35,8 @@ function enter<This, A, B, R>(this: This, run: (this: This, a: A, b: B) => R, a:
 
 /** Calls `run` with no store in any AsyncLocalStorage. A store that it enters reaches only what it goes on to start. */
 export function isolate<This, A, B, R>(run: (this: This, a: A, b: B) => R, self?: This, a?: A, b?: B): R {
-  return unused.runInAsyncScope(enter<This, A, B, R>, self, run, a, b);
+  if (IS_SINGLE_USE) return unused.runInAsyncScope(enter<This, A, B, R>, self, run, a, b);
+  return unused.runInAsyncScope(run, self, a, b);
 }
 
 /** A signal's listeners run inside the call that aborts it. */

@@ -1,7 +1,8 @@
 import { DONE, nextTick, slice } from "@ringstage/base";
-import { type Doorbell, NAP_MS, pause, type Selector, Spin } from "@ringstage/queue/park";
+import { type Doorbell, type Selector, Spin } from "@ringstage/queue/park";
 import { EVERYTHING, MAIN, type Shared } from "#mailbox";
 import { isolate } from "./isolate.js";
+import { type Competitor, Searches, type SearchesDeps } from "./searches.js";
 
 export const enum Poll {
   /** It did something, so promises may have settled. */
@@ -17,7 +18,7 @@ export interface Task {
   /** Whether the loop is polling this task. Only the loop writes it. */
   active: boolean;
   poll(): Poll;
-  /** Calls `loop.arm` for each signal that could give it work. */
+  /** Calls `loop.watch` or `loop.compete` for each signal that could give it work. */
   arm?(): void;
   /** Runs for each of those signals that was raised, before the next `poll`. */
   raised?(signal: number): void;
@@ -26,32 +27,41 @@ export interface Task {
 /** With more tasks than this, the idle ones are armed at once and not polled. */
 const MAX_POLLED = 8;
 
+const enum State {
+  Asleep,
+  /** Its next turn comes before the event loop's. */
+  Running,
+  /** Its next turn comes after the event loop has served timers and I/O. */
+  Yielding,
+}
+
+const noTasks = (): Task[] => [];
+
+export type LoopDeps = SearchesDeps & Shared<"threadSlot" | "inline">;
+
 /** Polls a thread's tasks, gives way to the event loop every slice, and sleeps on one doorbell. */
 export class Loop {
-  /** A task sets this when it has caught up with a busy thread, whose cache lines polling would steal. */
-  caughtUp = false;
-  /** A task sets this when another thread has sent it a long run of tells, and so is waiting for no answer. */
-  streamedTo = false;
-  /** Sends since the loop last ran dry. */
-  sends = 0;
+  readonly spin: Spin = new Spin();
   readonly #selector: Selector;
+  readonly #searches: Searches;
   readonly #doorbell: Doorbell;
   readonly #mayBlock: boolean;
-  readonly #spin = new Spin();
   readonly #tasks: Task[] = [];
   readonly #armed = new Map<number, Task[]>();
   /** Where the next pass begins, so that a slice which ends mid-pass is fair to the rest. */
   #next = 0;
-  #scheduled = false;
+  #state = State.Asleep;
   #announced = false;
   #closed = false;
   #killed = false;
 
-  constructor({ selector, threadSlot, inline }: Shared<"selector" | "threadSlot" | "inline">) {
+  constructor(deps: LoopDeps) {
+    const { selector, threadSlot, inline } = deps;
     this.#selector = selector;
+    this.#searches = new Searches(deps);
     this.#doorbell = selector.doorbells[threadSlot];
     this.#mayBlock = threadSlot !== MAIN && !inline;
-    selector.arm(EVERYTHING);
+    selector.watch(EVERYTHING);
   }
 
   wake(task: Task): void {
@@ -59,15 +69,37 @@ export class Loop {
       task.active = true;
       this.#tasks.push(task);
     }
+    if (this.#state === State.Running) return;
+    // Some timer or I/O has given this thread work, and more of that may be ready now.
+    this.spin.interrupt();
     // The loop would otherwise go on in the async context of whoever woke it.
-    if (!this.#scheduled) isolate(this.#schedule, this);
+    if (this.#state === State.Asleep) isolate(this.#yield, this);
   }
 
-  /** Wakes the task when the signal is next raised. The caller must then look for work once more. */
-  arm(task: Task, signal: number): void {
-    const tasks = this.#armed.getOrInsert(signal, []);
-    if (!tasks.includes(task)) tasks.push(task);
-    this.#selector.arm(signal);
+  /** A task that is armed is about to have work. It is polled for that only if the loop is running anyway. */
+  expect(task: Task): void {
+    if (this.#state === State.Running) this.wake(task);
+    else this.spin.interrupt();
+  }
+
+  /** Wakes the task when the signal is next raised or offered. The caller must then look for work once more. */
+  watch(task: Task, signal: number): void {
+    this.#listen(task, signal);
+    this.#selector.watch(signal);
+  }
+
+  /** The same, for work that any one of several threads can do. An offer wakes only one of them. */
+  compete(task: Task, signal: number, competitor: Competitor): void {
+    this.#listen(task, signal);
+    this.#searches.compete(signal, competitor);
+  }
+
+  /** Call it before anything slow, or when a task can take no more. It passes on the work that this thread was woken for. */
+  handOver(): void {
+    if (!this.#searches.hasCompeted) return;
+    this.#selector.busy = true;
+    this.collect();
+    this.#searches.handOver();
   }
 
   /** Wakes the tasks whose signals have been raised. */
@@ -84,19 +116,32 @@ export class Loop {
   /** No task is ever polled again. */
   kill(): void {
     this.#tasks.length = 0;
-    this.#scheduled = this.#killed = true;
+    this.#state = State.Running;
+    this.#killed = true;
+    void slice.next;
   }
 
   /** Nothing will happen until a signal is raised or a timer fires. */
   get asleep(): boolean {
     this.collect();
-    return !this.#scheduled;
+    return this.#state === State.Asleep;
+  }
+
+  #listen(task: Task, signal: number): void {
+    const tasks = this.#armed.getOrInsertComputed(signal, noTasks);
+    if (!tasks.includes(task)) tasks.push(task);
   }
 
   /** A tick that is queued from a microtask runs after all the microtasks, however long their chain. */
   #schedule(): void {
-    this.#scheduled = true;
+    this.#state = State.Running;
     DONE.then(this.#tick);
+  }
+
+  /** One turn then serves all the calls that this turn of the event loop makes. */
+  #yield(): void {
+    this.#state = State.Yielding;
+    slice.next.then(this.#turn);
   }
 
   readonly #tick = (): void => nextTick(this.#turn);
@@ -105,33 +150,31 @@ export class Loop {
     if (this.#killed) return;
     if (this.#announced) this.#doorbell.retract();
     this.#announced = false;
+    slice.begin();
     if (slice.step()) {
-      slice.next.then(this.#turn);
+      this.#yield();
       return;
     }
-    if (this.streamedTo && this.#mayBlock && this.#tasks.length === 1) this.#nap();
-    else if (this.caughtUp) pause();
-    this.caughtUp = this.streamedTo = false;
+    this.#state = State.Running;
     while (!this.#pass(false)) {
-      this.sends = 0;
-      if (this.#tasks.length > 0 && this.#spin.again()) continue;
+      if (this.#tasks.length > 0 && this.spin.again(this.#mayBlock)) continue;
       if (!this.#sleep()) this.#schedule();
       return;
     }
-    this.#spin.hit();
+    this.spin.hit();
     this.#schedule();
   };
 
-  /** Polls each task once, or with `parking` arms each. True if any did something. */
+  /** Polls each task once. With `parking`, each has just been found empty, and is armed first. True if any did something. */
   #pass(parking: boolean): boolean {
     const tasks = this.#tasks;
-    this.collect();
+    if (!parking) this.collect();
     let worked = false;
     for (let left = tasks.length; left > 0 && !(worked && slice.spent); left--) {
       if (this.#next >= tasks.length) this.#next = 0;
       const index = this.#next;
       const task = tasks[index];
-      let poll = task.poll();
+      let poll = parking ? Poll.Empty : task.poll();
       if (poll === Poll.Empty && (parking || tasks.length > MAX_POLLED)) {
         task.arm?.();
         // Work that came before the arming raised no signal.
@@ -149,43 +192,38 @@ export class Loop {
     return worked;
   }
 
-  /** Sleeps briefly. The one active task is not armed, so only another task's signal ends the sleep early. */
-  #nap(): void {
-    const ticket = this.#doorbell.announce();
-    this.collect();
-    if (this.#tasks.length === 1) this.#doorbell.wait(ticket, NAP_MS);
-    this.#doorbell.retract();
-    slice.look();
-  }
-
   /** False if work turned up on the way to sleep. */
   #sleep(): boolean {
+    this.#selector.busy = false;
     if (this.#pass(true) || this.#tasks.length > 0) return false;
+    // A task that was woken, and has not competed again, cannot do that work.
+    this.#searches.handOver();
     const ticket = this.#doorbell.announce();
     this.#announced = true;
     // A signal that was raised before the announcement notified nobody.
     this.collect();
     if (this.#tasks.length > 0) return false;
-    this.#scheduled = this.caughtUp = this.streamedTo = false;
-    if (!this.#closed) this.#doorbell.listen(ticket, this.#woken);
+    this.#state = State.Asleep;
+    if (this.#closed || this.#doorbell.listen(ticket, this.#woken)) slice.end();
     return true;
   }
 
   readonly #woken = (): void => {
-    if (!this.#scheduled) this.#schedule();
+    if (this.#state === State.Asleep) this.#turn();
   };
 
   readonly #raised = (signal: number): void => {
     if (signal === EVERYTHING) {
       // A thread has died, perhaps between a write and the signal that it owed.
-      this.#selector.arm(EVERYTHING);
+      this.#selector.watch(EVERYTHING);
       for (const armed of [...this.#armed.keys()]) this.#raised(armed);
       return;
     }
-    for (const task of this.#armed.get(signal) ?? []) {
+    this.#searches.raised(signal);
+    const tasks = this.#armed.get(signal);
+    for (let task = tasks?.pop(); task !== undefined; task = tasks?.pop()) {
       task.raised?.(signal);
       this.wake(task);
     }
-    this.#armed.delete(signal);
   };
 }

@@ -1,7 +1,7 @@
 // How tellSync waits for room.
 
 import { now, RingstageError, show, timedOut } from "@ringstage/base";
-import { pause, Spin } from "@ringstage/queue/park";
+import { Spin } from "@ringstage/queue/park";
 import { consumersOf, type MailboxAddress, type Shared } from "#mailbox";
 import { Poll, type Task } from "#schedule";
 import type { WorkerActivity } from "./caller.js";
@@ -38,7 +38,7 @@ export function block(
   sends: readonly PendingSend[],
   timeoutMs: number,
 ): void {
-  const { selector, threadSlot, sweeper, waiting, inbox } = deps;
+  const { selector, threadSlot, sweeper, waiting, inbox, loop } = deps;
   const { all, lanes } = waiting;
   const doorbell = selector.doorbells[threadSlot];
   const deadline = now() + timeoutMs;
@@ -55,13 +55,15 @@ export function block(
     return !waiter.isWaiting;
   };
   waiting.blocking = waiter;
-  pause();
+  loop.handOver();
   while (!through()) {
-    if (spin.again()) continue;
+    if (spin.again(false)) continue;
     // Announce before arming, so that any signal which is raised after the arming notifies the doorbell.
     const ticket = doorbell.announce();
     const armed = new Set(lanes);
-    for (const lane of armed) for (const signal of lane.signals) selector.arm(signal);
+    // An old signal that was collected after the arming would be taken for a new one.
+    loop.collect();
+    for (const lane of armed) lane.arm();
     if (through()) break;
     // A scale has just moved us to a lane that is not armed.
     if ([...lanes].some((lane) => !armed.has(lane))) continue;

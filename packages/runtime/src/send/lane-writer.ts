@@ -1,26 +1,22 @@
 import { WaitQueue } from "@ringstage/base";
 import type { RawRecord } from "@ringstage/queue/codec";
 import type { Payload } from "@ringstage/queue/memory";
+import { Order } from "@ringstage/queue/park";
 import type { Overflow } from "#api";
-import { type LaneRings, Miss, Producer, type ProducerDeps, type Shared } from "#mailbox";
-import { type Loop, Poll, type Task } from "#schedule";
-import { SendBackoff } from "./backoff.js";
+import { consumed, type LaneRings, Miss, Producer, type ProducerDeps, type Shared } from "#mailbox";
+import { type Competitor, type Loop, Poll, type Task } from "#schedule";
 import type { Route } from "./route.js";
-
-/** With this many messages ahead of it, a waiting call gains nothing by polling closely. */
-const BACKLOG = 16;
 
 export type LaneDeps = ProducerDeps & Shared<"tracer"> & { loop: Loop };
 
 /** A Producer, with this thread's calls that wait at its lane. */
-export class LaneWriter extends Producer implements Task {
+export class LaneWriter extends Producer implements Task, Competitor {
   active = false;
   /** Sends that wait for room. No later send from this thread may pass them. */
   readonly senders = new WaitQueue();
   /** Calls that only watch the lane, as a flush does. */
   readonly watchers = new WaitQueue();
   readonly #deps: LaneDeps;
-  #backoff: SendBackoff | undefined;
 
   constructor(
     deps: LaneDeps,
@@ -55,20 +51,26 @@ export class LaneWriter extends Producer implements Task {
   }
 
   poll(): Poll {
-    const { loop, clock } = this.#deps;
     const before = this.senders.size + this.watchers.size;
     if (before === 0) return Poll.Parked;
-    if (this.clear()) this.#backoff?.reset();
+    this.clear();
     this.watchers.serve();
-    // Reading the head slows the worker that is moving it.
-    if (this.queued > BACKLOG) loop.caughtUp = true;
-    if (this.senders.size + this.watchers.size < before) return Poll.Worked;
-    if (this.watchers.size > 0) return Poll.Empty;
-    this.#backoff ??= new SendBackoff(this, clock, () => loop.wake(this));
-    return this.#backoff.take() ? Poll.Parked : Poll.Empty;
+    return this.senders.size + this.watchers.size < before ? Poll.Worked : Poll.Empty;
   }
 
   arm(): void {
-    for (const signal of this.signals) this.#deps.loop.arm(this, signal);
+    const { loop } = this.#deps;
+    // Only sends that need nothing but room in this one ring can leave that room to another thread.
+    const wantsRoom = this.watchers.size === 0 && this.overflow === "wait";
+    if (wantsRoom) loop.compete(this, consumed(this.ring.id), this);
+    else for (const signal of this.signals) loop.watch(this, signal);
+  }
+
+  mayHaveWork(): boolean {
+    return this.room(0) !== Miss.Full;
+  }
+
+  passOn(): void {
+    this.#deps.selector.offer(consumed(this.ring.id), Order.InTurn);
   }
 }

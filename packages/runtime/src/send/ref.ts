@@ -67,7 +67,7 @@ export class ActorRef extends Sink implements Ref<unknown> {
         const sends = deps.waiting.copy([pendingSend(lane, routingKey, payload)]);
         ask.waiting = new SendWaiter(deps, sender.worker, ask, sends);
       } else ask.sent(record);
-      deps.loop.wake(deps.inbox);
+      deps.loop.expect(deps.inbox);
       deps.sweeper.start();
       return ask.promise;
     } catch (error) {

@@ -96,8 +96,8 @@ export abstract class Forwarder implements Task {
 
   arm(): void {
     const { loop } = this.deps;
-    if (this.hasRoom) loop.arm(this, filled(this.ring.id));
-    for (const { signals } of this.blockedAt()) for (const signal of signals) loop.arm(this, signal);
+    if (this.hasRoom) loop.watch(this, filled(this.ring.id));
+    for (const { signals } of this.blockedAt()) for (const signal of signals) loop.watch(this, signal);
   }
 
   /** Its ring is about to be freed, and the ring's number and counters will be another's. */

@@ -62,15 +62,14 @@ export class StreamSubscriber implements Task {
     this.#see();
     if (this.handled > handled || this.gone) this.onProgress();
     if (this.sent > sent || this.handled > handled) return Poll.Worked;
-    // Looking at a record slows the worker that is about to take it.
-    if (sent - handled > 16) this.deps.loop.caughtUp = true;
+
     return handled < sent || this.#full !== undefined ? Poll.Empty : Poll.Parked;
   }
 
   arm(): void {
     const { loop } = this.deps;
-    if (this.handled < this.sent) loop.arm(this, consumed(this.#oldestRing));
-    for (const signal of this.#full?.signals ?? []) loop.arm(this, signal);
+    if (this.handled < this.sent) loop.watch(this, consumed(this.#oldestRing));
+    for (const signal of this.#full?.signals ?? []) loop.watch(this, signal);
   }
 
   get closed(): boolean {

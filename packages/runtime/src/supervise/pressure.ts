@@ -39,7 +39,7 @@ class PressureWatch implements Task {
     this.#timer = undefined;
     const lane = this.#laneAbove(lowWatermark);
     if (lane !== undefined) {
-      this.deps.loop.arm(this, consumed(lane.rings[0].id));
+      this.deps.loop.watch(this, consumed(lane.rings[0].id));
       if (!lane.isAbove(lowWatermark)) this.poll();
       return;
     }

@@ -26,6 +26,7 @@ import { Evictor } from "./evictor.js";
 import { ExitNotice, type Unfinished } from "./exit.js";
 import { warnOfHeapFlags } from "./heap-flags.js";
 import { MemoryGuard } from "./memory-guard.js";
+import { MonitorThread } from "./monitor-thread.js";
 import { Offloads } from "./offloads.js";
 import { emitterFor, type MainParts } from "./parts.js";
 import type { Platform } from "./platform.js";
@@ -64,6 +65,7 @@ export class Supervisor implements SupervisorCalls {
   readonly #drain: Drain;
   readonly #memoryGuard: MemoryGuard;
   readonly #exitNotice: ExitNotice;
+  readonly #monitor: MonitorThread;
 
   constructor(settings: SystemSettings, events: EventEmitter, platform: Platform) {
     const handle = createSystemHandle(settings);
@@ -86,6 +88,7 @@ export class Supervisor implements SupervisorCalls {
     this.#scaler = new Scaler({ ...parts, starter, stopper });
     this.#drain = new Drain({ ...parts, quiet, evictor, workerStopper, stopper });
     this.#memoryGuard = new MemoryGuard(parts);
+    this.#monitor = new MonitorThread(parts, handle.selector);
     this.#exitNotice = new ExitNotice(parts.log, () => this.#unfinished());
     this.statsReader = new StatsReader({ ...parts, memoryGuard: this.#memoryGuard });
     this.idle = { ...parts, quiet, deadlocks: new Deadlocks(parts) };
@@ -150,15 +153,33 @@ export class Supervisor implements SupervisorCalls {
     if (actor !== undefined) await this.#restarter.resume(actor);
   }
 
-  readonly subscribe = async (topic: Id, actor: Id): Promise<number> =>
-    this.parts.topics.subscribe(topic, actor);
-  readonly unsubscribe = async (topic: Id, number: number): Promise<void> =>
-    this.parts.topics.unsubscribe(topic, number);
-  readonly closeTopic = async (topic: Id): Promise<void> => this.parts.topics.close(topic);
-  readonly offload = (request: OffloadRequest): Promise<unknown> => this.parts.offloads.run(request);
-  readonly killJob = async (senderId: number, job: number): Promise<void> =>
+  async subscribe(topic: Id, actor: Id): Promise<number> {
+    return this.parts.topics.subscribe(topic, actor);
+  }
+
+  async unsubscribe(topic: Id, subscription: number): Promise<void> {
+    this.parts.topics.unsubscribe(topic, subscription);
+  }
+
+  async closeTopic(topic: Id): Promise<void> {
+    this.parts.topics.close(topic);
+  }
+
+  offload(request: OffloadRequest): Promise<unknown> {
+    return this.parts.offloads.run(request);
+  }
+
+  async killJob(senderId: number, job: number): Promise<void> {
     this.parts.offloads.kill(senderId, job);
-  readonly reportWaits = async (report: WaitReport): Promise<void> => this.idle.deadlocks.receive(report);
+  }
+
+  async reportWaits(report: WaitReport): Promise<void> {
+    this.idle.deadlocks.receive(report);
+  }
+
+  async startMonitor(): Promise<void> {
+    this.#monitor.start();
+  }
 
   async undelivered(id: Id, senderId: number): Promise<number> {
     const actor = this.parts.registry.find(id);
@@ -174,6 +195,7 @@ export class Supervisor implements SupervisorCalls {
     this.#memoryGuard.close();
     OwnedBuffers.close(this.context.application.buffers, false);
     this.context.loop.close();
+    await this.#monitor.close();
     return report;
   }
 

@@ -25,6 +25,6 @@ export class VacantInboxes implements Task {
   }
 
   arm(): void {
-    for (const threadSlot of this.#threadSlots) this.deps.loop.arm(this, filled(threadSlot));
+    for (const threadSlot of this.#threadSlots) this.deps.loop.watch(this, filled(threadSlot));
   }
 }

@@ -1,7 +1,9 @@
+import { basename } from "node:path";
 import type { EventLoopUtilization } from "node:perf_hooks";
 import { MessageChannel, Worker } from "node:worker_threads";
 import { asError, now } from "@ringstage/base";
 import { type HostCalls, ownFile, type ThreadCalls } from "#api";
+import type { SystemHandle } from "#mailbox";
 import type { TimeLeft } from "#schedule";
 import { connect, serve } from "#thread";
 import type { WorkerHandle } from "./actor-cell.js";
@@ -14,10 +16,20 @@ const LEAST_END_MS = 500;
 const ANSWER_MS = 5000;
 
 /** Node refuses a file as the entry under --input-type, and `eval` would skip --import and add CommonJS globals. */
-function entry(): URL {
-  const url = JSON.stringify(ownFile(() => require.resolve("./thread-entry.cjs")));
-  const source = `process.getBuiltinModule("node:module").createRequire(${url})("./thread-entry.cjs")`;
+function entry(resolve: () => string): URL {
+  const url = ownFile(resolve);
+  const names = [url, `./${basename(url)}`].map((name) => JSON.stringify(name));
+  const source = `process.getBuiltinModule("node:module").createRequire(${names[0]})(${names[1]})`;
   return new URL(`data:text/javascript,${encodeURIComponent(source)}`);
+}
+
+/** The monitor must run none of the user's code, so it gets no flags or environment that could preload some. */
+export function startMonitor(selector: SystemHandle["selector"]): Worker {
+  const source = entry(() => require.resolve("./monitor-entry.cjs"));
+  const apart = { execArgv: [], env: {}, stdout: true, stderr: true };
+  const worker = new Worker(source, { ...apart, name: "ringstage-monitor", workerData: selector });
+  worker.unref();
+  return worker;
 }
 
 export class WorkerThread implements Thread {
@@ -41,7 +53,7 @@ export class WorkerThread implements Thread {
 
   boot(): HostCalls {
     if (this.#running !== undefined) return this.#running.host;
-    const source = entry();
+    const source = entry(() => require.resolve("./thread-entry.cjs"));
     // Private channels: `node --watch` and users' own code may post on parentPort.
     const up = new MessageChannel();
     const down = new MessageChannel();

@@ -6,8 +6,7 @@ import { type Loop, Poll, type Task } from "#schedule";
 import type { Ask, Asks } from "#send";
 
 const RUN = 256;
-/** If the inbox runs dry after fewer answers than this, we are reading just behind the thread that writes them. */
-const CLOSE_BEHIND = 16;
+
 /** An answer of more words is slow to decode. A shorter one is not worth reading the clock for. */
 const LONG_ANSWER = 256;
 const NO_REFS: Extension = { pack: () => undefined, unpack: () => undefined };
@@ -33,26 +32,23 @@ export class Inbox implements Task {
   }
 
   arm(): void {
-    this.deps.loop.arm(this, filled(this.deps.threadSlot));
+    this.deps.loop.watch(this, filled(this.deps.threadSlot));
   }
 
   #read(): number {
-    const { inboxReader, records, outcomeWriter, loop, threadSlot } = this.deps;
+    const { inboxReader, records, outcomeWriter, threadSlot } = this.deps;
     let count = 0;
-    let inBurst = false;
+
     for (; count < RUN && !(count > 0 && slice.spent); count++) {
       const record = inboxReader.next();
-      if (record <= 0) {
-        if (inBurst && count < CLOSE_BEHIND) loop.caughtUp = true;
-        break;
-      }
-      inBurst = records.has(record, Flag.Burst);
+      if (record <= 0) break;
       if (records.lengthOf(record) > LONG_ANSWER) slice.step();
       if (inboxReader.isForUs(record)) {
         this.#handle(inboxReader.kindOf(record), inboxReader.subjectOf(record), record);
         inboxReader.settle(record);
       } else outcomeWriter.endUnread(threadSlot, record);
     }
+
     // Only a drain waits for the inboxes to be empty.
     if (count > 0 && this.deps.status.draining) this.deps.selector.raise(consumed(threadSlot));
     return count;
