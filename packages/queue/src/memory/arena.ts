@@ -125,6 +125,15 @@ export class Arena {
     return sum;
   }
 
+  /** Adds each of a ring's totals to `totals`, in one pass. */
+  addTotals(ring: number, totals: number[]): void {
+    for (let threadSlot = this.threadSlots - 1; threadSlot >= 0; threadSlot--) {
+      const first = this.counterIndex(threadSlot, ring, 0);
+      for (let counter = 0; counter < totals.length; counter++)
+        totals[counter] += this.counters[first + counter];
+    }
+  }
+
   /** The chunk that holds a record. If the record may be settled, visit the chunk and check its serial. */
   chunkOf(record: number): number {
     return this.chunks.startOf(record >> Size.PageShift) << Size.PageShift;

@@ -1,4 +1,4 @@
-import { type Arena, reserve } from "@ringstage/queue/memory";
+import { type Arena, reserve, wordsIn } from "@ringstage/queue/memory";
 
 /**
  * What each thread slot counts for each ring. A thread writes only its own, except for `Restarting`, and readers add them up.
@@ -76,13 +76,21 @@ export function createRingCounts(rings: number): SharedArrayBuffer {
 /** Each ring's `RingCount`s. */
 export class RingCounts {
   readonly #counts: BigInt64Array;
+  readonly #halves: Int32Array;
 
   constructor(buffer: SharedArrayBuffer) {
     this.#counts = new BigInt64Array(buffer, 0, buffer.byteLength / 8);
+    this.#halves = wordsIn(buffer);
   }
 
   get(ring: number, count: RingCount): number {
     return Number(Atomics.load(this.#counts, ring * RingCount.Length + count));
+  }
+
+  /** Adds each of a ring's counts to `counts`. Making a BigInt is slow, so a plain read picks out those that are not 0. */
+  addTo(ring: number, counts: number[]): void {
+    for (let count = 0, at = ring * RingCount.Length * 2; count < RingCount.Length; count++, at += 2)
+      if ((this.#halves[at] | this.#halves[at + 1]) !== 0) counts[count] += this.get(ring, count);
   }
 
   set(ring: number, count: RingCount, value: number): void {

@@ -1,12 +1,12 @@
 import { RingstageError, show } from "@ringstage/base";
 import type { ActorState, Id, Stats } from "#api";
 import { Health, Phase } from "#policy";
-import { allRings, type MailboxAddress } from "./address.js";
+import { allRings, layoutsOf, type MailboxAddress } from "./address.js";
 import { Counter, RingCount } from "./counters.js";
 import { Notice } from "./inbox.js";
-import type { Meter } from "./meter.js";
+import type { LaneMeter, Meter } from "./meter.js";
 import type { Shared } from "./shared-state.js";
-import { readStats } from "./stats.js";
+import { type Meters, readStats } from "./stats.js";
 import { ActorWord, MAIN } from "./status.js";
 
 export type MailboxDeps = Shared<"addresses" | "status" | "clock" | "inboxWriter"> &
@@ -22,6 +22,7 @@ export abstract class Mailbox {
   readonly #deps: MailboxDeps;
   #version: number;
   #meter: Meter | undefined;
+  #meters: Meters | undefined;
   #lastStats: Stats | undefined;
 
   constructor(
@@ -53,7 +54,7 @@ export abstract class Mailbox {
     const before = this.address?.layout.partitions[0][0].ring.generation;
     this.#version = addresses.versionBeforeRead(this.id.slot);
     this.address = addresses.lookUp(this.id) ?? this.address;
-    this.#meter = undefined;
+    this.#meter = this.#meters = undefined;
     if (this.address?.layout.partitions[0][0].ring.generation !== before) this.ringsReplaced();
   }
 
@@ -62,6 +63,11 @@ export abstract class Mailbox {
     this.refresh();
     this.#meter ??= this.#deps.rings.meter(this.address ? allRings(this.address) : [], this.address?.past);
     return this.#meter;
+  }
+
+  /** Of each lane that has a name, as of the last `liveStats`. */
+  get laneMeters(): readonly LaneMeter[] {
+    return this.#meters?.lanes ?? [];
   }
 
   get phase(): Phase {
@@ -101,16 +107,30 @@ export abstract class Mailbox {
   }
 
   stats(): Stats {
+    const { rings } = this.#deps;
+    if (!this.meter.superseded) {
+      this.#lastStats = this.liveStats();
+      return { ...this.#lastStats };
+    }
+    const none = rings.meter([]);
+    this.#lastStats ??= readStats({ whole: none, delayRing: none, lanes: [], hasOneLane: false }, 0, 0, 0);
+    return { ...this.#lastStats, workers: 0 };
+  }
+
+  /** The same, for a caller that knows that the actor still has its rings. */
+  liveStats(): Stats {
     const { rings, status, clock } = this.#deps;
-    const { meter, address } = this;
-    if (meter.superseded) {
-      this.#lastStats ??= { ...readStats(rings, rings.meter([]), undefined, 0), restarts: 0, workers: 0 };
-      return { ...this.#lastStats, workers: 0 };
+    const { meter } = this;
+    const address = this.address as MailboxAddress;
+    // Spare lanes change their names.
+    if (this.#meters === undefined || (!this.#meters.hasOneLane && address.lanes?.max)) {
+      const lanes = layoutsOf(address).flatMap((layout) => rings.laneMeters(address, layout));
+      const delayRing = rings.meter([address.delayRing]);
+      this.#meters = { whole: meter, delayRing, lanes, hasOneLane: address.lanes === undefined };
     }
     const restarts = status.get(this.id.slot, ActorWord.Restarts);
-    const workers = this.phase === Phase.Stopped ? 0 : (address as MailboxAddress).layout.threadSlots.length;
-    this.#lastStats = { ...readStats(rings, meter, address, clock.now()), restarts, workers };
-    return { ...this.#lastStats };
+    const workers = this.phase === Phase.Stopped ? 0 : address.layout.threadSlots.length;
+    return readStats(this.#meters, clock.now(), restarts, workers);
   }
 
   /** The error for a send that it refuses. */

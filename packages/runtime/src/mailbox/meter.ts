@@ -9,8 +9,26 @@ import { ageOf } from "./envelope.js";
 export const OUTCOMES: readonly Counter[] = [Counter.Done, Counter.Failed, Counter.Dead, Counter.Dropped];
 export const END_COUNTERS: readonly Counter[] = [Counter.Void, ...OUTCOMES, Counter.Deferred];
 
+/** All that a meter can read. */
+export interface Reading {
+  /** By `Counter`, and by `RingCount`. */
+  readonly counters: number[];
+  readonly counts: number[];
+  taken: number;
+  claimed: number;
+}
+
+const zeros = (length: number): number[] => Array.from({ length }, () => 0);
+const NO_PAST = { counters: zeros(Counter.Length), counts: zeros(RingCount.Length), claimed: 0 };
+
+export interface LaneMeter {
+  readonly name: string;
+  readonly meter: Meter;
+}
+
 /** Reads the counts of some rings from shared memory, on any thread, without stopping any other. */
 export class Meter {
+  readonly #ids: number[];
   readonly #gauges: Gauge[];
 
   constructor(
@@ -19,6 +37,7 @@ export class Meter {
     readonly rings: readonly RingId[],
     readonly past?: PastCounts,
   ) {
+    this.#ids = rings.map(({ id }) => id);
     this.#gauges = rings.map((ring) => new Gauge(arena, ring));
   }
 
@@ -33,6 +52,16 @@ export class Meter {
 
   count(count: RingCount): number {
     return sum(this.rings, ({ id }) => this.ringCounts.get(id, count)) + (this.past?.counts[count] ?? 0);
+  }
+
+  /** It reads in the reverse of a message's path, so that no difference comes out negative. */
+  read(): Reading {
+    const { counters, counts, claimed } = this.past ?? NO_PAST;
+    const reading = { counters: counters.slice(), counts: counts.slice(), taken: claimed, claimed };
+    for (const id of this.#ids) this.arena.addTotals(id, reading.counters);
+    for (const id of this.#ids) this.ringCounts.addTo(id, reading.counts);
+    for (const gauge of this.#gauges) gauge.addTo(reading);
+    return reading;
   }
 
   /** Records that have ended. Read it before `claimed`: if the two are equal, there was a moment with none left. */

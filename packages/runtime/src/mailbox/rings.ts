@@ -6,7 +6,7 @@ import type { MailboxAddress, MailboxLayout, PastCounts } from "./address.js";
 import { fixedLanes, ringsOfLane } from "./address.js";
 import { Consumer } from "./consumer.js";
 import { consumed, filled, type RingCounts } from "./counters.js";
-import { Meter } from "./meter.js";
+import { type LaneMeter, Meter } from "./meter.js";
 import type { Status } from "./status.js";
 import type { Timings } from "./timings.js";
 
@@ -79,11 +79,11 @@ export class Rings {
   }
 
   /** A meter for each lane of a layout that has a name. */
-  laneMeters({ lanes }: MailboxAddress, layout: MailboxLayout): [name: string, meter: Meter][] {
+  laneMeters({ lanes }: MailboxAddress, layout: MailboxLayout): LaneMeter[] {
     const names = fixedLanes(lanes);
     return layout.partitions[0].flatMap(({ ring }, lane) => {
       const name = names[lane] ?? this.deps.status.nameOf(ring.id);
-      return name === undefined ? [] : [[name, this.meter(ringsOfLane(layout, lane))]];
+      return name === undefined ? [] : { name, meter: this.meter(ringsOfLane(layout, lane)) };
     });
   }
 }

@@ -1,58 +1,72 @@
-import { sum } from "@ringstage/base";
 import type { Stats } from "#api";
-import { layoutsOf, type MailboxAddress, SHARED_LANE } from "./address.js";
+import { SHARED_LANE } from "./address.js";
 import { Counter, RingCount } from "./counters.js";
-import { END_COUNTERS, type Meter } from "./meter.js";
-import type { Rings } from "./rings.js";
+import type { LaneMeter, Meter } from "./meter.js";
 
-/** An actor's stats, from the meter of all its rings. */
-export function readStats(
-  rings: Rings,
-  meter: Meter,
-  address: MailboxAddress | undefined,
-  now: number,
-): Omit<Stats, "restarts" | "workers"> {
-  // Read in the reverse of a message's path, so that no difference comes out negative.
-  const [voids, done, failed, dead, dropped, deferred] = END_COUNTERS.map((counter) => meter.total(counter));
-  const [shed, returned, deadLettered] = [RingCount.Shed, RingCount.Returned, RingCount.DeadLettered].map(
-    (count) => meter.count(count),
-  );
-  const { taken, claimed } = meter;
+/** The meters of an actor's mailbox. */
+export interface Meters {
+  /** Of all its rings. */
+  readonly whole: Meter;
+  readonly delayRing: Meter;
+  /** Of each lane that has a name. While a keyed actor scales, a name comes twice. */
+  readonly lanes: readonly LaneMeter[];
+  /** The actor has no `lanes` option. */
+  readonly hasOneLane: boolean;
+}
+
+export function readStats(meters: Meters, now: number, restarts: number, workers: number): Stats {
+  const { whole: meter } = meters;
+  const { counters, counts, taken, claimed } = meter.read();
+  const voids = counters[Counter.Void];
+  const done = counters[Counter.Done];
+  const failed = counters[Counter.Failed];
+  const dead = counters[Counter.Dead];
+  const dropped = counters[Counter.Dropped];
+  const deferred = counters[Counter.Deferred];
+  const shed = counts[RingCount.Shed];
+  const returned = counts[RingCount.Returned];
+  const deadLettered = counts[RingCount.DeadLettered];
+  const queued = claimed - taken + Math.max(0, deferred - returned - deadLettered);
   return {
     accepted: claimed - voids + shed - returned,
     done,
     failed,
     dead: dead + deadLettered,
     dropped: dropped + shed,
-    queued: claimed - taken + Math.max(0, deferred - returned - deadLettered),
+    queued,
     inFlight: taken - voids - done - failed - dead - dropped - deferred,
-    refused: meter.count(RingCount.Refused),
-    spilled:
-      deferred - (address === undefined ? 0 : rings.arena.total(address.delayRing.id, Counter.Deferred)),
-    oldestMs: meter.oldestMs(now),
-    lanes: address === undefined ? {} : readLanes(rings, address, done),
+    refused: counts[RingCount.Refused],
+    spilled: deferred && Math.max(0, deferred - meters.delayRing.total(Counter.Deferred)),
+    oldestMs: claimed === taken ? 0 : meter.oldestMs(now),
+    lanes: meters.hasOneLane && queued === 0 ? { default: { queued, done } } : readLanes(meters, done),
     batches: {
-      count: meter.count(RingCount.ByCount),
-      bytes: meter.count(RingCount.ByBytes),
-      time: meter.count(RingCount.ByTime),
-      pressure: meter.count(RingCount.ByPressure),
-      drain: meter.count(RingCount.ByDrain),
+      count: counts[RingCount.ByCount],
+      bytes: counts[RingCount.ByBytes],
+      time: counts[RingCount.ByTime],
+      pressure: counts[RingCount.ByPressure],
+      drain: counts[RingCount.ByDrain],
     },
+    restarts,
+    workers,
   };
 }
 
-function readLanes(rings: Rings, address: MailboxAddress, done: number): Stats["lanes"] {
-  const lanes = new Map(
-    [...(address.past?.doneByLane ?? [])].map(([name, count]) => [name, { queued: 0, done: count }]),
-  );
-  for (const [name, lane] of layoutsOf(address).flatMap((layout) => rings.laneMeters(address, layout))) {
-    const row = lanes.getOrInsert(name, { queued: 0, done: 0 });
-    row.queued += lane.deferredCount - lane.taken + lane.claimed;
-    row.done += lane.doneForName;
-  }
+function readLanes({ whole, lanes }: Meters, done: number): Stats["lanes"] {
+  const rows: Stats["lanes"] = {};
+  let unlisted = done;
+  const add = (name: string, queued: number, count: number): void => {
+    // Assigning to "__proto__" would not add a key.
+    if (name === "__proto__" && !Object.hasOwn(rows, name))
+      Object.defineProperty(rows, name, { value: { queued: 0, done: 0 }, enumerable: true });
+    else if (!Object.hasOwn(rows, name)) rows[name] = { queued: 0, done: 0 };
+    rows[name].queued += queued;
+    rows[name].done += count;
+    unlisted -= count;
+  };
+  for (const [name, count] of whole.past?.doneByLane ?? []) add(name, 0, count);
+  for (const { name, meter } of lanes)
+    add(name, meter.deferredCount - meter.taken + meter.claimed, meter.doneForName);
   // The shared lane also counts for the values that have lost their lanes, so that the lanes add up to the whole.
-  const unlisted = done - sum(lanes.values(), (lane) => lane.done);
-  const shared = lanes.get(SHARED_LANE);
-  if (shared !== undefined) shared.done += Math.max(0, unlisted);
-  return Object.fromEntries(lanes);
+  if (unlisted > 0 && SHARED_LANE in rows) rows[SHARED_LANE].done += unlisted;
+  return rows;
 }

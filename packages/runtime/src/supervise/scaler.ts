@@ -1,7 +1,6 @@
 import { invalidOption, RingstageError, show } from "@ringstage/base";
 import { STANDSTILL_MS } from "#api";
-import type { MailboxAddress, MailboxLayout, PastCounts } from "#mailbox";
-import { Counter, RingCount, ringsOf } from "#mailbox";
+import { type MailboxAddress, type MailboxLayout, type PastCounts, ringsOf } from "#mailbox";
 import { Phase } from "#policy";
 import { StopDeadline } from "#schedule";
 import type { ActorCell, WorkerHandle } from "./actor-cell.js";
@@ -88,14 +87,9 @@ export class Scaler {
     const { rings } = this.deps;
     const meter = rings.meter(ringsOf(layout), address.past);
     const doneByLane = new Map(address.past?.doneByLane);
-    for (const [name, lane] of rings.laneMeters(address, layout))
+    for (const { name, meter: lane } of rings.laneMeters(address, layout))
       doneByLane.set(name, (doneByLane.get(name) ?? 0) + lane.doneForName);
-    return {
-      claimed: meter.claimed,
-      counters: Array.from({ length: Counter.Length }, (_, counter) => meter.total(counter)),
-      counts: Array.from({ length: RingCount.Length }, (_, count) => meter.count(count)),
-      doneByLane,
-    };
+    return { ...meter.read(), doneByLane };
   }
 
   /** Lets a worker that takes no more messages finish those that it holds, through retries and restarts, and then stops it. */

@@ -1,10 +1,11 @@
 import type { EventLoopUtilization } from "node:perf_hooks";
-import { eventLoopUtilization, sum } from "@ringstage/base";
-import { type ActorStats, type Latencies, MEMORY_LEVELS, type Percentiles, type SystemStats } from "#api";
+import { eventLoopUtilization } from "@ringstage/base";
+import { type ActorStats, type Latencies, MEMORY_LEVELS, type SystemStats } from "#api";
 import { bufferStats } from "#buffers";
-import { msOfBucket, TIMING_BUCKETS, Timing } from "#mailbox";
+import { type Histogram, type RingId, Timing } from "#mailbox";
 import { summarize } from "#storage";
 import type { ActorCell } from "./actor-cell.js";
+import { combine, NO_SAMPLES, percentilesOf } from "./latencies.js";
 import type { MemoryGuard } from "./memory-guard.js";
 import type { Parts } from "./parts.js";
 import type { Thread } from "./thread.js";
@@ -15,13 +16,13 @@ const LATEST_LETTERS = 20;
 /** Running totals at one moment: by ring generation, and by thread. */
 interface Baseline {
   readonly at: number;
-  readonly timings: Map<number, Int32Array>;
+  readonly timings: Map<number, Histogram>;
   readonly usage: WeakMap<Thread, EventLoopUtilization>;
 }
 
 const baselineAt = (at: number): Baseline => ({ at, timings: new Map(), usage: new WeakMap() });
 
-type Deps = Parts<"settings" | "clock" | "status" | "rings" | "timings" | "pool" | "addresses" | "registry"> &
+type Deps = Parts<"settings" | "clock" | "status" | "timings" | "pool" | "addresses" | "registry"> &
   Parts<"streams" | "threads" | "offloads" | "letters"> & { memoryGuard: MemoryGuard };
 
 /** Reads the whole system's stats. It does nothing between readings. */
@@ -36,9 +37,11 @@ export class StatsReader {
     const now = clock.now();
     const next = now - this.#newer.at >= WINDOW_MS ? baselineAt(now) : undefined;
     if (next !== undefined) [this.#older, this.#newer] = [this.#newer, next];
-    const actors = registry.actors.values().map((actor) => [actor.name, this.#actor(actor, next)] as const);
+    const actors: SystemStats["actors"] = Object.create(null);
+    for (const actor of registry.actors.values()) actors[actor.name] = this.#actor(actor, next);
     return {
-      actors: Object.fromEntries(actors),
+      // It had no prototype until now, so that "__proto__" was a name like any other.
+      actors: Object.setPrototypeOf(actors, Object.prototype),
       streams: Object.fromEntries([...streams].map((stream) => [stream.name, stream.stats()])),
       threads: [...threads].map((thread) => this.#thread(thread, next)),
       offload: offloads.stats(),
@@ -56,28 +59,33 @@ export class StatsReader {
     };
   }
 
-  #actor({ route, address }: ActorCell, next: Baseline | undefined): ActorStats {
-    const stats = route.stats();
-    const byLane = new Map<string, Float64Array>();
-    const whole = new Float64Array(TIMING_BUCKETS * 2);
-    for (const [name, { rings }] of this.deps.rings.laneMeters(address, address.layout)) {
-      const lane = new Float64Array(whole.length);
-      for (const { id, generation } of rings) {
-        const counts = this.deps.timings.read(id);
-        if (counts === undefined) continue;
-        const before = this.#older.timings.get(generation);
-        next?.timings.set(generation, counts);
-        for (let i = 0; i < counts.length; i++) lane[i] += (counts[i] - (before?.[i] ?? 0)) >>> 0;
-      }
-      for (let i = 0; i < lane.length; i++) whole[i] += lane[i];
-      byLane.set(name, lane);
+  /** It adds to the objects that `liveStats` has just made. Copying them would take most of the time. */
+  #actor({ route }: ActorCell, next: Baseline | undefined): ActorStats {
+    const stats = route.liveStats() as ActorStats;
+    const { laneMeters } = route;
+    let whole = NO_SAMPLES;
+    for (const { name, meter } of laneMeters) {
+      let samples = NO_SAMPLES;
+      for (const ring of meter.rings) samples = combine(samples, this.#samplesOf(ring, next));
+      whole = combine(whole, samples);
+      if (Object.hasOwn(stats.lanes, name)) addLatencies(stats.lanes[name], samples);
     }
-    const lanes = Object.entries(stats.lanes).map(([name, lane]) => [
-      name,
-      { ...lane, ...latenciesOf(byLane.get(name)) },
-    ]);
-    const { state, underPressure } = route;
-    return { ...stats, ...latenciesOf(whole), state, underPressure, lanes: Object.fromEntries(lanes) };
+    if (laneMeters.length > 1) addLatencies(stats, whole);
+    else {
+      const lane = stats.lanes[laneMeters[0].name];
+      stats.queueWaitMs = lane.queueWaitMs;
+      stats.handlerMs = lane.handlerMs;
+    }
+    stats.state = route.state;
+    stats.underPressure = route.underPressure;
+    return stats;
+  }
+
+  #samplesOf({ id, generation }: RingId, next: Baseline | undefined): Histogram {
+    const histogram = this.deps.timings.read(id);
+    if (histogram.length === 0) return histogram;
+    next?.timings.set(generation, histogram);
+    return combine(histogram, this.#older.timings.get(generation) ?? NO_SAMPLES, -1);
   }
 
   #thread(thread: Thread, next: Baseline | undefined): SystemStats["threads"][number] {
@@ -92,18 +100,7 @@ export class StatsReader {
   }
 }
 
-function latenciesOf(counts: Float64Array | undefined): Latencies {
-  const of = (timing: Timing): Percentiles | undefined =>
-    counts && percentilesOf(counts.subarray(timing * TIMING_BUCKETS, (timing + 1) * TIMING_BUCKETS));
-  return { queueWaitMs: of(Timing.QueueWait), handlerMs: of(Timing.Handler) };
-}
-
-function percentilesOf(counts: Float64Array): Percentiles | undefined {
-  const total = sum(counts);
-  const at = (share: number): number => {
-    let bucket = 0;
-    for (let below = counts[0]; below < total * share;) below += counts[++bucket];
-    return Number(msOfBucket(bucket).toPrecision(2));
-  };
-  return total === 0 ? undefined : { p50: at(0.5), p95: at(0.95), p99: at(0.99) };
+function addLatencies(to: Latencies, samples: Histogram): void {
+  to.queueWaitMs = percentilesOf(samples, Timing.QueueWait);
+  to.handlerMs = percentilesOf(samples, Timing.Handler);
 }
