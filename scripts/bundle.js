@@ -22,6 +22,7 @@ const PUBLIC = {
 };
 const PRIVATE = {
   "thread-entry": "runtime/thread-entry",
+  "system-entry": "runtime/system-entry",
   "monitor-entry": "runtime/monitor-entry",
   "job-entry": "runtime/job-entry",
   tracer: "runtime/otel/tracer",
@@ -38,7 +39,7 @@ function write(name, text) {
   writeFileSync(join(lib, name), text);
 }
 
-/** The queue with the base, what every thread needs, and the rest of the main entry. Other entries keep what is theirs alone. */
+/** The queue with the base, what every thread needs, and what only the supervisor needs. Other entries keep what is theirs alone. */
 let parts;
 function chunkOf(id, { getModuleInfo }) {
   if (["base", "queue"].some((name) => id.startsWith(join(packages, name) + sep)))
@@ -50,7 +51,7 @@ function chunkOf(id, { getModuleInfo }) {
   };
   parts ??= Object.entries({
     thread: reachedFrom(PRIVATE["thread-entry"]),
-    system: reachedFrom(PUBLIC.index),
+    system: reachedFrom(PRIVATE["system-entry"]),
   });
   return parts.find(([, modules]) => modules.has(id))?.[0];
 }

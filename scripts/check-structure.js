@@ -19,7 +19,8 @@ const LAYERS = {
     "streams",
     "supervise",
     "system thread-entry monitor-entry job-entry",
-    "create-system testing otel",
+    "system-entry testing otel",
+    "create-system",
     "index",
   ],
 };

@@ -2,9 +2,7 @@ import { channel } from "node:diagnostics_channel";
 import { isMainThread } from "node:worker_threads";
 import { invalidOption } from "@ringstage/base";
 import { BUILD_APART, type System, type SystemOptions } from "#api";
-import { realPlatform } from "#supervise";
 import { isLoadingActor } from "#thread";
-import { ActorSystem } from "./system.js";
 
 /** Each new system is published here, for tools that must find them all. */
 const created = channel("ringstage:system");
@@ -23,7 +21,8 @@ export function createSystem(options: SystemOptions = {}): System {
     const problem = `An actor's file calls createSystem as it loads; move the actor to a file of its own. ${BUILD_APART}`;
     throw invalidOption(problem);
   }
-  const system = new ActorSystem(options, realPlatform(options?.tracing?.tracer));
+  const { startSystem }: typeof import("./system-entry.js") = require("./system-entry.cjs");
+  const system = startSystem(options);
   created.publish(system);
   return system;
 }

@@ -3,4 +3,4 @@ export { JobTimes } from "./job-times.js";
 export { Monitor } from "./monitor.js";
 export { createSelector, Selector, type SelectorHandle } from "./selector.js";
 export { Order } from "./signals.js";
-export { Spin } from "./spin.js";
+export { outlastsNap, ROOM_NAP_MS, Spin } from "./spin.js";

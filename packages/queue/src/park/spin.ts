@@ -24,6 +24,17 @@ const NAP_PAYS = { items: 32, share: 0.8 };
 const MAX_NAPS = 128;
 const NEVER = new Int32Array(new SharedArrayBuffer(4));
 
+/**
+ * A sender that finds a long ring full naps for this long, on a timer. If it filled each place as it came free, it would
+ * be as busy as the consumer, which would pay for waking it each time.
+ */
+export const ROOM_NAP_MS = 1;
+
+/** Whether no consumer could empty a ring during that nap. */
+export function outlastsNap(messages: number, bytes: number): boolean {
+  return messages >= (bytes >= 2 << 20 ? 1024 : 8192);
+}
+
 export class Spin {
   /** Of the present wait. */
   #polls = 0;

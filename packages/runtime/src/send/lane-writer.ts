@@ -1,7 +1,7 @@
 import { WaitQueue } from "@ringstage/base";
 import type { RawRecord } from "@ringstage/queue/codec";
 import type { Payload } from "@ringstage/queue/memory";
-import { Order } from "@ringstage/queue/park";
+import { Order, outlastsNap, ROOM_NAP_MS } from "@ringstage/queue/park";
 import type { Overflow } from "#api";
 import { consumed, type LaneRings, Miss, Producer, type ProducerDeps, type Shared } from "#mailbox";
 import { type Competitor, type Loop, Poll, type Task } from "#schedule";
@@ -17,6 +17,8 @@ export class LaneWriter extends Producer implements Task, Competitor {
   /** Calls that only watch the lane, as a flush does. */
   readonly watchers = new WaitQueue();
   readonly #deps: LaneDeps;
+  /** It naps once for each time that the lane fills up. */
+  #nap: "due" | "on" | "over" = "due";
 
   constructor(
     deps: LaneDeps,
@@ -55,7 +57,11 @@ export class LaneWriter extends Producer implements Task, Competitor {
     if (before === 0) return Poll.Parked;
     this.clear();
     this.watchers.serve();
-    return this.senders.size + this.watchers.size < before ? Poll.Worked : Poll.Empty;
+    if (this.senders.size + this.watchers.size < before) {
+      if (this.#nap === "over") this.#nap = "due";
+      return Poll.Worked;
+    }
+    return this.watchers.size === 0 && this.#naps() ? Poll.Parked : Poll.Empty;
   }
 
   arm(): void {
@@ -72,5 +78,16 @@ export class LaneWriter extends Producer implements Task, Competitor {
 
   passOn(): void {
     this.#deps.selector.offer(consumed(this.ring.id), Order.InTurn);
+  }
+
+  /** If this is true, a timer will wake it. */
+  #naps(): boolean {
+    if (this.#nap !== "due" || !outlastsNap(this.queued, this.queuedBytes)) return this.#nap === "on";
+    this.#nap = "on";
+    this.#deps.clock.soon(ROOM_NAP_MS, () => {
+      this.#nap = "over";
+      this.#deps.loop.wake(this);
+    });
+    return true;
   }
 }

@@ -135,6 +135,8 @@ export default async function phantomWakeup({ seed, size }: Plan): Promise<Findi
       rounds,
       words[Word.WakeUps],
       words[Word.EmptyWakeUps],
+      words[Word.Injected],
+      words[Word.Timed],
       lost,
       words[Word.Duplicates],
       shares.join(" "),
@@ -148,7 +150,18 @@ export default async function phantomWakeup({ seed, size }: Plan): Promise<Findi
     }
   }
   clearInterval(alive);
-  const head = ["", "messages", "bursts", "wake-ups", "empty", "lost", "duplicates", "shares, %"];
+  const head = [
+    "",
+    "messages",
+    "bursts",
+    "wake-ups",
+    "empty",
+    "injected",
+    "timed",
+    "lost",
+    "duplicates",
+    "shares, %",
+  ];
   return {
     report: `${table([head, ...rows])}\nThe naive queue is meant to lose a wake-up, and its run ends at the first.`,
     violations,

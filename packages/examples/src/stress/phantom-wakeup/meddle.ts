@@ -29,10 +29,11 @@ export function meddle({ words, seed, side }: Stage, stream: number, isProducer:
     atomics.wait(nothing, 0, 0, random.below(200) / 1000);
   }
 
-  function woken(result: unknown): void {
-    if (result !== "ok" || !sleeps) return;
-    atomics.add(words, Word.WakeUps, 1);
-    wokenForNothing = true;
+  /** The library changes a doorbell before it notifies, and a spurious notify does not. */
+  function woken(result: unknown, isUnchanged: boolean): void {
+    if (!sleeps || result === "not-equal") return;
+    wokenForNothing = result === "ok" && !isUnchanged;
+    atomics.add(words, wokenForNothing ? Word.WakeUps : result === "ok" ? Word.Injected : Word.Timed, 1);
   }
 
   tap((real, name) => (array, index, a, b) => {
@@ -43,8 +44,9 @@ export function meddle({ words, seed, side }: Stage, stream: number, isProducer:
     wokenForNothing = false;
     // tellSync looks up four times a second, which would hide a lost wake-up.
     const result = real(array, index, a, b !== undefined && b > 100 ? Infinity : b);
-    if (name === "wait") woken(result);
-    else Promise.resolve((result as { value: unknown }).value).then(woken);
+    const ended = (how: unknown): void => woken(how, atomics.load(array, index) === a);
+    if (name === "wait") ended(result);
+    else Promise.resolve((result as { value: unknown }).value).then(ended);
     return result;
   });
 

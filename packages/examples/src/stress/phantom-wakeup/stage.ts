@@ -15,8 +15,12 @@ export enum Word {
   /** Set in the rounds that have timeouts, aborts and spurious notifies. */
   Rough = 48,
   NextMessage = 64,
+  /** Wake-ups that the library asked for, and those after which the thread slept again with nothing done. */
   WakeUps = 80,
   EmptyWakeUps,
+  /** Wake-ups by a spurious notify of ours, and by a timeout. */
+  Injected,
+  Timed,
   Duplicates,
   Ready,
   Shares = 96,

@@ -7,7 +7,6 @@
  * `length` counts the body without its padding. The CRC covers all that follows it.
  */
 
-import { crc32 } from "node:zlib";
 import type { Format } from "@ringstage/queue/codec";
 import { Pair, type Payload, View, WordSlice } from "@ringstage/queue/memory";
 
@@ -54,8 +53,12 @@ export interface Entry extends Span {
 export const padded = (bytes: number): number => Math.ceil(bytes / 8) * 8;
 
 /** Of the record in that span. */
+/** Loading it takes 3 ms, which a system with no `dataDir` need not pay. */
+let zlib: typeof import("node:zlib") | undefined;
+
 export function checksum({ words }: View, from: number, to: number): number {
-  return crc32(new Uint8Array(words.buffer, from + 8, to - from - 8)) | 0;
+  zlib ??= process.getBuiltinModule("node:zlib");
+  return zlib.crc32(new Uint8Array(words.buffer, from + 8, to - from - 8)) | 0;
 }
 
 /** Records on their way to a segment. */
