@@ -45,6 +45,11 @@ export class Doorbell {
     Atomics.and(this.#words, this.#index, ~ASLEEP);
   }
 
+  /** Whether there has been a notify since the announcement that gave this ticket. */
+  hasRung(ticket: number): boolean {
+    return Atomics.load(this.#words, this.#index) !== ticket;
+  }
+
   wait(ticket: number, timeoutMs: number): void {
     Atomics.wait(this.#words, this.#index, ticket, timeoutMs);
   }

@@ -5,7 +5,7 @@ import { Order } from "./signals.js";
 /** How often a timer looks for work that waits beside a sleeping competitor. */
 export const CHECK_MS = 3;
 /** How long a searcher then has to catch up. */
-const GRACE_MS = 1.5;
+export const GRACE_MS = 1.5;
 /** After this many checks with no search, the monitor sleeps until it is told of one. */
 const LINGER_CHECKS = 4;
 const NEVER = new Int32Array(new SharedArrayBuffer(4));
@@ -46,7 +46,7 @@ export class Monitor {
       else if (replaced) selector.broadcast(signal);
       else {
         // One more is enough if the searcher was only slow to be scheduled. If that one stalls too, all are woken.
-        selector.release(signal);
+        selector.releaseAll(signal);
         selector.offer(signal, Order.Lowest);
         selector.isStalled(signal);
         this.#searches.set(signal, true);

@@ -90,14 +90,17 @@ export class Selector extends Signals {
     if (Atomics.load(this.#words, this.#self + ThreadSlot.AnyReady) !== 0) this.#collect(raised);
   }
 
-  protected alert(threadSlot: number, signal: number, alone: boolean): void {
+  protected alert(threadSlot: number, signal: number): void {
     const words = this.#words;
     const base = this.#baseOf(threadSlot);
     Atomics.or(words, base + this.#ready + (signal >> 5), 1 << signal);
     Atomics.or(words, base + ThreadSlot.Summary + (signal >> 10), 1 << (signal >> 5));
     Atomics.store(words, base + ThreadSlot.AnyReady, 1);
     this.doorbells[threadSlot].notify();
-    if (alone) this.alert(this.#monitor, signal, false);
+  }
+
+  protected leftAsleep(signal: number): void {
+    this.alert(this.#monitor, signal);
   }
 
   #baseOf(threadSlot: number): number {

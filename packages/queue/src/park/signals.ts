@@ -1,12 +1,13 @@
 /*
  * Decides which threads to wake. A thread waits for a signal in one of two ways. Every *watcher* is woken. Of the
- * *competitors*, which all want the same work, one is woken, and becomes the *searcher*.
+ * *competitors*, which all want the same work, one is woken, and becomes a *searcher*.
  *
  *   per thread   | busy |
- *   per signal   | state | last woken | wakes | watchers: a bit per thread slot | competitors: the same |
+ *   per signal   | state | last woken | wakes | watchers | competitors | searchers |      each of those three: a bit per thread slot
  *
- * No other competitor is woken until the searcher competes again, having found no work, or hands over. A searcher may
- * die or be stuck, so whoever lets threads compete must also look, on a timer, for work that waits. docs/wake-ups.md has the argument.
+ * No other competitor is woken while there is a searcher. A search ends when its thread competes again, having found no
+ * work, or hands over. A searcher may die or be stuck, so whoever lets threads compete must also look, on a timer, for work
+ * that waits. docs/wake-ups.md has the argument.
  */
 
 const enum State {
@@ -69,28 +70,31 @@ export abstract class Signals {
     this.#threadSlots = threadSlots;
     this.#maskWords = wordsFor(threadSlots);
     this.#first = headerWords(threadSlots);
-    this.#perSignal = SignalWord.Watchers + this.#maskWords * 2;
+    this.#perSignal = SignalWord.Watchers + this.#maskWords * 3;
   }
 
   static wordsFor(threadSlots: number, signals: number): number {
     return (
-      (headerWords(threadSlots) + signals * (SignalWord.Watchers + wordsFor(threadSlots) * 2) + 31) & ~31
+      (headerWords(threadSlots) + signals * (SignalWord.Watchers + wordsFor(threadSlots) * 3) + 31) & ~31
     );
   }
 
-  /** Tells a thread that the signal was raised. `alone` is true if other competitors are left asleep. */
-  protected abstract alert(threadSlot: number, signal: number, alone: boolean): void;
+  /** Tells a thread that the signal was raised. */
+  protected abstract alert(threadSlot: number, signal: number): void;
+
+  /** Competitors are being left asleep because there is a searcher. */
+  protected abstract leftAsleep(signal: number): void;
 
   /** Asks to be woken, once, when the signal is next raised or offered. */
   watch(signal: number): void {
     const at = this.#at(signal);
-    this.#join(at + SignalWord.Watchers);
+    this.#join(at + SignalWord.Watchers, this.threadSlot);
     Atomics.or(this.#words, at, State.Watched);
   }
 
-  /** Asks to be among those of whom an offer wakes one. This ends any search, as the caller is about to look. */
+  /** Asks to be among those of whom an offer wakes one. This ends the caller's search. */
   compete(signal: number): void {
-    this.#join(this.#competitors(this.#at(signal)));
+    this.#join(this.#competitors(this.#at(signal)), this.threadSlot);
     this.release(signal);
   }
 
@@ -99,9 +103,28 @@ export abstract class Signals {
     this.#leave(this.#competitors(this.#at(signal)), this.threadSlot);
   }
 
-  /** Ends a search. If the caller then finds work that it will not do soon, it must offer it. */
+  /** Ends this thread's search. If the caller then finds work that it will not do soon, it must offer it. */
   release(signal: number): void {
-    Atomics.or(this.#words, this.#at(signal), State.Wanted);
+    const at = this.#at(signal);
+    // Leave first and count second: of two searchers that end together, at least one sees that it was the last.
+    this.#leave(this.#searchers(at), this.threadSlot);
+    if (this.#count(this.#searchers(at)) === 0) Atomics.or(this.#words, at, State.Wanted);
+    else this.leftAsleep(signal);
+  }
+
+  /** Ends every search, as its searchers may be dead or stuck. */
+  releaseAll(signal: number): void {
+    const at = this.#at(signal);
+    takeBits(this.#words, this.#searchers(at), this.#maskWords, () => {});
+    Atomics.or(this.#words, at, State.Wanted);
+  }
+
+  /** Makes the caller, which is awake, a searcher. */
+  search(signal: number): void {
+    const at = this.#at(signal);
+    Atomics.and(this.#words, at, ~State.Wanted);
+    this.#join(this.#searchers(at), this.threadSlot);
+    this.leftAsleep(signal);
   }
 
   /** Wakes the watchers. */
@@ -110,17 +133,21 @@ export abstract class Signals {
     if ((Atomics.load(this.#words, at) & State.Watched) !== 0) this.#wakeWatchers(signal, at);
   }
 
-  /** There is new work. Wakes the watchers and, unless there is a searcher, one competitor. */
-  offer(signal: number, order: Order): void {
+  /**
+   * There is new work. Wakes the watchers and, unless there is a searcher, one competitor. If a `head` is given, nobody is
+   * woken for work that has gone already, or that lies behind a claim: that claim's producer has yet to make its own offer.
+   */
+  offer(signal: number, order: Order, head?: { mayHaveWork(): boolean }): void {
     const at = this.#at(signal);
     const state = Atomics.load(this.#words, at);
     if ((state & State.Watched) !== 0) this.#wakeWatchers(signal, at);
-    if ((state & State.Wanted) !== 0) this.#wakeOne(signal, at, order);
+    if ((state & State.Wanted) !== 0 && head?.mayHaveWork() !== false) this.#wakeOne(signal, at, order);
   }
 
-  /** Wakes the watchers and every competitor. It trusts no flag, since a thread may have died between two steps. */
+  /** Wakes the watchers and every competitor. None of them becomes a searcher. */
   broadcast(signal: number): void {
     const at = this.#at(signal);
+    this.releaseAll(signal);
     this.#wakeWatchers(signal, at);
     this.#wakeEach(this.#competitors(at), signal);
   }
@@ -156,7 +183,10 @@ export abstract class Signals {
   }
 
   countCompetitors(signal: number): number {
-    const first = this.#competitors(this.#at(signal));
+    return this.#count(this.#competitors(this.#at(signal)));
+  }
+
+  #count(first: number): number {
     let count = 0;
     for (let i = 0; i < this.#maskWords; i++)
       for (let bits = Atomics.load(this.#words, first + i); bits !== 0; bits &= bits - 1) count++;
@@ -171,8 +201,12 @@ export abstract class Signals {
     return at + SignalWord.Watchers + this.#maskWords;
   }
 
-  #join(mask: number): void {
-    Atomics.or(this.#words, mask + (this.threadSlot >> 5), 1 << this.threadSlot);
+  #searchers(at: number): number {
+    return at + SignalWord.Watchers + this.#maskWords * 2;
+  }
+
+  #join(mask: number, threadSlot: number): void {
+    Atomics.or(this.#words, mask + (threadSlot >> 5), 1 << threadSlot);
   }
 
   #leave(mask: number, threadSlot: number): void {
@@ -185,7 +219,7 @@ export abstract class Signals {
   }
 
   #wakeEach(mask: number, signal: number): void {
-    takeBits(this.#words, mask, this.#maskWords, (threadSlot) => this.alert(threadSlot, signal, false));
+    takeBits(this.#words, mask, this.#maskWords, (threadSlot) => this.alert(threadSlot, signal));
   }
 
   /** Whoever clears Wanted owes the wake-up. A thread that joins after the choice sets Wanted again, and looks for itself. */
@@ -211,7 +245,9 @@ export abstract class Signals {
       words[at + SignalWord.LastWoken] = chosen;
       words[at + SignalWord.Wakes]++;
       this.#leave(mask, chosen);
-      this.alert(chosen, signal, count > 1);
+      this.#join(this.#searchers(at), chosen);
+      this.alert(chosen, signal);
+      if (count > 1) this.leftAsleep(signal);
     }
   }
 

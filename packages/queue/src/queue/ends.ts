@@ -10,6 +10,8 @@ export const FINISHED: unique symbol = Symbol("FINISHED");
 /** One thread's access to a ring of either kind. It notifies the sleepers, and never waits. */
 export interface Ends {
   readonly size: number;
+  /** False if a pop would have to wait. */
+  readonly mayHaveMessage: boolean;
   readonly closed: boolean;
   push(payload: Payload): true | Miss.Full | Miss.Closed;
   /** A message, EMPTY or FINISHED. */

@@ -8,7 +8,7 @@ import { reserving } from "../memory/view.js";
 import type { RingId } from "../ring/cursor.js";
 import { openRing, type Quota } from "../ring/lifecycle.js";
 import { createSpsc, type SpscHandle } from "../ring/spsc.js";
-import { SLEEPERS_WORDS } from "./sleepers.js";
+import { END_SIGNAL_WORDS } from "./end-signal.js";
 
 /** Options of `createQueue`. */
 export interface QueueOptions<T> {
@@ -31,8 +31,8 @@ export const enum ControlWord {
   /** For "spsc": the id, plus one, of the thread that holds each end. */
   Producer = 0,
   Consumer = 1,
-  /** The Sleepers of the consumers, and then those of the producers. */
-  Sleepers = 32,
+  /** The EndSignal of the consumers, and then those of the producers. */
+  Signals = 32,
 }
 
 /** Raise it with any change to a queue's memory, so that another release's copy of the package refuses the handle. */
@@ -73,7 +73,7 @@ export function createHandle(options: QueueOptions<unknown>, origin = 0): Handle
     id: randomId() + randomId(),
     messages,
     bytes,
-    control: new SharedArrayBuffer((ControlWord.Sleepers + 2 * SLEEPERS_WORDS) * 4),
+    control: new SharedArrayBuffer((ControlWord.Signals + 2 * END_SIGNAL_WORDS) * 4),
     codec: describe(codec),
     ring: reserving(`options.bytes of ${bytes}`, () =>
       kind === "spsc" ? { spsc: createSpsc(quota, codec ? wordsOf(codec) : 0, origin) } : mpmc(quota, origin),

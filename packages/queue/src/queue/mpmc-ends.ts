@@ -10,8 +10,8 @@ import { payloadStart, payloadView, State } from "../ring/record.js";
 import { repair } from "../ring/repair.js";
 import { publish, settle } from "../ring/settle.js";
 import { Tail } from "../ring/tail.js";
+import type { EndSignal } from "./end-signal.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
-import type { Sleepers } from "./sleepers.js";
 
 const POPPED_COUNTER = 1;
 
@@ -30,8 +30,8 @@ export class MpmcEnds implements Ends {
     readonly handle: ArenaHandle,
     readonly ring: RingId,
     readonly format: Format,
-    readonly notEmpty: Sleepers,
-    readonly notFull: Sleepers,
+    readonly notEmpty: EndSignal,
+    readonly notFull: EndSignal,
   ) {
     this.#threadSlots = new ThreadSlots(handle);
   }
@@ -42,6 +42,10 @@ export class MpmcEnds implements Ends {
     tail.find();
     tail.head.front();
     return Math.max(0, tail.count - tail.head.count);
+  }
+
+  get mayHaveMessage(): boolean {
+    return (this.#threadSlot ?? this.#takeThreadSlot()).head.mayHaveWork();
   }
 
   get closed(): boolean {
@@ -60,7 +64,7 @@ export class MpmcEnds implements Ends {
     // Memory runs out only while consumers hold large messages, and they notify when they release one.
     if (claim < 0) return claim === Miss.Closed ? Miss.Closed : Miss.Full;
     publish(arena, claim);
-    this.notEmpty.notify();
+    this.notEmpty.notify(tail.head);
     return true;
   }
 

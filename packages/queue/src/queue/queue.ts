@@ -19,11 +19,12 @@ import type { Payload } from "../memory/view.js";
 import { Order } from "../park/signals.js";
 import { Miss } from "../ring/head.js";
 import { SpscRing } from "../ring/spsc.js";
+import { END_SIGNAL_WORDS, EndSignal } from "./end-signal.js";
 import { EndWaiters } from "./end-waiters.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 import { ControlWord, type Handle, type QueueHandle } from "./handle.js";
 import { MpmcEnds } from "./mpmc-ends.js";
-import { SLEEPERS_WORDS, Sleepers } from "./sleepers.js";
+import { Sleeper } from "./sleeper.js";
 import { SpscEnds } from "./spsc-ends.js";
 
 /** What became of a send that does not wait. */
@@ -79,7 +80,7 @@ export class RingQueue<T> implements Queue<T> {
   readonly handle: QueueHandle<T>;
   readonly #format: Format;
   readonly #ends: Ends;
-  readonly #sleepers: Sleepers[];
+  readonly #signals: EndSignal[];
   readonly #pushes: EndWaiters;
   readonly #pops: EndWaiters;
   readonly #holdsFloats: boolean;
@@ -88,17 +89,18 @@ export class RingQueue<T> implements Queue<T> {
   constructor(handle: Handle, custom: Codec<unknown> | undefined) {
     const { ring, codec } = handle;
     const control = new Int32Array(handle.control);
-    const notEmpty = new Sleepers(control.subarray(ControlWord.Sleepers), Order.Lowest);
-    const notFull = new Sleepers(control.subarray(ControlWord.Sleepers + SLEEPERS_WORDS), Order.InTurn);
+    const notEmpty = new EndSignal(control.subarray(ControlWord.Signals), Order.Lowest);
+    const notFull = new EndSignal(control.subarray(ControlWord.Signals + END_SIGNAL_WORDS), Order.InTurn);
     this.handle = handle as QueueHandle<T>;
     this.#format = formatOf(handle, custom);
     this.#ends =
       "spsc" in ring
         ? new SpscEnds(new SpscRing(ring.spsc), control, this.#format, notEmpty, notFull)
         : new MpmcEnds(ring.arena, ring.id, this.#format, notEmpty, notFull);
-    this.#sleepers = [notEmpty, notFull];
-    this.#pushes = new EndWaiters(notFull, "room in the queue", () => this.size < handle.messages);
-    this.#pops = new EndWaiters(notEmpty, "a message", () => this.size > 0);
+    this.#signals = [notEmpty, notFull];
+    const hasRoom = (): boolean => this.size < handle.messages;
+    this.#pushes = new EndWaiters(new Sleeper(notFull, hasRoom), "room in the queue");
+    this.#pops = new EndWaiters(new Sleeper(notEmpty, () => this.#ends.mayHaveMessage), "a message");
     this.#holdsFloats = "schema" in codec && codec.schema === "f64";
   }
 
@@ -120,7 +122,10 @@ export class RingQueue<T> implements Queue<T> {
       checkWait(wait);
       const payload = this.#format.encode(value);
       slice.step();
-      if (this.#accepted(this.#offer(payload)) !== EMPTY) return pace();
+      if (this.#accepted(this.#offer(payload)) !== EMPTY) {
+        this.#pushes.wentAhead();
+        return pace();
+      }
       const cost = backlogCost(payload.length * 4);
       checkBacklog(cost);
       const copy = new Copy(payload);
@@ -136,6 +141,7 @@ export class RingQueue<T> implements Queue<T> {
     const payload = this.#format.encode(value);
 
     if (this.#accepted(this.#offer(payload)) === EMPTY) this.#blockToPush(payload, timeoutMs);
+    else this.#pushes.wentAhead();
   }
 
   tryPop(): T | typeof EMPTY {
@@ -149,6 +155,7 @@ export class RingQueue<T> implements Queue<T> {
       const spent = slice.step();
       const value = (this.#pops.clear() ? this.#take() : EMPTY) as T;
       if (value === EMPTY) return this.#pops.join(this.#take, wait);
+      this.#pops.wentAhead();
       return spent ? slice.next.then(() => value) : Promise.resolve(value);
     } catch (error) {
       return Promise.reject(error);
@@ -159,7 +166,9 @@ export class RingQueue<T> implements Queue<T> {
     const timeoutMs = syncTimeout(wait);
 
     const value = this.#pops.clear() ? this.#take() : EMPTY;
-    return (value === EMPTY ? this.#pops.block(this.#take, timeoutMs) : value) as T;
+    if (value === EMPTY) return this.#pops.block(this.#take, timeoutMs) as T;
+    this.#pops.wentAhead();
+    return value as T;
   }
 
   tryPushMany(values: ArrayLike<T>): number {
@@ -261,6 +270,6 @@ export class RingQueue<T> implements Queue<T> {
   };
 
   #wakeAll(): void {
-    for (const sleepers of this.#sleepers) sleepers.wakeAll();
+    for (const signal of this.#signals) signal.wakeAll();
   }
 }

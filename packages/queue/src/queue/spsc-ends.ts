@@ -4,9 +4,9 @@ import type { Format } from "../codec/format.js";
 import type { Payload } from "../memory/view.js";
 import { Miss } from "../ring/head.js";
 import type { SpscRing } from "../ring/spsc.js";
+import type { EndSignal } from "./end-signal.js";
 import { EMPTY, type Ends, FINISHED } from "./ends.js";
 import { ControlWord } from "./handle.js";
-import type { Sleepers } from "./sleepers.js";
 
 /** The first thread to push is the producer, and the first to pop is the consumer, until it is repaired. */
 export class SpscEnds implements Ends {
@@ -17,12 +17,16 @@ export class SpscEnds implements Ends {
     readonly ring: SpscRing,
     readonly control: Int32Array,
     readonly format: Format,
-    readonly notEmpty: Sleepers,
-    readonly notFull: Sleepers,
+    readonly notEmpty: EndSignal,
+    readonly notFull: EndSignal,
   ) {}
 
   get size(): number {
     return this.ring.size;
+  }
+
+  get mayHaveMessage(): boolean {
+    return this.size > 0;
   }
 
   get closed(): boolean {

@@ -33,6 +33,12 @@ export class Head extends Cursor {
     }
   }
 
+  /** False only if the ring is open, and has nothing that could be taken now. */
+  mayHaveWork(): boolean {
+    const header = this.front();
+    return header !== 0 && stateOf(header) !== State.Claimed;
+  }
+
   /** No taken record is ever put back, so plain reads will do. */
   #passTaken(first: number): void {
     for (let header = first; stateOf(header) >= State.Held; header = this.words[this.at]) this.step(header);

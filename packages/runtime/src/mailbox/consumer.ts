@@ -1,6 +1,6 @@
 import type { Arena, Pin } from "@ringstage/queue/memory";
 import { Order, type Selector } from "@ringstage/queue/park";
-import { Head, type RingId, State, stateOf } from "@ringstage/queue/ring";
+import { Head, type RingId, State } from "@ringstage/queue/ring";
 import type { Taken } from "./batch.js";
 import { consumed, filled } from "./counters.js";
 
@@ -47,8 +47,7 @@ export class Consumer {
 
   /** False only if the ring is open, and has nothing to take. */
   mayHaveWork(): boolean {
-    const header = this.#head.front();
-    return header !== 0 && stateOf(header) !== State.Claimed;
+    return this.#head.mayHaveWork();
   }
 
   /** Leaves the ring's messages to another of its consumers. */

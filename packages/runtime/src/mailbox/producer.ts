@@ -249,7 +249,7 @@ export class Producer {
 
   /** The last step of a send, once its claim is published or void. */
   #endSend(claim: number): void {
-    if (claim > 0) this.#deps.selector.offer(filled(this.#into.ring), Order.Lowest);
+    if (claim > 0) this.#deps.selector.offer(filled(this.#into.ring), Order.Lowest, this.#into.head);
     else if (claim === SHED) this.#deps.ringCounts.add(this.ring.id, RingCount.Shed, 1);
     if (this.#tail.seemsAbove(this.#highWatermark)) this.#reportPressure();
   }

@@ -19,7 +19,7 @@ export class Attempt {
   abortedBy: Error | undefined = undefined;
   over = false;
   startedAt = 0;
-  /** The real time of its start, if its worker competes with others. */
+  /** From `JobTimes.begin`, if its worker competes with others. */
   timedFrom = 0;
   /** How many attempts its timing stands for; 0 unless it was sampled. */
   weight = 0;

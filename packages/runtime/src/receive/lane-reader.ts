@@ -96,8 +96,11 @@ export class LaneReader {
   }
 
   /** Call it before each job. Unless the job is known to be quick, other threads get the work that would wait for it. */
-  beforeJob(): void {
-    if (this.jobTimes?.shouldHandOver !== false) this.#loop.handOver();
+  beforeJob(ring: number): void {
+    const lane = this.jobTimes?.shouldHandOver === false ? this.#lanes.get(ring) : undefined;
+    if (lane === undefined) this.#loop.handOver();
+    // A lane that is out of the queue has been armed, and this worker will not look at it again.
+    else if (lane.heapIndex >= 0) this.#loop.search(filled(ring), lane.consumer);
   }
 
   isPaused(ring: number): boolean {

@@ -1,4 +1,4 @@
-import { DONE, List, type ListNode, preciseNow, RingstageError, show, slice } from "@ringstage/base";
+import { DONE, List, type ListNode, RingstageError, show, slice } from "@ringstage/base";
 import type { ActorSettings, Batch, Delivery, Id, SupervisorCalls, Tracer, WorkerSpec } from "#api";
 import { DEFAULT_BATCH } from "#api";
 import { OwnedBuffers } from "#buffers";
@@ -251,8 +251,8 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     if (--this.#sampler.countdown === 0) this.#sampler.begin(attempt);
     if (this.#handlerTimer !== undefined) this.#startClock(this.#handlerTimer, attempt);
     const { laneReader } = this.scheduler;
-    laneReader.beforeJob();
-    if (laneReader.jobTimes !== undefined) attempt.timedFrom = preciseNow();
+    laneReader.beforeJob(job.ring);
+    if (laneReader.jobTimes !== undefined) attempt.timedFrom = laneReader.jobTimes.begin();
     let result: unknown;
     let threw = false;
     let promised = false;
@@ -322,7 +322,7 @@ export class Worker implements Task, WorkerActivity, AttemptWorker {
     const { job } = attempt;
     this.busy--;
     attempt.end();
-    if (attempt.timedFrom !== 0) this.scheduler.laneReader.jobTimes?.add(preciseNow() - attempt.timedFrom);
+    this.scheduler.laneReader.jobTimes?.end(attempt.timedFrom);
     if (attempt.weight > 0) this.#sampler.end(attempt);
     this.#handlerTimer?.stop(attempt);
     attempt.endSpan?.(attempt.abortedBy || threw ? { thrown: attempt.abortedBy ?? result } : undefined);

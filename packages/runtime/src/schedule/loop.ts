@@ -94,6 +94,11 @@ export class Loop {
     this.#searches.compete(signal, competitor);
   }
 
+  /** Call it before a quick job. No other thread is woken for the signal until this one competes or hands over. */
+  search(signal: number, competitor: Competitor): void {
+    this.#searches.search(signal, competitor);
+  }
+
   /** Call it before anything slow, or when a task can take no more. It passes on the work that this thread was woken for. */
   handOver(): void {
     if (!this.#searches.hasCompeted) return;

@@ -41,6 +41,14 @@ export class Searches {
     if (competitor.mayHaveWork()) selector.offer(signal, Order.Self);
   }
 
+  /** This thread is awake and will look again soon, so no other need be woken. */
+  search(signal: number, competitor: Competitor): void {
+    if (this.#searching.has(signal)) return;
+    this.hasCompeted = true;
+    this.#searching.set(signal, competitor);
+    this.#selector.search(signal);
+  }
+
   raised(signal: number): void {
     const competitor = this.#competing.get(signal);
     if (competitor === undefined) return;

@@ -55,7 +55,6 @@ export function block(
     return !waiter.isWaiting;
   };
   waiting.blocking = waiter;
-  loop.handOver();
   while (!through()) {
     if (spin.again(false)) continue;
     // Announce before arming, so that any signal which is raised after the arming notifies the doorbell.
@@ -64,6 +63,8 @@ export function block(
     // An old signal that was collected after the arming would be taken for a new one.
     loop.collect();
     for (const lane of armed) lane.arm();
+    // No worker on this thread can take a message meanwhile.
+    loop.handOver();
     if (through()) break;
     // A scale has just moved us to a lane that is not armed.
     if ([...lanes].some((lane) => !armed.has(lane))) continue;

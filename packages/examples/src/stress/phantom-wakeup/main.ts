@@ -111,6 +111,7 @@ async function run(
 export default async function phantomWakeup({ seed, size }: Plan): Promise<Findings> {
   const violations: string[] = [];
   const rows = [];
+  let [wakeUps, empty] = [0, 0];
   // A pending waitAsync keeps no process alive.
   const alive = setInterval(() => {}, QUIET_MS);
   for (const [subject, side, waiters, share] of [
@@ -143,7 +144,11 @@ export default async function phantomWakeup({ seed, size }: Plan): Promise<Findi
     ]);
     if (subject === "naive") {
       if (lost === 0) violations.push("the detector did not catch the naive queue");
-    } else if (lost > 0 || words[Word.Duplicates] > 0 || arrived !== messages) {
+      continue;
+    }
+    wakeUps += words[Word.WakeUps];
+    empty += words[Word.EmptyWakeUps];
+    if (lost > 0 || words[Word.Duplicates] > 0 || arrived !== messages) {
       violations.push(
         `${name}: ${lost} lost wake-ups, ${words[Word.Duplicates]} duplicates, ${arrived} of ${messages} arrived`,
       );
@@ -162,8 +167,13 @@ export default async function phantomWakeup({ seed, size }: Plan): Promise<Findi
     "duplicates",
     "shares, %",
   ];
+  const notes = [
+    `${((100 * empty) / wakeUps).toFixed(1)}% of the ${wakeUps.toLocaleString("en")} wake-ups that the library asked for were empty.`,
+    "Injected wake-ups are this scenario's spurious notifies. Timed ones are the blocking waits that ran out.",
+    "The naive queue is meant to lose a wake-up, and its run ends at the first.",
+  ];
   return {
-    report: `${table([head, ...rows])}\nThe naive queue is meant to lose a wake-up, and its run ends at the first.`,
+    report: [table([head, ...rows]), ...notes].join("\n"),
     violations,
   };
 }

@@ -32,6 +32,7 @@ export function meddle({ words, seed, side }: Stage, stream: number, isProducer:
   /** The library changes a doorbell before it notifies, and a spurious notify does not. */
   function woken(result: unknown, isUnchanged: boolean): void {
     if (!sleeps || result === "not-equal") return;
+
     wokenForNothing = result === "ok" && !isUnchanged;
     atomics.add(words, wokenForNothing ? Word.WakeUps : result === "ok" ? Word.Injected : Word.Timed, 1);
   }

@@ -1,9 +1,8 @@
 import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { Board, createBoard, DIE_AFTER, DIE_BEFORE, EXPLORER, MAX_THREADS, NOBODY, Status } from "./board.js";
-import { loadLibrary, scenarios } from "./scenarios.js";
-
-export const BUILT = new URL("../dist/", import.meta.url);
+import { BUILT, loadLibrary } from "./library.js";
+import { scenarios } from "./scenarios.js";
 
 /** The part of each buffer that a scenario can reach, and that is put back before each schedule. */
 const RESET_BYTES = 160 * 1024;
@@ -31,7 +30,8 @@ export async function explore(name, { bound, deaths, library = BUILT, progress =
     for (const [i, bytes] of live.entries()) bytes.set(fresh[i]);
     board.status.fill(Status.Absent).fill(Status.Runnable, 0, scenario.roles.length);
     board.chosen.set(fixed);
-    board.counts.set([0, fixed.length, 0]);
+    board.counts.set([0, fixed.length, 0, scenario.timeouts ?? 0]);
+    board.listensOn.fill(NOBODY);
     board.events[0] = 0;
     board.give(board.choose(NOBODY));
     board.await(EXPLORER, 20_000);

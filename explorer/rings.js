@@ -1,43 +1,11 @@
-// Each scenario has roles, which are threads, and a check that runs when none of them can take another step.
+// Scenarios for the rings and the bare queue.
 import { EventEmitter } from "node:events";
 import { Worker } from "node:worker_threads";
 import { Status } from "./board.js";
+import { expect, quickJobs, smallArena } from "./library.js";
 
 const CAPACITY = 2;
 const [PUSHING, PUSHED, POPPED] = [0, 1, 2];
-
-export async function loadLibrary(folder) {
-  const files = [
-    "index",
-    "memory/index",
-    "park/index",
-    "ring/index",
-    "queue/queue",
-    "queue/handle",
-    "memory/layout",
-    "memory/arena",
-    "ring/record",
-  ];
-  return Object.assign(
-    {},
-    ...(await Promise.all(files.map((file) => import(new URL(`${file}.js`, folder))))),
-  );
-}
-
-function expect(condition, violation) {
-  if (!condition) throw new Error(violation);
-}
-
-const smallArena = (lib, rings) =>
-  lib.createArena({
-    threadSlots: 6,
-    rings,
-    envelope: 0,
-    counters: 2,
-    chunkBytes: 1 << 20,
-    blobBytes: 1 << 16,
-    blobReserve: 0,
-  });
 
 function expectTallied(lib, arena, rings) {
   for (const ring of rings) {
@@ -105,8 +73,21 @@ function untilClosed(call) {
   }
 }
 
+/** A thread competes only after an empty wake-up. This makes it do so from its first sleep. */
+function competing(lib) {
+  const { announce } = lib.Sleeper.prototype;
+  lib.Sleeper.prototype.announce = function () {
+    Object.defineProperty(this, "hasSlept", { value: true, configurable: true });
+    try {
+      return announce.call(this);
+    } finally {
+      Reflect.deleteProperty(this, "hasSlept");
+    }
+  };
+}
+
 /** Producers come first among the roles. */
-function queueScenario(kind, producers, consumers) {
+function queueScenario(kind, producers, consumers, more) {
   return {
     roles: [...producers, ...consumers],
 
@@ -171,6 +152,8 @@ function queueScenario(kind, producers, consumers) {
       }
       if (kind === "mpmc") expectTidy(lib, handle.ring.arena, [handle.ring.id]);
     },
+
+    ...more,
   };
 }
 
@@ -289,6 +272,16 @@ export const scenarios = {
   "mpmc-close": queueScenario("mpmc", [producer(1, 2), producer(4, "close")], [consumer(), consumer(1)]),
   spsc: queueScenario("spsc", [producer(1, 2, 4, 3)], [consumer()]),
   "spsc-close": queueScenario("spsc", [producer(1, 2, 4), producer("close")], [consumer()]),
+  // Each thread makes one call and is gone, so each wake-up has to be passed on.
+  "mpmc-hand-over": queueScenario("mpmc", [producer(1, 2)], [consumer(1), consumer(1)], {
+    prepare: competing,
+  }),
+  "mpmc-room": queueScenario("mpmc", [producer(1, 2, 4), producer(5)], [consumer(2)], { prepare: competing }),
+  // Here the first to be woken keeps its search, and only the other's checks can find the second message.
+  "mpmc-stuck": queueScenario("mpmc", [producer(1, 2)], [consumer(1), consumer(1)], {
+    timeouts: 6,
+    prepare: (lib) => [competing, quickJobs].map((change) => change(lib)),
+  }),
   transactions,
   inbox,
 };

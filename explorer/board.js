@@ -28,8 +28,12 @@ export class Board {
     this.status = take(MAX_THREADS);
     /** The word that each sleeping thread waits on. */
     this.sleepsOn = take(MAX_THREADS);
-    /** How many choices have been made, how many were fixed in advance, and whether the run is being abandoned. */
-    this.counts = take(3);
+    /** Whether that wait has a timeout. */
+    this.isTimed = take(MAX_THREADS);
+    /** The word that its waitAsync is on, until a notify. Otherwise NOBODY. */
+    this.listensOn = take(MAX_THREADS);
+    /** How many choices have been made, how many were fixed in advance, whether the run is being abandoned, and the timeouts left. */
+    this.counts = take(4);
     /** What the threads did, as triples of thread, kind and value. The first word is its length. */
     this.events = take(192);
     // For each choice: what was chosen, which threads could have run, and which one was running.
@@ -42,7 +46,7 @@ export class Board {
   choose(running) {
     let runnable = 0;
     for (let id = 0; id < MAX_THREADS; id++) if (this.status[id] === Status.Runnable) runnable |= 1 << id;
-    if (runnable === 0) return EXPLORER;
+    if (runnable === 0) return this.#timeOut() ? this.choose(running) : EXPLORER;
     const i = this.counts[0]++;
     if (i === MAX_CHOICES) throw new Error("A schedule does not end");
     if (i >= this.counts[1])
@@ -50,6 +54,16 @@ export class Board {
     this.runnable[i] = runnable;
     this.running[i] = running;
     return this.chosen[i];
+  }
+
+  /** Ends every timed wait. False if there is none, or the scenario allows no more. */
+  #timeOut() {
+    const timed = [...this.status.keys()].filter(
+      (id) => this.status[id] === Status.Asleep && this.isTimed[id],
+    );
+    if (timed.length === 0 || this.counts[3]-- <= 0) return false;
+    for (const id of timed) this.status[id] = Status.Runnable;
+    return true;
   }
 
   give(to) {

@@ -4,17 +4,23 @@ import { syncBuiltinESMExports } from "node:module";
 import timers from "node:timers";
 import { parentPort, threadId, workerData } from "node:worker_threads";
 import { Board, DIE_AFTER, DIE_BEFORE, MAX_THREADS, NOBODY, Status } from "./board.js";
-import { loadLibrary, scenarios } from "./scenarios.js";
+import { loadLibrary } from "./library.js";
+import { scenarios } from "./scenarios.js";
 
 const { id, library, name, memory, threadIds } = workerData;
 const board = new Board(workerData.board);
 const REPAIRER = MAX_THREADS - 1;
 const DEATH = Symbol("death");
+/** A wait that is longer than this stands for one with no timeout. */
+const TIMED_MS = 1000;
 let dead = false;
 
-// Time stands still, nothing spins, and the event loop never turns.
+// Time stands still, nothing spins, and the library's event loop turns only in `runEventLoop`.
+const { setImmediate } = timers;
+const immediates = [];
 Date.now = () => Number.NaN;
-timers.setImmediate = () => {};
+performance.now = () => 1 - performance.timeOrigin;
+timers.setImmediate = (callback) => immediates.push(callback);
 syncBuiltinESMExports();
 const lib = await loadLibrary(library);
 lib.Spin.prototype.again = () => false;
@@ -39,20 +45,35 @@ function step(operation) {
   return choice === DIE_AFTER ? die() : result;
 }
 
+function sleep(address, isTimed) {
+  board.status[id] = Status.Asleep;
+  board.sleepsOn[id] = address;
+  board.isTimed[id] = Number(isTimed);
+  handOver(board.choose(NOBODY));
+}
+
+const addressOf = (words, index) => words.byteOffset / 4 + index;
+/** Resolves this thread's waitAsync. */
+let notified;
+
 for (const method of ["load", "store", "compareExchange", "exchange", "add", "and", "or"]) {
   const real = Atomics[method];
   Atomics[method] = (words, index, a, b) => step(() => real(words, index, a, b));
 }
-Atomics.wait = (words, index, expected) => {
-  if (step(() => words[index]) !== expected) return;
-  board.status[id] = Status.Asleep;
-  board.sleepsOn[id] = index;
-  handOver(board.choose(NOBODY));
+Atomics.wait = (words, index, expected, timeoutMs) => {
+  if (step(() => words[index]) === expected) sleep(addressOf(words, index), timeoutMs < TIMED_MS);
 };
-Atomics.notify = (_words, index) =>
+Atomics.waitAsync = (words, index, expected) => {
+  if (step(() => words[index]) !== expected) return { async: false, value: "not-equal" };
+  board.listensOn[id] = addressOf(words, index);
+  return { async: true, value: new Promise((resolve) => (notified = resolve)) };
+};
+Atomics.notify = (words, index) =>
   step(() => {
+    const address = addressOf(words, index);
     for (let other = 0; other < MAX_THREADS; other++) {
-      if (board.status[other] === Status.Asleep && board.sleepsOn[other] === index)
+      if (board.listensOn[other] === address) board.listensOn[other] = NOBODY;
+      if (board.status[other] === Status.Asleep && board.sleepsOn[other] === address)
         board.status[other] = Status.Runnable;
     }
   });
@@ -66,23 +87,44 @@ Object.defineProperty(lib.Arena.prototype, "counters", {
   },
 });
 
+const failed = (error) => error === DEATH || board.log(id, -1, 0);
+process.on("uncaughtException", failed).on("unhandledRejection", failed);
+
+/** Runs what a role has left for later, until it has no waitAsync left, or dies. */
+async function runEventLoop() {
+  while (immediates.length > 0 || (notified !== undefined && !dead)) {
+    if (immediates.length > 0) immediates.shift()();
+    else {
+      if (board.listensOn[id] !== NOBODY) sleep(board.listensOn[id], false);
+      notified();
+      notified = undefined;
+    }
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+}
+
 const scenario = scenarios[name];
 const log = (kind, value) => dead || board.log(id, kind, value);
+scenario.prepare?.(lib);
 threadIds[id] = threadId;
 parentPort.postMessage("ready");
 
 for (;;) {
   board.await(id);
   dead = false;
+  notified = undefined;
   try {
-    if (id !== REPAIRER) scenario.roles[id](lib, memory, log);
+    if (id !== REPAIRER) scenario.roles[id](lib, memory, log, id);
     else {
       const victim = board.status.indexOf(Status.Dead);
       if (victim >= 0 && board.counts[2] === 0) scenario.repair(lib, memory, victim, threadIds[victim]);
     }
+    if (scenario.hasEventLoop) await runEventLoop();
   } catch (error) {
-    if (error !== DEATH) board.log(id, -1, 0);
+    failed(error);
   }
+  // The library's time slice outlives the run, and only its immediate ends it.
+  for (const left of immediates.splice(0)) if (scenario.hasEventLoop) left();
   board.status[id] = dead ? Status.Dead : Status.Done;
   if (dead && board.counts[2] === 0) board.status[REPAIRER] = Status.Runnable;
   board.give(board.counts[2] === 0 ? board.choose(NOBODY) : MAX_THREADS);

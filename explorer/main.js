@@ -5,7 +5,7 @@ import { scenarios } from "./scenarios.js";
 
 const HELP = `Usage: pnpm explore [NAME ...] [--bound 1] [--death-bound 0]
 
-Runs the real ring and doorbell code at capacity 2 under every schedule, up to a bound on preemptions.
+Runs the real ring, queue and loop code on a few messages under every schedule, up to a bound on preemptions.
 NAME is one of ${Object.keys(scenarios).join(", ")}, or mutants. With none, all run.
 
   --bound N         preemptions in schedules where every thread lives
@@ -37,6 +37,7 @@ for (const name of positionals.length > 0 ? positionals : all) {
     if (violation === undefined) process.exitCode = 1;
   }
   for (const [deaths, bound] of name === "mutants" ? [] : bounds.entries()) {
+    if (deaths && scenarios[name].repair === undefined) continue;
     const { violation, schedule, schedules } = await explore(name, { bound, deaths, progress });
     const verdict =
       violation === undefined ? "no violation" : `VIOLATION: ${violation}, after the choices ${schedule}`;
