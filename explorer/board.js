@@ -1,7 +1,7 @@
 // What the explorer's threads share, beside the memory under test. One of them runs at a time.
 export const { load, store, wait, notify } = Atomics;
 
-export const MAX_THREADS = 5;
+export const MAX_THREADS = 6;
 const MAX_CHOICES = 4096;
 
 /** The explorer's own thread, as a holder of the turn. */
@@ -14,7 +14,7 @@ export const NOBODY = -1;
 export const Status = { Absent: 0, Runnable: 1, Asleep: 2, Done: 3, Dead: 4 };
 
 export function createBoard() {
-  return new SharedArrayBuffer((256 + MAX_CHOICES * 3) * 4);
+  return new SharedArrayBuffer((320 + MAX_CHOICES * 3) * 4);
 }
 
 export class Board {

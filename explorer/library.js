@@ -31,7 +31,7 @@ export function expect(condition, violation) {
 
 export const smallArena = (lib, rings) =>
   lib.createArena({
-    threadSlots: 7,
+    threadSlots: 8,
     rings,
     envelope: 0,
     counters: 2,

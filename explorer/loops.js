@@ -3,7 +3,7 @@
 import { Status } from "./board.js";
 import { expect, quickJobs, smallArena } from "./library.js";
 
-const THREAD_SLOTS = 6;
+const THREAD_SLOTS = 7;
 const [SENT, HANDLED, GONE] = [0, 1, 2];
 const FOREVER = new Int32Array(new SharedArrayBuffer(4096), 4092);
 
@@ -33,30 +33,45 @@ const sender =
     for (const lane of lanes) if (send(lib, parts, tails[lane])) log(SENT, lane);
   };
 
-/** A worker's job returns at once, never returns, or leaves the worker "full": its thread lives, and it takes no more. */
+/** Sends one message, just as the monitor stops checking. */
+function lateSender(...args) {
+  for (const _ of [1, 2, 3]) Atomics.wait(FOREVER, 0, 0, 1);
+  sender(0)(...args);
+}
+
+/**
+ * A worker's job "returns" at once, "never returns", or leaves the worker "full", so that its thread lives and takes no more.
+ * With "turns slow", its first job is quick and its second never returns. A "stuck" worker sleeps, and never wakes.
+ */
 const worker = (job) => (lib, memory, log, threadSlot) => {
   const { arena, selector, makeLoop } = partsOf(lib, memory, threadSlot);
   const loop = makeLoop();
-  let isFull = false;
+  let handled = 0;
+  const hang = () => {
+    log(GONE, 0);
+    Atomics.wait(FOREVER, 0, 0);
+  };
   const task = {
     active: false,
     arm: () => reader.arm(),
-    raised: (signal) => reader.raised(signal),
+    raised: (signal) => (job === "stuck" ? hang() : reader.raised(signal)),
     poll() {
-      if (isFull) return lib.Poll.Parked;
+      if (job === "full" && handled > 0) return lib.Poll.Parked;
       const taken = reader.take(lib.State.Running);
       if (taken === undefined) return lib.Poll.Empty;
       reader.beforeJob(taken.ring);
       log(HANDLED, taken.ring * 100 + taken.position);
-      if (job !== "returns") log(GONE, 0);
-      if (job === "never returns") Atomics.wait(FOREVER, 0, 0);
-      isFull = job === "full";
+      handled++;
+      if (job === "full") log(GONE, 0);
+      if (job === "never returns" || (job === "turns slow" && handled === 2)) hang();
+      if (job === "turns slow") reader.jobTimes = new lib.JobTimes();
       return lib.Poll.Worked;
     },
   };
   const rings = { consumer: (ring) => new lib.Consumer(arena, selector, ring) };
   const reader = new lib.LaneReader({ rings, selector, loop }, task);
-  reader.jobTimes = new lib.JobTimes();
+  reader.jobTimes = job === "turns slow" ? { shouldHandOver: false, caughtUp() {} } : new lib.JobTimes();
+  if (job === "stuck") log(GONE, 0);
   reader.serve(memory.rings, [1, 1]);
   loop.wake(task);
 };
@@ -142,12 +157,18 @@ export const scenarios = {
   "loop-slow": loopScenario(two(worker("never returns")), [sender(0, 0)]),
   "loop-full": loopScenario(two(worker("full")), [sender(0, 0)], { prepare: quickJobs }),
   "loop-lanes": loopScenario(two(worker("never returns")), [sender(0, 1)], { lanes: 2 }),
+  "loop-busy": loopScenario([worker("returns")], [sender(0), sender(1)], { lanes: 2 }),
+  "loop-turns-slow": loopScenario([worker("turns slow"), worker("returns")], [sender(0), sender(0, 0)]),
   "loop-room": loopScenario(two(waitingSender), [takeTwo], { isFull: true }),
   "loop-stuck": loopScenario(two(worker("never returns")), [sender(0, 0), monitor], {
     prepare: quickJobs,
     timeouts: 12,
   }),
-  "loop-death": loopScenario(two(worker("returns")), [sender(0, 0), monitor], {
+  "loop-two-stuck": loopScenario([...two(worker("stuck")), worker("returns")], [sender(0), monitor], {
+    timeouts: 12,
+  }),
+  "loop-idle": loopScenario([worker("stuck"), worker("returns")], [lateSender, monitor], { timeouts: 12 }),
+  "loop-death": loopScenario([worker("stuck"), worker("returns")], [sender(0, 0), monitor], {
     prepare: quickJobs,
     timeouts: 12,
     repair,

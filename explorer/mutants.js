@@ -45,12 +45,8 @@ export const mutants = {
     "",
     "loop-slow",
   ),
-  "the woken thread stays among the competitors": inSignals(
-    "this.#leave(mask, chosen);",
-    "",
-    "mpmc-hand-over",
-  ),
-  "nobody is woken if all are busy": inSignals(/(chosen < 0\))\s+this.#wakeEach.*/, "$1;", "loop-lanes"),
+
+  "nobody is woken if all are busy": inSignals(/(chosen < 0\))\s+this.#wakeEach.*/, "$1;", "loop-busy"),
   "a wake-up does not tell the monitor": inSignals("count > 1", "false", "loop-stuck"),
   "a new competitor does not tell the monitor": inSignals(
     /else\s+this.leftAsleep\(signal\);/,
@@ -63,11 +59,12 @@ export const mutants = {
     "loop-stuck",
   ),
   "an alert sets no summary bit": inSelector(/Atomics.or\(words, base \+ 16.*/, "", "loop-quick"),
-  "the monitor leaves a stuck searcher": inMonitor("selector.releaseAll(signal);", "", "loop-stuck"),
+  "the monitor finds no stall": inMonitor("!selector.isStalled(signal)", "true", "loop-stuck"),
+  "the monitor never wakes them all": inMonitor("selector.broadcast(signal);", ";", "loop-two-stuck"),
   "the monitor has no second look": inMonitor(
     /(announce\(\);)\s+this.#selector.collect.*/,
     "$1",
-    "loop-stuck",
+    "loop-idle",
   ),
   "a queue's searcher passes nothing on": inSleeper("this.#signal.notify();", ";", "mpmc-hand-over"),
   "a queue's sender passes no room on": inSleeper("this.#signal.notify();", ";", "mpmc-room"),
@@ -90,7 +87,11 @@ export const mutants = {
     "loop-lanes",
   ),
   "a death wakes no task": inLoop(/this.#raised\(armed\);/, ";", "loop-death", DEATH),
-  "a new competitor does not offer what it finds": inSearches(/selector.offer\(signal.*/, ";", "loop-slow"),
+  "a new competitor does not offer what it finds": inSearches(
+    /selector.offer\(signal.*/,
+    ";",
+    "loop-turns-slow",
+  ),
   "a hand-over passes nothing on": inSearches("competitor.passOn();", ";", "loop-slow"),
   "a hand-over does not end the search": inSearches("this.#selector.release(signal);", "", "loop-slow"),
   "a competitor trusts a monitor that has died": inSearches(

@@ -2,7 +2,7 @@ import { once } from "node:events";
 import { Worker } from "node:worker_threads";
 import { createQueue, EMPTY } from "@ringstage/queue";
 import { Arena } from "@ringstage/queue/memory";
-import { describe, expect, test } from "vitest";
+import { describe, expect, onTestFinished, test } from "vitest";
 
 function start(file, queue, data) {
   const worker = new Worker(new URL(`./workers/${file}.js`, import.meta.url), {
@@ -117,3 +117,26 @@ describe.each(["spsc", "mpmc"] as const)("%s, when a watched thread dies at each
     }
   });
 });
+
+test.each(["sync", "async"])(
+  "a message gets past %s consumers that were woken and are stuck",
+  async (mode) => {
+    const queue = createQueue();
+    const workers = range(4).map((id) => start("sticking", queue, { mode, id }));
+    onTestFinished(() => Promise.all(workers.map((worker) => worker.terminate())));
+    let answered = (_id) => {};
+    for (const worker of workers) worker.on("message", (id) => answered(id));
+    const ask = (message) =>
+      new Promise((resolve) => {
+        answered = resolve;
+        queue.tryPush(message);
+      });
+    const takers = [];
+    for (const _ of workers) {
+      // Enough to make the consumers compete, and to make their jobs count as quick.
+      for (let i = 0; i < 2000; i++) await ask("who");
+      takers.push(await ask("stick"));
+    }
+    expect(takers.sort()).toEqual(range(4));
+  },
+);
