@@ -11,7 +11,7 @@ function partsOf(lib, memory, threadSlot) {
   const arena = new lib.Arena(memory.arena, threadSlot);
   const selector = new lib.Selector(memory.selector, threadSlot);
   const makeLoop = () =>
-    new lib.Loop({ selector, threadSlot, inline: true, supervisor: { startMonitor() {} } });
+    new lib.Loop({ selector, threadSlot, inline: true, supervisor: { async startMonitor() {} } });
   return { arena, selector, makeLoop };
 }
 
@@ -158,6 +158,9 @@ export const scenarios = {
   "loop-full": loopScenario(two(worker("full")), [sender(0, 0)], { prepare: quickJobs }),
   "loop-lanes": loopScenario(two(worker("never returns")), [sender(0, 1)], { lanes: 2 }),
   "loop-busy": loopScenario([worker("returns")], [sender(0), sender(1)], { lanes: 2 }),
+  "loop-rival": loopScenario([worker("never returns"), worker("returns")], [sender(1), sender(1)], {
+    lanes: 2,
+  }),
   "loop-turns-slow": loopScenario([worker("turns slow"), worker("returns")], [sender(0), sender(0, 0)]),
   "loop-room": loopScenario(two(waitingSender), [takeTwo], { isFull: true }),
   "loop-stuck": loopScenario(two(worker("never returns")), [sender(0, 0), monitor], {

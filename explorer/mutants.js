@@ -86,6 +86,10 @@ export const mutants = {
     "$1",
     "loop-lanes",
   ),
+  "a task is parked after its signal was collected": inLoop(" || this.#polled !== task", "", "loop-rival", {
+    bound: 2,
+    deaths: false,
+  }),
   "a death wakes no task": inLoop(/this.#raised\(armed\);/, ";", "loop-death", DEATH),
   "a new competitor does not offer what it finds": inSearches(
     /selector.offer\(signal.*/,

@@ -9,8 +9,11 @@ import { endOfPage } from "../workers/render.js";
 const RATES = [
   { perSecond: 10_000, warmUpMs: 3000, measureMs: 1000 },
   { perSecond: 1000, warmUpMs: 300, measureMs: 1000 },
-  { perSecond: 200, warmUpMs: 300, measureMs: 1500 },
+  { perSecond: 200, warmUpMs: 300, measureMs: 2000 },
 ];
+
+/** The CPU figure is that of the median window, since V8 collects each thread's heap once, some seconds after it starts. */
+const WINDOWS = 5;
 
 const nameOf = (perSecond: number, figure: string): string =>
   `${perSecond.toLocaleString("en")} a second, ${figure}`;
@@ -21,29 +24,33 @@ async function pace(
   { perSecond, warmUpMs, measureMs }: (typeof RATES)[number],
 ): Promise<Figures> {
   const [skipped, count] = [warmUpMs, measureMs].map((ms) => (ms * perSecond) / 1000);
+  const perWindow = count / WINDOWS;
   const times: number[] = [];
-  const finished = Promise.withResolvers<NodeJS.CpuUsage>();
-  let before: NodeJS.CpuUsage | undefined;
+  const finished = Promise.withResolvers<void>();
+  const cpuAtEdges: number[] = [];
   let next = 0;
   async function call(id: number): Promise<void> {
-    if (id === skipped) before = process.cpuUsage();
+    if (id >= skipped && (id - skipped) % perWindow === 0) {
+      const { user, system } = process.cpuUsage();
+      cpuAtEdges.push(user + system);
+    }
     const began = performance.now();
     const page = (await render(pageRequest(id))) as string;
-    if (id >= skipped && times.push((performance.now() - began) * 1000) === count)
-      finished.resolve(process.cpuUsage(before));
+    if (id >= skipped && times.push((performance.now() - began) * 1000) > count) finished.resolve();
     check(page.endsWith(endOfPage(id)), true, "reply");
   }
   const pacer = spawn(process.execPath, [
     fileURLToPath(workerFile("pacer")),
     `${perSecond}`,
-    `${skipped + count}`,
+    `${skipped + count + 1}`,
   ]);
   pacer.stdout.on("data", ({ length }: Buffer) => {
     for (let i = 0; i < length; i++) call(next++);
   });
-  const [{ user, system }] = await Promise.all([finished.promise, once(pacer, "exit")]);
+  await Promise.all([finished.promise, once(pacer, "exit")]);
+  const cpuByWindow = cpuAtEdges.slice(1).map((cpu, i) => cpu - cpuAtEdges[i]);
   return {
-    [nameOf(perSecond, "CPU")]: (user + system) / count,
+    [nameOf(perSecond, "CPU")]: percentile(cpuByWindow, 0.5) / perWindow,
     [nameOf(perSecond, "p50")]: percentile(times, 0.5),
     [nameOf(perSecond, "p99")]: percentile(times, 0.99),
   };

@@ -3,7 +3,7 @@ import { attachQueue, createQueue, EMPTY, f64, i32, struct } from "@ringstage/qu
 import { Arena, WordSlice } from "@ringstage/queue/memory";
 import { payloadStart, Staged, Tail } from "@ringstage/queue/ring";
 import * as fc from "fast-check";
-import { describe, expect, test } from "vitest";
+import { describe, expect, test, vi } from "vitest";
 import { createHandle } from "../dist/queue/handle.js";
 
 const coded = (code) => expect.objectContaining({ code });
@@ -203,4 +203,25 @@ test("a staged payload's pages go to its record or back, and never both", () => 
     arena.blobs.count(),
     arena.blobView.words.subarray(start, start + words.length).every((word) => word === 7),
   ]).toEqual([98, true]);
+});
+
+test("a push that waits for bytes stops checking once the queue stands still", async () => {
+  const queue = createQueue({ bytes: 4096 });
+  for (const size of [10, 10, 3000]) queue.tryPush("x".repeat(size));
+  const pushed = queue.push("x".repeat(3000));
+  // Each pop wakes the push for too little room, so it begins to compete.
+  for (const _ of [1, 2]) {
+    queue.tryPop();
+    await new Promise((resolve) => setImmediate(resolve));
+  }
+  const loads = vi.spyOn(Atomics, "load");
+  const isStill = async () => {
+    loads.mockClear();
+    await new Promise((resolve) => setTimeout(resolve, 50));
+    return loads.mock.calls.length === 0;
+  };
+  await expect.poll(isStill, { timeout: 5000 }).toBe(true);
+  loads.mockRestore();
+  queue.tryPop();
+  await pushed;
 });

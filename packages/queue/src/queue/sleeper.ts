@@ -71,16 +71,17 @@ export class Sleeper {
     if (this.#mayHaveWork()) {
       // The searcher gets a moment to take it.
       const isStalled = isSameSearch && this.sleepMs === GRACE_MS;
-      if (isStalled) this.#signal.releaseAll(SIGNAL);
       this.sleepMs = GRACE_MS;
-      return isStalled;
+      if (!isStalled) return false;
+      this.#signal.releaseAll(SIGNAL);
+      // This counts as quiet until a call succeeds, as the work may be room that is too small.
+      this.#countQuietCheck();
+      return true;
     }
     this.sleepMs = CHECK_MS;
-    this.#checksLeft = isSameSearch ? this.#checksLeft - 1 : QUIET_CHECKS;
-    if (this.#checksLeft > 0) return false;
-    this.#signal.withdraw(SIGNAL);
-    this.#sleptAt = 0;
-    return true;
+    if (isSameSearch) this.#countQuietCheck();
+    else this.#checksLeft = QUIET_CHECKS;
+    return this.#checksLeft === 0;
   }
 
   /** No call is waiting any more. */
@@ -119,6 +120,10 @@ export class Sleeper {
     } catch {
       return true;
     }
+  }
+
+  #countQuietCheck(): void {
+    if (--this.#checksLeft === 0) this.#signal.withdraw(SIGNAL);
   }
 
   #search(): void {

@@ -50,6 +50,8 @@ export class Loop {
   readonly #armed = new Map<number, Task[]>();
   /** Where the next pass begins, so that a slice which ends mid-pass is fair to the rest. */
   #next = 0;
+  /** The task that was polled last, until one of its signals is collected. */
+  #polled: Task | undefined;
   #state = State.Asleep;
   #announced = false;
   #closed = false;
@@ -170,23 +172,25 @@ export class Loop {
     this.#schedule();
   };
 
-  /** Polls each task once. With `parking`, each has just been found empty, and is armed first. True if any did something. */
+  /** Polls each task once, and with `parking` arms each that is empty. True if any did something. */
   #pass(parking: boolean): boolean {
     const tasks = this.#tasks;
-    if (!parking) this.collect();
+    this.collect();
     let worked = false;
     for (let left = tasks.length; left > 0 && !(worked && slice.spent); left--) {
       if (this.#next >= tasks.length) this.#next = 0;
       const index = this.#next;
       const task = tasks[index];
-      let poll = parking ? Poll.Empty : task.poll();
+      this.#polled = task;
+      let poll = task.poll();
       if (poll === Poll.Empty && (parking || tasks.length > MAX_POLLED)) {
         task.arm?.();
         // Work that came before the arming raised no signal.
         poll = task.poll() === Poll.Worked ? Poll.Worked : Poll.Parked;
       }
       if (poll === Poll.Worked) worked = true;
-      if (poll !== Poll.Parked) {
+      // A signal that was collected during the poll has used up the task's arming.
+      if (poll !== Poll.Parked || this.#polled !== task) {
         this.#next++;
         continue;
       }
@@ -194,6 +198,7 @@ export class Loop {
       const last = tasks.pop() as Task;
       if (last !== task) tasks[index] = last;
     }
+    this.#polled = undefined;
     return worked;
   }
 
@@ -227,6 +232,7 @@ export class Loop {
     this.#searches.raised(signal);
     const tasks = this.#armed.get(signal);
     for (let task = tasks?.pop(); task !== undefined; task = tasks?.pop()) {
+      if (task === this.#polled) this.#polled = undefined;
       task.raised?.(signal);
       this.wake(task);
     }

@@ -72,6 +72,6 @@ export class Searches {
     this.#selector.watch(signal);
     if (this.#askedForMonitor || this.#selector.countCompetitors(signal) < 2) return;
     this.#askedForMonitor = true;
-    this.deps.supervisor.startMonitor();
+    this.deps.supervisor.startMonitor().catch(() => {});
   }
 }
