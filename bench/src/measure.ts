@@ -11,6 +11,8 @@ export interface Suite {
   readonly about: string;
   /** Each figure's unit, and whether more of it is better. */
   readonly figures: Record<string, { unit: string; more: boolean }>;
+  /** False if all the contenders are ours, whatever their names. */
+  readonly hasPeers?: boolean;
   /** Ours come first and begin with "ringstage". */
   readonly contenders: Record<string, () => Promise<Figures>>;
 }

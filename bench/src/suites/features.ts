@@ -132,6 +132,7 @@ async function time(name: string, size: number): Promise<number> {
 export const features: Suite = {
   about:
     "orders with each feature, in bursts of 5,000; then with ten times the burst and the feature's own size",
+  hasPeers: false,
   figures: { rate: { unit: "a second", more: true }, tenfold: { unit: "a second", more: true } },
   contenders: each(
     Object.fromEntries(Object.keys(FEATURES).map((name) => [name, name])),

@@ -15,22 +15,43 @@ const point = struct({
   f: "f64",
 });
 type Point = ReturnType<typeof point.decode>;
-type Sort = (batch: Batch<Point>) => { at(index: number): Point | undefined };
+/** Returns the bytes of the batch's records in sorted order, which is what a writer of files needs. */
+type Sort = (batch: Batch<Point>) => Uint8Array;
+
+/** The fastest way without `sortedBy`: sort an index by keys in typed arrays, and then gather the records. */
+function sortIndex(batch: Batch<Point>): Uint8Array {
+  const { buffer, byteOffset, length } = batch.bytes();
+  const words = new Uint32Array(buffer, byteOffset, length / 4);
+  const floats = new Float64Array(buffer, byteOffset, length / 8);
+  const stride = point.byteLength / 4;
+  const [devices, times, order] = [new Uint32Array(COUNT), new Float64Array(COUNT), new Uint32Array(COUNT)];
+  for (let i = 0; i < COUNT; i++) {
+    devices[i] = words[i * stride];
+    times[i] = floats[(i * stride) / 2 + 1];
+    order[i] = i;
+  }
+  order.sort((a, b) => devices[a] - devices[b] || times[a] - times[b]);
+  const sorted = new Uint32Array(words.length);
+  for (let i = 0; i < COUNT; i++)
+    for (let word = 0; word < stride; word++) sorted[i * stride + word] = words[order[i] * stride + word];
+  return new Uint8Array(sorted.buffer);
+}
 
 const SORTS: Record<string, Sort> = {
-  ringstage: (batch) => batch.sortedBy("time").sortedBy("device"),
-  "decode and sort objects": (batch) => [...batch].sort((a, b) => a.device - b.device || a.time - b.time),
+  ringstage: (batch) => batch.sortedBy("time").sortedBy("device").bytes(),
+  "an index in typed arrays": sortIndex,
 };
 
 async function time(sort: Sort): Promise<Figures> {
   const times: number[] = [];
   const receiveBatch = (batch: Batch<Point>): void => {
     const began = performance.now();
-    const sorted = sort(batch);
+    const { buffer, byteOffset, length } = sort(batch);
     times.push(performance.now() - began);
-    check(batch.length, COUNT, "length");
+    const sorted = Buffer.from(buffer, byteOffset, length);
+    check(length, COUNT * point.byteLength, "length");
     for (let i = 1; i < COUNT; i += 97) {
-      const [a, b] = [sorted.at(i - 1), sorted.at(i)] as Point[];
+      const [a, b] = [i - 1, i].map((index) => point.decode(sorted, index * point.byteLength));
       check((a.device - b.device || a.time - b.time) <= 0, true, "order");
     }
   };
@@ -63,7 +84,7 @@ async function time(sort: Sort): Promise<Figures> {
 }
 
 export const sort: Suite = {
-  about: "sort a batch of 1,000,000 records of 64 bytes by device and time, both random",
+  about: "sort a batch of 1,000,000 records of 64 bytes by device and time, both random, into one buffer",
   figures: { time: { unit: "ms", more: false } },
   contenders: each(SORTS, time),
 };

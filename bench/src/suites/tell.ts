@@ -1,23 +1,39 @@
 import { once } from "node:events";
-import { BroadcastChannel, Worker } from "node:worker_threads";
+import { BroadcastChannel, MessageChannel, Worker } from "node:worker_threads";
 import { createSystem, lazyActor, type Ref } from "ringstage";
-import { tunedPiscina } from "../callers.js";
+
 import { CROWDED_WARM_UP_MS, check, each, RATE, rate, type Suite, workerFile } from "../measure.js";
 import { mark, payloads } from "../payloads.js";
 
 /** Sends `count` of the values, round and round, and resolves with the receiver's sum of their marks. */
 type Send = (values: readonly unknown[], count: number) => Promise<unknown>;
 
-function port(batch: number): Send {
-  const worker = new Worker(workerFile("sum-port"), { workerData: batch > 1 ? "batched" : "single" });
+/** Posts arrays of `batch` values, unless that is 1. The sum comes from `last`. */
+function posting(to: { postMessage(value: unknown): void }, last: Worker, batch: number): Send {
   return async (values, count) => {
     for (let i = 0; i < count; i += batch) {
       const at = i % values.length;
-      worker.postMessage(batch > 1 ? values.slice(at, at + batch) : values[at]);
+      to.postMessage(batch > 1 ? values.slice(at, at + batch) : values[at]);
     }
-    worker.postMessage(null);
-    return (await once(worker, "message"))[0];
+    to.postMessage(null);
+    return (await once(last, "message"))[0];
   };
+}
+
+function port(batch: number): Send {
+  const worker = new Worker(workerFile("sum-port"), { workerData: batch > 1 ? "batched" : "single" });
+  return posting(worker, worker, batch);
+}
+
+/** Three threads, each with a port to the next. */
+function chainedPorts(batch: number): Send {
+  const channels = [0, 1, 2].map(() => new MessageChannel());
+  const stages = channels.map(({ port2: from }, i) => {
+    const to = channels[i + 1]?.port1;
+    const workerData = { from, to, batched: batch > 1 };
+    return new Worker(workerFile("relay-port"), { workerData, transferList: to ? [from, to] : [from] });
+  });
+  return posting(channels[0].port1, stages[2], batch);
 }
 
 function telling(ref: Ref<unknown>): Send {
@@ -67,22 +83,8 @@ const pipelines: Record<string, () => Promise<Send>> = {
     for (const _ of [2, 1]) first = await system.spawn(lazyActor(workerFile("relay-actor")), { args: first });
     return telling(first);
   },
-  async piscina() {
-    const [first, second, third] = await Promise.all(
-      ["echo", "echo", "mark"].map((file) => tunedPiscina(file)),
-    );
-    return async (values, count) => {
-      let [next, sum] = [0, 0];
-      const carry = async (): Promise<void> => {
-        while (next < count) {
-          const marked = await third.run(await second.run(await first.run(values[next++ % values.length])));
-          sum += marked;
-        }
-      };
-      await Promise.all(Array.from({ length: 256 }, carry));
-      return sum;
-    };
-  },
+  "chained MessagePorts": async () => chainedPorts(1),
+  "chained MessagePorts, batched": async () => chainedPorts(256),
 };
 
 function oneWay(

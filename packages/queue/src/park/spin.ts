@@ -22,6 +22,8 @@ const NAP_AFTER = { least: 256, most: 65_536 };
 const NAP_PAYS = { items: 32, share: 0.8 };
 /** After this many naps, the rate without them is measured again. */
 const MAX_NAPS = 128;
+/** Two threads at one end of a ring are slower than one. So a thread naps if it loses this many races in this many calls. */
+const CROWDED = { races: 8, calls: 64 };
 const NEVER = new Int32Array(new SharedArrayBuffer(4));
 
 /**
@@ -49,6 +51,8 @@ export class Spin {
   #napAfter = NAP_AFTER.least;
   #naps = 0;
   #rateWithoutNaps = 0;
+  #calls = 0;
+  #lostBefore = 0;
 
   /** Call it after each poll that found nothing. False when it is time to sleep. Only a thread that may block naps. */
   again(mayBlock: boolean): boolean {
@@ -74,6 +78,15 @@ export class Spin {
   /** Call it for each message that this thread takes, or each place that it fills. */
   count(): void {
     if (this.#items++ === 0 && this.#naps === 0) this.#itemsFrom = now();
+  }
+
+  /** Call it before each blocking call, with the count of races that this thread has lost at that end. */
+  napIfCrowded(lostRaces: number): void {
+    const isCrowded = lostRaces - this.#lostBefore >= CROWDED.races;
+    if (isCrowded) Atomics.wait(NEVER, 0, 0, NAP_MS);
+    else if (++this.#calls < CROWDED.calls) return;
+    this.#calls = 0;
+    this.#lostBefore = lostRaces;
   }
 
   /** A timer or some I/O has given this thread work. It has better things to do than spin. */

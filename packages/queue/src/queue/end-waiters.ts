@@ -41,6 +41,11 @@ export class EndWaiters {
     return this.#calls.size === 0 || this.#calls.serve();
   }
 
+  /** The first step of a blocking call. */
+  mayNap(lostRaces: number | undefined, timeoutMs: number): void {
+    if (lostRaces && timeoutMs >= LEAST_NAP_TIMEOUT_MS) this.#spin.napIfCrowded(lostRaces);
+  }
+
   /** A call has succeeded without waiting. */
   wentAhead(): void {
     this.#spin.count();

@@ -20,6 +20,8 @@ export interface Ends {
   pushFloats?(values: Float64Array): number;
   popFloats?(into: Float64Array): number;
 
+  /** Of this thread's cursor at that end. */
+  lostRaces?(end: "head" | "tail"): number;
   close(): void;
   /** Call it only once that thread has exited. */
   repair(threadId: number): void;

@@ -84,6 +84,10 @@ export class MpmcEnds implements Ends {
     }
   }
 
+  lostRaces(end: "head" | "tail"): number {
+    return (end === "head" ? this.#threadSlot?.head : this.#threadSlot?.tail)?.lostRaces ?? 0;
+  }
+
   close(): void {
     (this.#threadSlot ?? this.#takeThreadSlot()).tail.close();
   }

@@ -139,6 +139,7 @@ export class RingQueue<T> implements Queue<T> {
   pushSync(value: T, wait?: { timeoutMs?: number }): void {
     const timeoutMs = syncTimeout(wait);
     const payload = this.#format.encode(value);
+    this.#pushes.mayNap(this.#ends.lostRaces?.("tail"), timeoutMs);
 
     if (this.#accepted(this.#offer(payload)) === EMPTY) this.#blockToPush(payload, timeoutMs);
     else this.#pushes.wentAhead();
@@ -164,7 +165,7 @@ export class RingQueue<T> implements Queue<T> {
 
   popSync(wait?: { timeoutMs?: number }): T {
     const timeoutMs = syncTimeout(wait);
-
+    this.#pops.mayNap(this.#ends.lostRaces?.("head"), timeoutMs);
     const value = this.#pops.clear() ? this.#take() : EMPTY;
     if (value === EMPTY) return this.#pops.block(this.#take, timeoutMs) as T;
     this.#pops.wentAhead();

@@ -22,6 +22,8 @@ export abstract class Cursor {
   /** The records and bytes before `at`. */
   count = 0;
   bytes = 0;
+  /** How often another thread's CAS has come just before this cursor's. It wraps. */
+  lostRaces = 0;
   protected readonly words: Int32Array;
   protected readonly descriptor: number;
   readonly #anchor: number;

@@ -71,7 +71,10 @@ export class Head extends Cursor {
       const won = Atomics.compareExchange(this.words, record, header, taken) === header;
       this.step(header);
 
-      if (!won) continue;
+      if (!won) {
+        this.lostRaces = (this.lostRaces + 1) & 0xffff;
+        continue;
+      }
       if (found === State.Ready) return record;
       settle(this.arena, record, VOID_COUNTER);
       this.#skipped = true;

@@ -187,6 +187,7 @@ export class Tail extends Cursor {
           this.step(claimed);
           return at;
         }
+        this.lostRaces = (this.lostRaces + 1) & 0xffff;
       }
       if (!this.#pass(header)) return Miss.Closed;
     }

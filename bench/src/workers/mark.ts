@@ -1,1 +1,0 @@
-export { mark as default } from "../payloads.js";
