@@ -3,7 +3,7 @@
  * *competitors*, which all want the same work, one is woken, and becomes a *searcher*.
  *
  *   per thread   | busy |
- *   per signal   | state | last woken | wakes | watchers | competitors | searchers |      each of those three: a bit per thread slot
+ *   per signal   | state | last woken | wakes | and a bit per thread slot for: watchers | competitors | searchers |
  *
  * No other competitor is woken while there is a searcher. A search ends when its thread competes again, having found no
  * work, or hands over. A searcher may die or be stuck, so whoever lets threads compete must also look, on a timer, for work
