@@ -68,7 +68,7 @@ export const mutants = {
   ),
   "a queue's searcher passes nothing on": inSleeper("this.#signal.notify();", ";", "mpmc-hand-over"),
   "a queue's sender passes no room on": inSleeper("this.#signal.notify();", ";", "mpmc-room"),
-  "a queue's competitor never finds a stall": inSleeper("return isStalled;", "return false;", "mpmc-stuck"),
+  "a queue's competitor never finds a stall": inSleeper("(!isStalled)", "(true)", "mpmc-stuck"),
   "the loop has no second look at its tasks": inLoop(
     /poll = task.poll\(\) === 0.*/,
     "poll = 2;",
