@@ -50,7 +50,7 @@ export function takeBits(words: Int32Array, first: number, count: number, each: 
   }
 }
 
-const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
+export const lowestBit = (bits: number): number => 31 - Math.clz32(bits & -bits);
 
 /** One thread's view of the signals. After `watch`, `compete` or `release`, the caller must look for work once more. */
 export abstract class Signals {

@@ -1,3 +1,4 @@
+import { sum } from "@ringstage/base";
 import type { Stats } from "#api";
 import { SHARED_LANE } from "./address.js";
 import { Counter, RingCount } from "./counters.js";
@@ -52,21 +53,16 @@ export function readStats(meters: Meters, now: number, restarts: number, workers
 }
 
 function readLanes({ whole, lanes }: Meters, done: number): Stats["lanes"] {
-  const rows: Stats["lanes"] = {};
-  let unlisted = done;
-  const add = (name: string, queued: number, count: number): void => {
-    // Assigning to "__proto__" would not add a key.
-    if (name === "__proto__" && !Object.hasOwn(rows, name))
-      Object.defineProperty(rows, name, { value: { queued: 0, done: 0 }, enumerable: true });
-    else if (!Object.hasOwn(rows, name)) rows[name] = { queued: 0, done: 0 };
-    rows[name].queued += queued;
-    rows[name].done += count;
-    unlisted -= count;
-  };
-  for (const [name, count] of whole.past?.doneByLane ?? []) add(name, 0, count);
-  for (const { name, meter } of lanes)
-    add(name, meter.deferredCount - meter.taken + meter.claimed, meter.doneForName);
+  const rows = new Map<string, { queued: number; done: number }>();
+  for (const [name, count] of whole.past?.doneByLane ?? []) rows.set(name, { queued: 0, done: count });
+  for (const { name, meter } of lanes) {
+    const row = rows.getOrInsert(name, { queued: 0, done: 0 });
+    row.queued += meter.deferredCount - meter.taken + meter.claimed;
+    row.done += meter.doneForName;
+  }
   // The shared lane also counts for the values that have lost their lanes, so that the lanes add up to the whole.
-  if (unlisted > 0 && SHARED_LANE in rows) rows[SHARED_LANE].done += unlisted;
-  return rows;
+  const unlisted = done - sum(rows.values(), (row) => row.done);
+  const shared = rows.get(SHARED_LANE);
+  if (shared !== undefined) shared.done += Math.max(0, unlisted);
+  return Object.fromEntries(rows);
 }

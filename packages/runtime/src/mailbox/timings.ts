@@ -1,5 +1,6 @@
 // For each ring, histograms of how long messages waited and how long their handlers ran. Counts wrap, and are only ever subtracted.
 import { reserve, wordsIn } from "@ringstage/queue/memory";
+import { lowestBit } from "@ringstage/queue/park";
 
 export const enum Timing {
   QueueWait,
@@ -50,7 +51,7 @@ export class Timings {
     const histogram: number[] = [];
     for (let word = 0; word < MASK_WORDS; word++) {
       for (let bits = this.#words[ring * MASK_WORDS + word]; bits !== 0; bits &= bits - 1) {
-        const row = word * 32 + 31 - Math.clz32(bits & -bits);
+        const row = word * 32 + lowestBit(bits);
         histogram.push(row, this.#words[this.#indexOf(ring, row)] >>> 0);
       }
     }

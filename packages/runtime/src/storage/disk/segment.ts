@@ -52,10 +52,10 @@ export interface Entry extends Span {
 
 export const padded = (bytes: number): number => Math.ceil(bytes / 8) * 8;
 
-/** Of the record in that span. */
 /** Loading it takes 3 ms, which a system with no `dataDir` need not pay. */
 let zlib: typeof import("node:zlib") | undefined;
 
+/** Of the record in that span. */
 export function checksum({ words }: View, from: number, to: number): number {
   zlib ??= process.getBuiltinModule("node:zlib");
   return zlib.crc32(new Uint8Array(words.buffer, from + 8, to - from - 8)) | 0;
